@@ -1,0 +1,87 @@
+package tools
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Set names a group of tools that are installed together, in a folder of that name.
+type Set string
+
+// The sets are apart so that a deploy does not wait for the emulators or the linters.
+const (
+	Deploy   Set = "deploy"
+	Rehearse Set = "rehearse"
+	Lint     Set = "lint"
+)
+
+// Sets lists every set.
+func Sets() []Set { return []Set{Deploy, Rehearse, Lint} }
+
+// ParseSets reads the names of sets.
+func ParseSets(names []string) ([]Set, error) {
+	sets := make([]Set, len(names))
+	for i, name := range names {
+		sets[i] = Set(name)
+		if _, known := recipes[sets[i]]; !known {
+			return nil, fmt.Errorf("there is no tool set %q; choose from %s, %s and %s", name, Deploy, Rehearse, Lint)
+		}
+	}
+	return sets, nil
+}
+
+// recipe says what a set holds.
+type recipe struct {
+	conda []string
+	npm   []string
+	// programs are the only ones put on PATH: a conda prefix also holds a
+	// python, an openssl and more, which must not shadow the user's.
+	programs []string
+	// mirror is set where the packages include Terraform providers.
+	mirror bool
+}
+
+var recipes = map[Set]recipe{
+	Deploy: {
+		conda: []string{
+			"nodejs=22", // cdktf-cli's pty has no build for 24
+			"terraform=1.15.5",
+			"opentofu=1.11.5",
+			"terraform-provider-aws=6.46.0",
+			"terraform-provider-kubernetes=3.1.0",
+			"terraform-provider-helm=3.1.2",
+			"terraform-provider-local=2.9.0",
+			"awscli=2.36",
+		},
+		npm: []string{"cdktf-cli@0.21.0"},
+		programs: []string{
+			"bin/node", "bin/npm", "bin/npx", "bin/terraform", "bin/tofu", "bin/aws",
+			"npm/node_modules/.bin/cdktf",
+		},
+		mirror: true,
+	},
+	Rehearse: {
+		conda: []string{
+			"moto=5.1.22",
+			"kubernetes-server=1.34.3",
+			"kubernetes-client=1.34.3",
+			"etcd=3.4.16",
+			"kubernetes-helm=4.2.0",
+		},
+		programs: []string{
+			"bin/moto_server", "bin/etcd", "bin/kube-apiserver", "bin/kube-scheduler",
+			"bin/kube-controller-manager", "bin/kubectl", "bin/helm",
+		},
+	},
+	Lint: {
+		conda:    []string{"golangci-lint=2.12.2", "shellcheck=0.11.0"},
+		programs: []string{"bin/golangci-lint", "bin/shellcheck"},
+	},
+}
+
+// stamp describes a finished install. It names the prefix because conda
+// writes that path into scripts, so a folder that has moved is stale.
+func (r recipe) stamp(prefix string) string {
+	return fmt.Sprintf("prefix %s\nconda %s\nnpm %s\nprograms %s\n", prefix,
+		strings.Join(r.conda, " "), strings.Join(r.npm, " "), strings.Join(r.programs, " "))
+}

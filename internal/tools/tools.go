@@ -1,0 +1,102 @@
+// Package tools installs the pinned programs that Drydock runs, on first use.
+package tools
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// exposedDir is the folder of a prefix that goes on PATH.
+const exposedDir = "exposed"
+
+// Toolbox is some installed sets.
+type Toolbox struct {
+	root string
+	sets []Set
+}
+
+// Ensure installs those of the sets that are missing or stale, under .tools
+// in the working directory or under DRYDOCK_TOOLS. It says so on standard error.
+func Ensure(ctx context.Context, sets ...Set) (*Toolbox, error) {
+	root := os.Getenv("DRYDOCK_TOOLS")
+	if root == "" {
+		root = ".tools"
+	}
+	return ensureIn(ctx, root, os.Stderr, sets)
+}
+
+func ensureIn(ctx context.Context, root string, progress io.Writer, sets []Set) (*Toolbox, error) {
+	root, err := makeRoot(root)
+	if err != nil {
+		return nil, fmt.Errorf("cannot make the tools folder: %w; set DRYDOCK_TOOLS to a folder you can write to", err)
+	}
+	for _, set := range sets {
+		job := installation{set: set, recipe: recipes[set], prefix: filepath.Join(root, string(set)), progress: progress}
+		if err := job.ensure(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return &Toolbox{root: root, sets: sets}, nil
+}
+
+// makeRoot returns the folder's one true path, so that reaching it through a link does not look like a move.
+func makeRoot(root string) (string, error) {
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(root, 0o755); err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(root)
+}
+
+// Path returns where a program of these sets is. Any other name comes back
+// unchanged, for os/exec to find on the user's PATH.
+func (t *Toolbox) Path(program string) string {
+	for _, set := range t.sets {
+		for _, known := range recipes[set].programs {
+			if filepath.Base(known) == program {
+				return filepath.Join(t.root, string(set), exposedDir, program)
+			}
+		}
+	}
+	return program
+}
+
+// SearchPath returns the given PATH with these sets' programs first.
+func (t *Toolbox) SearchPath(path string) string {
+	var dirs []string
+	for _, set := range t.sets {
+		dirs = append(dirs, filepath.Join(t.root, string(set), exposedDir))
+	}
+	return strings.Join(append(dirs, filepath.SplitList(path)...), string(filepath.ListSeparator))
+}
+
+// Env returns this process's environment, prepared as by EnvFrom.
+func (t *Toolbox) Env() []string { return t.EnvFrom(os.Environ()) }
+
+// EnvFrom returns base with the tools first on PATH, the engines pointed at
+// the provider mirror, and telemetry off.
+func (t *Toolbox) EnvFrom(base []string) []string {
+	var path string
+	for _, entry := range base {
+		if value, found := strings.CutPrefix(entry, "PATH="); found {
+			path = value
+		}
+	}
+	ours := []string{"PATH=" + t.SearchPath(path), "CHECKPOINT_DISABLE=1", "DISABLE_VERSION_CHECK=true"}
+	if slices.Contains(t.sets, Deploy) {
+		ours = append(ours, "TF_CLI_CONFIG_FILE="+filepath.Join(t.root, string(Deploy), cliConfigFile))
+	}
+	kept := slices.DeleteFunc(slices.Clone(base), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.ContainsFunc(ours, func(our string) bool { return strings.HasPrefix(our, name+"=") })
+	})
+	return append(kept, ours...)
+}
