@@ -1,0 +1,59 @@
+// Package instances knows the EC2 instance types, so that an image and a pod
+// limit can be chosen without asking AWS. The table is remade by ./generate.
+package instances
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Facts describes an instance type.
+type Facts struct {
+	// Architecture is "x86_64" or "arm64".
+	Architecture     string
+	VCPUs, MemoryMiB int
+	// Accelerator is "nvidia", "neuron", "other", or empty for none.
+	Accelerator string
+	// Accelerators counts the devices. A fraction of a GPU counts as one.
+	Accelerators int
+	// EFAInterfaces is 0 for a type without EFA.
+	EFAInterfaces int
+	NetworkCards  int
+	// MaxPods is how many pods the VPC CNI can address without prefix delegation.
+	MaxPods int
+}
+
+//go:embed instances.csv
+var csv string
+
+// table leaves out lines that are not rows: the comment and the heading. A test counts them.
+var table = sync.OnceValue(func() map[string]Facts {
+	rows := map[string]Facts{}
+	for line := range strings.Lines(csv) {
+		var name string
+		var f Facts
+		_, err := fmt.Sscan(strings.ReplaceAll(line, ",", " "),
+			&name, &f.Architecture, &f.VCPUs, &f.MemoryMiB, &f.Accelerator, &f.Accelerators, &f.EFAInterfaces, &f.NetworkCards, &f.MaxPods)
+		if err != nil {
+			continue
+		}
+		if f.Accelerator == "none" {
+			f.Accelerator = ""
+		}
+		rows[name] = f
+	}
+	return rows
+})
+
+// Lookup returns the facts of an instance type such as "m7i.large".
+func Lookup(instanceType string) (Facts, bool) {
+	facts, ok := table()[instanceType]
+	return facts, ok
+}
+
+// Names returns the known instance types, sorted.
+func Names() []string { return slices.Sorted(maps.Keys(table())) }
