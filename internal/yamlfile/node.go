@@ -1,0 +1,52 @@
+package yamlfile
+
+import (
+	"strconv"
+	"strings"
+)
+
+type kind int
+
+const (
+	null kind = iota
+	scalar
+	list
+	mapping
+)
+
+// node is a value with its aliases and merges resolved. It belongs to one path only.
+type node struct {
+	kind kind
+	// at is where a fault in the value is shown: at the value, or at the key of a map or a null.
+	at position
+	// text is a scalar as it was written, and plain says that it was not marked as text by quotes.
+	text  string
+	plain bool
+
+	items []*node
+	// keys lists the entries in the order of the file.
+	keys    []key
+	entries map[string]*node
+
+	// faulty is set once a fault of this value is reported.
+	faulty bool
+	// misspelt lists the absent keys that unknown ones were probably meant to be.
+	misspelt []string
+}
+
+type key struct {
+	name string
+	at   position
+}
+
+// child returns the value that one element of a fault.Path leads to, or nil.
+func (n *node) child(element string) *node {
+	if n.kind != list {
+		return n.entries[element]
+	}
+	i, err := strconv.Atoi(strings.Trim(element, "[]"))
+	if err != nil || i < 0 || i >= len(n.items) {
+		return nil
+	}
+	return n.items[i]
+}

@@ -1,0 +1,44 @@
+// Package yamlfile reads a YAML or JSON file into a struct, strictly, and
+// reports every mistake with its position and a remedy.
+//
+// Fields are matched by their `yaml:"key"` tags; `yaml:",inline"` flattens a
+// struct, and fields with no tag or `yaml:"-"` are never read. A field may be:
+//
+//   - a string, which takes the text as written, so that 1.30 is not 1.3;
+//   - a bool or a decimal int, or a pointer to one, which is nil when not given;
+//   - a slice, for which a lone scalar is a list of one;
+//   - a map with string keys;
+//   - a struct, or a pointer to one, which an empty value or true turns on and false turns off;
+//   - any, for free-form values, which are read as Helm reads them.
+//
+// Top-level keys that start with "x-" are ignored, as a home for anchors.
+package yamlfile
+
+import (
+	"reflect"
+
+	"github.com/drydock/drydock/fault"
+)
+
+// Read decodes the file at path. The document is nil only if the file could not
+// be read or parsed at all. Otherwise value is filled as far as it could be, so
+// that the caller can validate it and pass all the faults to Document.Locate.
+func Read[T any](path string) (value T, doc *Document, faults fault.List) {
+	content, refusal := load(path)
+	if refusal != nil {
+		return value, nil, refusal.in(path)
+	}
+	return read[T](path, content)
+}
+
+func read[T any](path string, content []byte) (value T, doc *Document, faults fault.List) {
+	parsed, refusal := parse(content)
+	if refusal != nil {
+		return value, nil, refusal.in(path)
+	}
+	r := &reader{file: path}
+	root := r.expand(parsed, nil)
+	r.decode(root, reflect.ValueOf(&value).Elem(), nil, nil)
+	doc = &Document{file: path, root: root}
+	return value, doc, doc.Locate(r.faults)
+}
