@@ -19,7 +19,7 @@ func TestClosest(t *testing.T) {
 	for word, want := range map[string]string{
 		"name":                     "name",
 		"NAME":                     "name",
-		"nmae":                     "name",
+		"anme":                     "name",
 		"namespace":                "namespaces",
 		"instance_types":           "instanceTypes",
 		"node-groups":              "nodeGroups",

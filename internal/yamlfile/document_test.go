@@ -13,7 +13,7 @@ network:
   zones: only
   ports: [80, http, 443]
 cluster:
-  verison: 1.36
+  vresion: 1.36
 groups:
   good:
     min: 3
@@ -46,7 +46,7 @@ tags: {a.b/c: d}
 		"3:10: network.zones[0]: is invalid",
 		`4:15: network.ports[1]: "http" is not a whole number`,
 		"4:21: network.ports[2]: is invalid",
-		`6:3: cluster.verison: "verison" is not a known key`,
+		`6:3: cluster.vresion: "vresion" is not a known key`,
 		"8:3: groups.good: is invalid",
 		"8:3: groups.good.max: is invalid",
 		"9:10: groups.good.min: is invalid",

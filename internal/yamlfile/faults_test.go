@@ -53,13 +53,13 @@ func TestFaultsInValues(t *testing.T) {
 		"values: {a: [\"\\x7BTfToken[\"]}":         `1:14: values.a[0]: "{TfToken[" holds {TfToken[`,
 		"tags: {'&{TfToken[': a}":                  `1:8: tags["&{TfToken["]: "&{TfToken[" holds {TfToken[`,
 
-		"cluster:\n  verison: 1":      `2:3: cluster.verison: "verison" is not a known key; did you mean "version"?`,
+		"cluster:\n  vresion: 1":      `2:3: cluster.vresion: "vresion" is not a known key; did you mean "version"?`,
 		"version: 1":                  `1:1: version: "version" is not a known key; move it under cluster or under extras.<name>,`,
 		"cluster:\n  protect: false":  `2:3: cluster.protect: "protect" is not a known key; move it to the top level`,
 		"groups: {a: {colour: red}}":  `1:14: groups.a.colour: "colour" is not a known key; remove it, or use one of max, min, spot`,
 		"cluster: {x-a: 1}":           `1:11: cluster.x-a: "x-a" is not a known key`,
 		"'-': a":                      `1:1: -: "-" is not a known key`,
-		"tags:\n\u00A0\u00A0team: ml": `2:1: ["\u00a0\u00a0team"]: "\u00a0\u00a0team" is not a known key; indent with ordinary spaces`,
+		"tags:\n\u00A0\u00A0team: ml": `2:1: ["\u00a0\u00a0team"]: "\u00a0\u00a0team" is not a known key; replace no-break spaces`,
 	} {
 		t.Run(content, func(t *testing.T) {
 			_, doc, faults := read[platform](file, []byte(content))
@@ -88,6 +88,9 @@ func TestFilesThatAreRefused(t *testing.T) {
 		"two documents":     {above + "---\nname: b", "5:1: a second document starts here"},
 		"tab":               {above + "tags:\n\ta: b\n", "5:1: this line is indented with a tab"},
 		"tab after a value": {above + "\ta: b\nc: d\n", "4:1: this line is indented with a tab"},
+		"no-break space":    {"name:\u00A0a\ntags: {}\n", "1:6: a no-break space follows this colon"},
+		"no-break indent":   {above + "\u00A0 a\nb: c\n", "4:1: this line is indented with no-break spaces"},
+		"code fence":        {"```yaml\n" + above + "```\n", "1:1: this is a Markdown code fence"},
 		"too far in":        {above + "   a: b\nc: d\n", "4:4: a key cannot start here"},
 		"too far out":       {above + "  a: b\n c: d\ne: f\n", "5:2: this line does not fit"},
 		"no colon":          {above + "protect\n\ntags: {}\n", "4:1: this line is not a `key: value` pair"},

@@ -7,6 +7,10 @@ import (
 )
 
 const (
+	// Text that is copied from a web page or a chat often has this in place of a space.
+	noBreakSpace = "\u00A0"
+
+	useSpaces        = "replace no-break spaces with ordinary ones"
 	checkIndentation = "line it up with its neighbours, and check the quotes on it and above it"
 	quoteSpecial     = "put the value in quotes if it starts with a sign such as * & ! | > % @ or `"
 )
@@ -35,16 +39,29 @@ var errorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 
 // explainSyntax describes the error that parsing text gave.
 func explainSyntax(text string, err error) *refusal {
-	number, line := firstFailingLine(text, err)
-	indentation := line[:len(line)-len(strings.TrimLeft(line, " \t\u00A0"))]
-	if i := strings.IndexAny(indentation, "\t\u00A0"); i >= 0 && !strings.Contains(err.Error(), "','") {
-		if indentation[i] == '\t' {
-			return &refusal{position{number, i + 1}, "this line is indented with a tab", "indent with spaces"}
+	lines := strings.SplitAfter(text, "\n")
+	number := firstFailingLine(lines, err)
+	line := lines[number-1]
+	indentation := line[:len(line)-len(strings.TrimLeft(line, " \t"+noBreakSpace))]
+	at := position{number, 1}.after(indentation)
+
+	// A line with no real space after its colon is taken as text, and it is the next that fails.
+	for n := max(number-1, 1); n <= number; n++ {
+		if before, _, found := strings.Cut(lines[n-1], ":"+noBreakSpace); found && !strings.Contains(before, "#") {
+			return &refusal{position{n, 1}.after(before + ":"), "a no-break space follows this colon", useSpaces}
 		}
-		return &refusal{position{number, i + 1}, "this line is indented with no-break spaces", "indent with ordinary spaces"}
+	}
+	// Between brackets, where a comma is missed, tabs are allowed.
+	if i := strings.IndexByte(indentation, '\t'); i >= 0 && !strings.Contains(err.Error(), "','") {
+		return &refusal{position{number, 1}.after(indentation[:i]), "this line is indented with a tab", "indent with spaces"}
+	}
+	if strings.Contains(indentation, noBreakSpace) {
+		return &refusal{position{number, 1}, "this line is indented with no-break spaces", useSpaces}
+	}
+	if strings.HasPrefix(line[len(indentation):], "```") {
+		return &refusal{at, "this is a Markdown code fence", "remove the lines that start with ```"}
 	}
 
-	at := position{number, 1}.after(indentation)
 	message := errorPrefix.ReplaceAllString(err.Error(), "")
 	for _, e := range explanations {
 		if strings.Contains(message, e.message) {
@@ -56,18 +73,10 @@ func explainSyntax(text string, err error) *refusal {
 
 // firstFailingLine finds the shortest run of lines that fails as the whole text
 // did. The parser's own number is often that of the enclosing block, less one.
-func firstFailingLine(text string, failure error) (number int, line string) {
-	offsets := []int{0}
-	for line := range strings.Lines(text) {
-		offsets = append(offsets, offsets[len(offsets)-1]+len(line))
-	}
-	if len(offsets) == 1 {
-		return 1, ""
-	}
+func firstFailingLine(lines []string, failure error) int {
 	// The whole text is known to fail, so the last line is not tried.
-	i := sort.Search(len(offsets)-2, func(i int) bool {
-		_, err := documents(text[:offsets[i+1]])
+	return 1 + sort.Search(len(lines)-1, func(i int) bool {
+		_, err := documents(strings.Join(lines[:i+1], ""))
 		return err != nil && err.Error() == failure.Error()
 	})
-	return i + 1, text[offsets[i]:offsets[i+1]]
 }

@@ -12,6 +12,9 @@ import (
 // reportUnknown reports a key of n that the section here does not have.
 func (r *reader) reportUnknown(n *node, k key, here, outer *section) {
 	n.entries[k.name].faulty = true
+	if len(r.faults) > maxFaults {
+		return // No more are shown, and suggestions take time.
+	}
 	known := here.fields.keys()
 	closest, near := suggest.Closest(strings.TrimSpace(k.name), known)
 	if near && n.entries[closest] == nil && !slices.Contains(n.misspelt, closest) {
@@ -20,8 +23,8 @@ func (r *reader) reportUnknown(n *node, k key, here, outer *section) {
 
 	var remedy string
 	switch homes := strings.Join(homesOf(k.name, here, outer), " or "); {
-	case strings.HasPrefix(k.name, "\u00A0"):
-		remedy = "indent with ordinary spaces, not no-break spaces"
+	case strings.HasPrefix(k.name, noBreakSpace):
+		remedy = useSpaces
 	case near && homes != "":
 		remedy = fmt.Sprintf("did you mean %q? If not, move it %s", closest, homes)
 	case near:
