@@ -1,0 +1,72 @@
+package constructs
+
+import (
+	"cmp"
+	"path/filepath"
+
+	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/internal/chartdir"
+	"github.com/drydock/drydock/internal/providers/helm/release"
+	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/yamltext"
+)
+
+// ChartProps configure a Chart.
+type ChartProps struct {
+	ChartOptions
+	// Name is the release's name. Default: the construct's id.
+	Name string
+
+	// Provider is a Helm provider.
+	Provider  cdktf.TerraformProvider
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// Chart is a Helm release.
+type Chart struct {
+	Construct cdk.Construct
+	// Resource is the helm_release.
+	Resource cdktf.TerraformResource
+}
+
+// NewChart creates a release. A local chart is copied into the stack's folder
+// under a digest of its files, so a change to any of them makes a new revision.
+func NewChart(scope cdk.Construct, id string, props ChartProps) (*Chart, error) {
+	name := cmp.Or(props.Name, id)
+	return build(within(scope, props.Provider, props.DependsOn), id, props.Validate(name), func(s site) *Chart {
+		return &Chart{Construct: s.scope, Resource: s.release(name, props.ChartOptions)}
+	})
+}
+
+func (s site) release(name string, options ChartOptions) cdktf.TerraformResource {
+	options = options.WithDefaults()
+	config := &release.ReleaseConfig{
+		Provider: s.provider, DependsOn: s.after(),
+		Name:          &name,
+		Namespace:     &options.Namespace,
+		Chart:         tftext.Ptr(options.Chart),
+		Repository:    tftext.Ptr(options.Repository),
+		Version:       tftext.Ptr(options.Version),
+		Wait:          *options.Wait,
+		Timeout:       number(options.TimeoutSeconds),
+		CleanupOnFail: true,
+		MaxHistory:    number(10),
+	}
+	if chartdir.IsLocal(options.Chart) {
+		config.Chart = tftext.Ptr("./" + s.copyChart(options.Chart))
+	}
+	if len(options.Values) > 0 {
+		config.Values = tftext.List([]string{yamltext.Must(options.Values)})
+	}
+	return release.NewRelease(s.scope, new("release"), config)
+}
+
+// copyChart returns the copy's path in the stack's folder, which is the same on every machine.
+func (s site) copyChart(chart string) string {
+	// Validate has read the chart, so neither fails.
+	digest, _ := chartdir.Digest(chart)
+	absolute, _ := filepath.Abs(chart)
+	return *cdktf.NewTerraformAsset(s.scope, new("chart"), &cdktf.TerraformAssetConfig{Path: &absolute, AssetHash: &digest}).Path()
+}

@@ -1,0 +1,85 @@
+package constructs
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/chartdir"
+	"github.com/drydock/drydock/internal/check"
+)
+
+// ChartOptions are an entry of `charts` in drydock.yaml.
+type ChartOptions struct {
+	// Chart is a folder or archive that starts with ./, ../ or /, an oci://
+	// address, or a name in Repository. Required.
+	Chart string `yaml:"chart"`
+	// Repository is an https:// or oci:// address.
+	Repository string `yaml:"repository"`
+	// Version is the chart's exact version. Required unless the chart is local.
+	Version string `yaml:"version"`
+	// Namespace holds the release, and must exist. Default: default.
+	Namespace string `yaml:"namespace"`
+	// Values are the release's values.
+	Values Values `yaml:"values"`
+	// Wait makes the deploy wait until the release's pods are ready. Default: true.
+	Wait *bool `yaml:"wait"`
+	// TimeoutSeconds bounds each Helm operation. Default: 600.
+	TimeoutSeconds int `yaml:"timeoutSeconds"`
+}
+
+// WithDefaults returns the options with every default filled in.
+func (o ChartOptions) WithDefaults() ChartOptions {
+	o.Namespace = cmp.Or(o.Namespace, "default")
+	o.Wait = cmp.Or(o.Wait, new(true))
+	o.TimeoutSeconds = cmp.Or(o.TimeoutSeconds, 600)
+	return o
+}
+
+var (
+	releaseName  = check.NewFormat(`[a-z0-9]([a-z0-9-]{0,51}[a-z0-9])?`, "a valid name for a Helm release", "use up to 53 lower-case letters, digits and -")
+	chartName    = check.NewFormat(`\w[\w.-]*`, "the name of a chart in a repository", "give the name alone, with no prefix for the repository")
+	chartVersion = check.NewFormat(`v?\d+\.\d+\.\d+([-+][\w.+-]+)?`, "an exact chart version", "give one such as 1.2.3, so that a new release upstream changes nothing unasked")
+)
+
+// Validate reports what is wrong with the options for the named release.
+// It reads a local chart, relative to the working directory.
+func (o ChartOptions) Validate(name string) fault.List {
+	o = o.WithDefaults()
+	var faults fault.List
+	releaseName.Require(&faults, nil, name)
+	o.checkSource(&faults)
+	check.Namespace.Check(&faults, fault.At("namespace"), o.Namespace)
+	o.Values.check(&faults)
+	check.Between(&faults, fault.At("timeoutSeconds"), o.TimeoutSeconds, 1, 24*3600)
+	return faults
+}
+
+func (o ChartOptions) checkSource(faults *fault.List) {
+	const forms = "give a path that starts with ./, an oci:// address, or a name together with repository"
+	chart, repository, version := fault.At("chart"), fault.At("repository"), fault.At("version")
+	local, oci := chartdir.IsLocal(o.Chart), strings.HasPrefix(o.Chart, "oci://")
+	if (local || oci) && o.Repository != "" {
+		faults.Add(repository, o.Repository, "is not used, since chart says where the chart is", "remove it")
+	}
+	switch {
+	case o.Chart == "":
+		faults.Add(chart, "", "is missing", forms)
+	case local:
+		if _, err := chartdir.Digest(o.Chart); err != nil {
+			faults.Add(chart, o.Chart, err.Error(), "give the path of a chart's folder or archive")
+		}
+		if o.Version != "" {
+			faults.Add(version, o.Version, "is not used, since a local chart has its own", "remove it")
+		}
+	case oci:
+		check.URL(faults, chart, o.Chart, "oci")
+		chartVersion.Require(faults, version, o.Version)
+	case o.Repository == "":
+		faults.Add(chart, o.Chart, "does not say where the chart is", forms)
+	default:
+		chartName.Check(faults, chart, o.Chart)
+		check.URL(faults, repository, o.Repository, "https", "http", "oci")
+		chartVersion.Require(faults, version, o.Version)
+	}
+}

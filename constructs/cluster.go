@@ -1,0 +1,71 @@
+package constructs
+
+import (
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+)
+
+// Cluster is all that nodes, add-ons and providers need of an EKS cluster.
+// Take it from an EksCluster, or fill it in for a cluster that you have.
+type Cluster struct {
+	Name   string
+	Region string
+	// Version is the control plane's Kubernetes version, such as 1.36.
+	Version string
+	// ImageRevision is EksClusterOptions.ImageRevision.
+	ImageRevision string
+
+	// Endpoint is the address of the Kubernetes API.
+	Endpoint string
+	// CertificateAuthority is the API's CA certificate, in base64 as EKS gives it.
+	CertificateAuthority string
+	// ProxyURL is the proxy through which the deployer reaches the API, if any.
+	ProxyURL string
+	// ServiceCidr is the range of Kubernetes Services.
+	ServiceCidr string
+	// OidcIssuer is the issuer's https:// address. Only IRSA needs it.
+	OidcIssuer string
+
+	// NodeSecurityGroupID is the group of every node. It must be the only one
+	// of a node's groups that has the tag kubernetes.io/cluster/<name>.
+	NodeSecurityGroupID string
+	// EfaSecurityGroupID admits all traffic to and from itself. Only EFA nodes need it.
+	EfaSecurityGroupID string
+}
+
+// Credentials say who asks for Kubernetes tokens. Give the AWS provider's own.
+type Credentials struct {
+	// Profile is a profile of the AWS CLI. Default: the environment decides.
+	Profile string `yaml:"profile"`
+	// AssumeRole is the ARN of a role to act as. Default: none.
+	AssumeRole string `yaml:"assumeRole"`
+}
+
+var profileName = check.NewFormat(`[^\s-][^\r\n]*`, "the name of a profile", "give a name that `aws configure list-profiles` shows")
+
+// Validate reports a malformed profile or role.
+func (c Credentials) Validate() fault.List {
+	var faults fault.List
+	profileName.Check(&faults, fault.At("profile"), c.Profile)
+	check.RoleArn.Check(&faults, fault.At("assumeRole"), c.AssumeRole)
+	return faults
+}
+
+// requireCluster reports a field of the Cluster prop that a construct cannot do without.
+func requireCluster(faults *fault.List, field, value string) {
+	check.Required(faults, fault.At("Cluster", field), value, "pass an EksCluster's Cluster, or fill it in for your own cluster")
+}
+
+func (c Cluster) checkIdentity(faults *fault.List) {
+	requireCluster(faults, "Name", c.Name)
+	check.Name.Check(faults, fault.At("Cluster", "Name"), c.Name)
+	requireCluster(faults, "Region", c.Region)
+}
+
+func (c Cluster) checkConnection(faults *fault.List) {
+	c.checkIdentity(faults)
+	requireCluster(faults, "Endpoint", c.Endpoint)
+	requireCluster(faults, "CertificateAuthority", c.CertificateAuthority)
+}
+
+func clusterTag(clusterName string) string { return "kubernetes.io/cluster/" + clusterName }

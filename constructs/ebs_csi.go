@@ -1,0 +1,91 @@
+package constructs
+
+import (
+	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/providers/kubernetes/storageclassv1"
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+// EbsCsiOptions are the `addons.ebsCsi` section of drydock.yaml.
+type EbsCsiOptions struct {
+	AddonOptions `yaml:",inline"`
+	// Binding is podIdentity or irsa. Default: podIdentity.
+	Binding Binding `yaml:"binding"`
+	// KmsKeyArn encrypts new volumes. Default: the account's default key for EBS.
+	KmsKeyArn string `yaml:"kmsKeyArn"`
+}
+
+// Validate reports what is wrong with the options.
+func (o EbsCsiOptions) Validate() fault.List {
+	faults := o.AddonOptions.Validate()
+	checkBinding(&faults, o.Binding)
+	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
+	return faults
+}
+
+// EbsCsiProps configure an EbsCsi.
+type EbsCsiProps struct {
+	EbsCsiOptions
+	Cluster Cluster
+
+	Provider           cdktf.TerraformProvider
+	KubernetesProvider cdktf.TerraformProvider
+	// DependsOn should name a node group, and coredns.
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// EbsCsi is the EBS CSI driver with its role, and the cluster's default
+// StorageClass: gp3, encrypted and expandable.
+type EbsCsi struct {
+	Construct cdk.Construct
+	// Resource is the aws_eks_addon.
+	Resource cdktf.TerraformResource
+	// StorageClass comes after the driver. Whatever claims a volume should depend on it.
+	StorageClass cdktf.TerraformResource
+}
+
+// NewEbsCsi creates the driver and the StorageClass gp3.
+func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, error) {
+	faults := props.Validate()
+	props.Cluster.checkTakesAddons(&faults)
+	props.Cluster.checkBindable(&faults, props.Binding)
+
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *EbsCsi {
+		driver := addon{
+			name: "aws-ebs-csi-driver", AddonOptions: props.AddonOptions,
+			account: serviceAccount{"kube-system", "ebs-csi-controller-sa"}, binding: props.Binding,
+		}
+		driver.role = s.workloadRole(props.Cluster, driver.account, driver.binding)
+		driver.role.attach("service-role/AmazonEBSCSIDriverPolicy")
+		parameters := map[string]string{"type": "gp3", "encrypted": "true"}
+		if key := props.KmsKeyArn; key != "" {
+			parameters["kmsKeyId"] = key
+			driver.role.allow("volume-key",
+				iampolicy.Statement{Action: iampolicy.Actions("kms:", "Decrypt DescribeKey Encrypt GenerateDataKey* ReEncrypt*"), Resource: []string{key}},
+				iampolicy.Statement{
+					Action: iampolicy.Actions("kms:", "CreateGrant ListGrants RevokeGrant"), Resource: []string{key},
+					Condition: iampolicy.If("Bool", "kms:GrantIsForAWSResource", "true"),
+				},
+			)
+		}
+		resource := s.addon(props.Cluster, driver)
+		class := storageclassv1.NewStorageClassV1(s.scope, new("gp3"), &storageclassv1.StorageClassV1Config{
+			Provider: props.KubernetesProvider, DependsOn: s.after(resource),
+			Metadata: &storageclassv1.StorageClassV1Metadata{
+				Name:        new("gp3"),
+				Annotations: tftext.Map(map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}),
+			},
+			StorageProvisioner: new("ebs.csi.aws.com"),
+			Parameters:         tftext.Map(parameters),
+			// A volume is tied to a zone, so the pod's node has to be chosen first.
+			VolumeBindingMode:    new("WaitForFirstConsumer"),
+			AllowVolumeExpansion: true,
+		})
+		return &EbsCsi{Construct: s.scope, Resource: resource, StorageClass: class}
+	})
+}

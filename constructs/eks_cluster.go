@@ -1,0 +1,176 @@
+package constructs
+
+import (
+	"slices"
+
+	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/providers/aws/cloudwatchloggroup"
+	"github.com/drydock/drydock/internal/providers/aws/ekscluster"
+	"github.com/drydock/drydock/internal/providers/aws/iamopenidconnectprovider"
+	"github.com/drydock/drydock/internal/providers/aws/kmskey"
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+// EksClusterProps configure an EksCluster.
+type EksClusterProps struct {
+	EksClusterOptions
+	// Addons tune the add-ons that precede nodes.
+	Addons ClusterAddonOptions
+	// Name is the cluster's exact name. Required.
+	Name string
+	// Region is the provider's region. Required.
+	Region string
+	// Vpc is the cluster's network. Required.
+	Vpc Vpc
+
+	// KubeconfigDir is the folder, absolute or relative to the stack's own, that
+	// gets <name>.<region>.yaml. It needs the local provider. Default: no file.
+	KubeconfigDir string
+	// Credentials go into the kubeconfig.
+	Credentials Credentials
+
+	Provider  cdktf.TerraformProvider
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// EksCluster is an EKS control plane, ready for nodes.
+type EksCluster struct {
+	Construct cdk.Construct
+	// Cluster is for nodes, add-ons and providers. Whatever uses its name waits
+	// for the access entries and for the add-ons that nodes need.
+	Cluster Cluster
+	Arn     string
+	// ControlPlaneSecurityGroupID guards the private endpoint.
+	ControlPlaneSecurityGroupID string
+	// Resource is the aws_eks_cluster.
+	Resource cdktf.TerraformResource
+}
+
+// NewEksCluster creates a control plane with its role, key, logs, security
+// groups, access entries and first add-ons.
+func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksCluster, error) {
+	faults := props.Validate(props.Vpc)
+	faults.Nest(fault.At("Addons"), props.Addons.Validate())
+	faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
+	check.Name.Require(&faults, fault.At("Name"), props.Name)
+	check.Region.Require(&faults, fault.At("Region"), props.Region)
+	props.Vpc.checkWiring(&faults)
+	props.EksClusterOptions = props.WithDefaults(props.Vpc)
+
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *EksCluster {
+		c := clusterBuilder{site: s, EksClusterProps: props}
+		groups := c.securityGroups()
+		resource := c.controlPlane(groups)
+		cluster := Cluster{
+			Name:                 *resource.Name(),
+			Region:               props.Region,
+			Version:              *resource.Version(),
+			ImageRevision:        props.ImageRevision,
+			Endpoint:             *resource.Endpoint(),
+			CertificateAuthority: *resource.CertificateAuthority().Get(number(0)).Data(),
+			ProxyURL:             props.ProxyURL,
+			ServiceCidr:          *resource.KubernetesNetworkConfig().ServiceIpv4Cidr(),
+			OidcIssuer:           *resource.Identity().Get(number(0)).Oidc().Get(number(0)).Issuer(),
+			NodeSecurityGroupID:  groups.nodes.id,
+			EfaSecurityGroupID:   groups.efa.id,
+		}
+		c.kubeconfig(cluster)
+		prerequisites := slices.Concat(c.access(cluster), c.firstAddons(cluster), c.oidcProvider(cluster))
+		cluster.Name = inputOf(s.waitingFor(prerequisites...).terraformData("ready", cluster.Name))
+		return &EksCluster{
+			Construct: s.scope, Cluster: cluster, Arn: *resource.Arn(),
+			ControlPlaneSecurityGroupID: groups.controlPlane.id, Resource: resource,
+		}
+	})
+}
+
+type clusterBuilder struct {
+	site
+	EksClusterProps
+}
+
+func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.EksCluster {
+	keyArn := c.secretsKey()
+	role := c.controlPlaneRole(keyArn)
+	// Made first, or EKS would make it, with no retention.
+	logs := cloudwatchloggroup.NewCloudwatchLogGroup(c.scope, new("logs"), &cloudwatchloggroup.CloudwatchLogGroupConfig{
+		Provider: c.provider, DependsOn: c.after(),
+		Name:            new("/aws/eks/" + c.Name + "/cluster"),
+		RetentionInDays: number(c.LogRetentionDays),
+	})
+	mode := "API"
+	if c.NodeAuth == NodeAuthAwsAuth {
+		mode = "API_AND_CONFIG_MAP"
+	}
+	return ekscluster.NewEksCluster(c.scope, new("cluster"), &ekscluster.EksClusterConfig{
+		Provider:  c.provider,
+		DependsOn: c.after(slices.Concat(role.grants, groups.rules, []dependable{logs})...),
+		Name:      &c.Name,
+		Version:   &c.Version,
+		RoleArn:   &role.arn,
+		VpcConfig: &ekscluster.EksClusterVpcConfig{
+			SubnetIds:        tftext.List(c.Vpc.subnetIDs(c.Subnets, c.Zones)),
+			SecurityGroupIds: &[]*string{&groups.controlPlane.id},
+			// Always on, so that nodes join whatever the public ranges are.
+			EndpointPrivateAccess: true,
+			EndpointPublicAccess:  len(c.PublicAccessCidrs) > 0,
+			PublicAccessCidrs:     tftext.List(c.PublicAccessCidrs),
+		},
+		KubernetesNetworkConfig: &ekscluster.EksClusterKubernetesNetworkConfig{IpFamily: new("ipv4"), ServiceIpv4Cidr: tftext.Ptr(c.ServiceCidr)},
+		AccessConfig:            &ekscluster.EksClusterAccessConfig{AuthenticationMode: &mode, BootstrapClusterCreatorAdminPermissions: false},
+		EncryptionConfig: &ekscluster.EksClusterEncryptionConfig{
+			Provider:  &ekscluster.EksClusterEncryptionConfigProvider{KeyArn: &keyArn},
+			Resources: tftext.List([]string{"secrets"}),
+		},
+		EnabledClusterLogTypes:     tftext.List([]string{"api", "audit", "authenticator", "controllerManager", "scheduler"}),
+		BootstrapSelfManagedAddons: false,
+		// Under STANDARD, AWS upgrades the control plane when standard support ends.
+		UpgradePolicy:      &ekscluster.EksClusterUpgradePolicy{SupportType: new("EXTENDED")},
+		DeletionProtection: *c.Protect,
+		Lifecycle: &cdktf.TerraformResourceLifecycle{
+			PreventDestroy: c.Protect,
+			// An import reads these two wrongly, and a difference in either replaces the cluster.
+			IgnoreChanges: []string{"bootstrap_self_managed_addons", "access_config[0].bootstrap_cluster_creator_admin_permissions"},
+		},
+	})
+}
+
+func (c clusterBuilder) secretsKey() string {
+	if c.KmsKeyArn != "" {
+		return c.KmsKeyArn
+	}
+	return *kmskey.NewKmsKey(c.scope, new("secrets-key"), &kmskey.KmsKeyConfig{
+		Provider: c.provider, DependsOn: c.after(),
+		Description:       new("Encrypts the Secrets of EKS cluster " + c.Name),
+		EnableKeyRotation: true,
+		Tags:              tftext.Map(nameTag(c.Name + "-secrets")),
+		Lifecycle:         &cdktf.TerraformResourceLifecycle{PreventDestroy: c.Protect},
+	}).Arn()
+}
+
+func (c clusterBuilder) controlPlaneRole(keyArn string) *role {
+	if c.RoleArn != "" {
+		return existingRole(c.RoleArn)
+	}
+	created := c.newRole(c.Name+"-cluster", c.trustService("eks"))
+	created.attach("AmazonEKSClusterPolicy")
+	created.allow("secrets-key", iampolicy.Statement{
+		Action: iampolicy.Actions("kms:", "Decrypt DescribeKey Encrypt ListGrants"), Resource: []string{keyArn},
+	})
+	return created
+}
+
+func (c clusterBuilder) oidcProvider(cluster Cluster) []dependable {
+	if !c.Irsa {
+		return nil
+	}
+	return []dependable{iamopenidconnectprovider.NewIamOpenidConnectProvider(c.scope, new("oidc-provider"),
+		&iamopenidconnectprovider.IamOpenidConnectProviderConfig{
+			Provider: c.provider, Url: &cluster.OidcIssuer, ClientIdList: tftext.List([]string{irsaAudience}),
+		})}
+}

@@ -1,0 +1,148 @@
+package constructs
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+)
+
+// NodeAuth says how self-managed nodes are admitted to a cluster.
+type NodeAuth string
+
+// The ways of admitting nodes.
+const (
+	NodeAuthAccessEntries NodeAuth = "accessEntries"
+	NodeAuthAwsAuth       NodeAuth = "awsAuth"
+)
+
+// EksClusterOptions are the `cluster` section of drydock.yaml.
+type EksClusterOptions struct {
+	// Version is the Kubernetes minor version, such as "1.36". Required.
+	Version string `yaml:"version"`
+	// ImageRevision is any text. Changing it moves every node image and every
+	// add-on without a version of its own to the current release.
+	ImageRevision string `yaml:"imageRevision"`
+
+	// Zones hold the control plane's interfaces, and cannot change later.
+	// Default: the network's first two.
+	Zones []string `yaml:"zones"`
+	// Subnets is private or public. Default: private.
+	Subnets SubnetKind `yaml:"subnets"`
+	// ServiceCidr is the range of Kubernetes Services, and cannot change later.
+	// Default: EKS picks one outside the VPC.
+	ServiceCidr string `yaml:"serviceCidr"`
+
+	// PublicAccessCidrs may reach the API from the internet. Default: no public endpoint.
+	PublicAccessCidrs []string `yaml:"publicAccessCidrs"`
+	// PrivateAccessCidrs may reach the private endpoint, as nodes always can.
+	// No tokens. Default: the VPC's range; an empty list admits only nodes.
+	PrivateAccessCidrs []string `yaml:"privateAccessCidrs"`
+	// ProxyURL is an http, https or socks5 proxy through which the kubeconfig
+	// and the providers reach the API. Default: none.
+	ProxyURL string `yaml:"proxyUrl"`
+
+	// Access admits IAM principals, under names of your choice. Whoever creates
+	// the cluster is its admin unless an entry here has the policy clusterAdmin.
+	Access map[string]AccessOptions `yaml:"access"`
+	// NodeAuth is accessEntries or awsAuth. EKS allows no move from the first
+	// to the second. Default: accessEntries.
+	NodeAuth NodeAuth `yaml:"nodeAuth"`
+	// Irsa creates the IAM OIDC provider that IRSA needs. Default: false.
+	Irsa bool `yaml:"irsa"`
+
+	// LogRetentionDays is how long control plane logs are kept. Default: 90.
+	LogRetentionDays int `yaml:"logRetentionDays"`
+	// KmsKeyArn encrypts Secrets, and cannot change later. Default: a new key.
+	KmsKeyArn string `yaml:"kmsKeyArn"`
+	// RoleArn is the control plane's role, used as it is. Default: a new role.
+	RoleArn string `yaml:"roleArn"`
+	// Protect makes the control plane and its key refuse destroy and replacement. Default: true.
+	Protect *bool `yaml:"protect"`
+}
+
+// WithDefaults returns the options with every default filled in for a cluster in vpc.
+func (o EksClusterOptions) WithDefaults(vpc Vpc) EksClusterOptions {
+	o.Subnets = cmp.Or(o.Subnets, PrivateSubnets)
+	if len(o.Zones) == 0 {
+		zones := vpc.zonesWith(o.Subnets)
+		o.Zones = zones[:min(len(zones), 2)]
+	}
+	o.NodeAuth = cmp.Or(o.NodeAuth, NodeAuthAccessEntries)
+	o.LogRetentionDays = cmp.Or(o.LogRetentionDays, defaultLogRetentionDays)
+	o.Protect = cmp.Or(o.Protect, new(true))
+	return o
+}
+
+// Validate reports what is wrong with the options for a cluster in vpc.
+func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
+	o = o.WithDefaults(vpc)
+	var faults fault.List
+	checkVersion(&faults, o.Version, time.Now())
+	o.checkZones(&faults, vpc)
+	o.checkServiceRange(&faults, vpc)
+	o.checkEndpoint(&faults)
+	checkAccess(&faults, o.Access)
+	check.OneOf(&faults, fault.At("nodeAuth"), o.NodeAuth, NodeAuthAccessEntries, NodeAuthAwsAuth)
+	check.LogRetention(&faults, fault.At("logRetentionDays"), o.LogRetentionDays)
+	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
+	check.RoleArn.Check(&faults, fault.At("roleArn"), o.RoleArn)
+	return faults
+}
+
+var zonesWithoutControlPlanes = []string{"use1-az3", "usw1-az2", "cac1-az3"}
+
+func (o EksClusterOptions) checkZones(faults *fault.List, vpc Vpc) {
+	vpc.checkPlacement(faults, o.Subnets, o.Zones)
+	if len(o.Zones) == 1 {
+		faults.Add(fault.At("zones"), o.Zones[0], "is the only zone, and EKS needs two", "give the network, and this list if you set it, a second zone")
+	}
+	for i, zone := range o.Zones {
+		if slices.Contains(zonesWithoutControlPlanes, zone) {
+			faults.Add(fault.At("zones", fault.Index(i)), zone, "cannot hold an EKS control plane", "set this list to two other zones of the network")
+		}
+	}
+}
+
+// isPrivate reports whether a range lies wholly in 10/8, 172.16/12 or 192.168/16.
+func isPrivate(prefix netip.Prefix) bool {
+	return slices.ContainsFunc([]string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"}, func(block string) bool {
+		private := netip.MustParsePrefix(block)
+		return private.Contains(prefix.Addr()) && prefix.Bits() >= private.Bits()
+	})
+}
+
+func (o EksClusterOptions) checkServiceRange(faults *fault.List, vpc Vpc) {
+	path := fault.At("serviceCidr")
+	services, ok := check.Cidr(faults, path, o.ServiceCidr)
+	if !ok {
+		return
+	}
+	if services.Bits() < 12 || services.Bits() > 24 || !isPrivate(services) {
+		faults.Add(path, o.ServiceCidr, "is not a range that EKS accepts", "use /12 to /24 inside 10.0.0.0/8, 172.16.0.0/12 or 192.168.0.0/16")
+	}
+	if network, err := netip.ParsePrefix(vpc.Cidr); err == nil && network.Overlaps(services) {
+		faults.Add(path, o.ServiceCidr, "overlaps the VPC's "+vpc.Cidr, "choose a range outside it, or leave it out")
+	}
+}
+
+func (o EksClusterOptions) checkEndpoint(faults *fault.List) {
+	check.Each(faults, fault.At("publicAccessCidrs"), o.PublicAccessCidrs, func(path fault.Path, cidr string) {
+		if prefix, ok := check.Cidr(faults, path, cidr); ok && isPrivate(prefix) {
+			faults.Add(path, cidr, "is a private range, which never reaches the public endpoint", "move it to privateAccessCidrs")
+		}
+	})
+	if len(o.PublicAccessCidrs) > 40 {
+		faults.Warn(fault.At("publicAccessCidrs"), "", "has more than the 40 ranges that EKS allows by default", "merge some")
+	}
+	check.Each(faults, fault.At("privateAccessCidrs"), o.PrivateAccessCidrs, func(path fault.Path, cidr string) {
+		if !check.Known(cidr) {
+			faults.Add(path, "", "is a token, which cannot name a rule", "give the range as text, or add your own rule to ControlPlaneSecurityGroupID")
+		}
+		check.Cidr(faults, path, cidr)
+	})
+	check.URL(faults, fault.At("proxyUrl"), o.ProxyURL, "http", "https", "socks5")
+}

@@ -1,0 +1,182 @@
+package constructs
+
+import (
+	"net/netip"
+	"slices"
+
+	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/providers/aws/defaultsecuritygroup"
+	"github.com/drydock/drydock/internal/providers/aws/eip"
+	"github.com/drydock/drydock/internal/providers/aws/internetgateway"
+	"github.com/drydock/drydock/internal/providers/aws/natgateway"
+	"github.com/drydock/drydock/internal/providers/aws/route"
+	"github.com/drydock/drydock/internal/providers/aws/routetable"
+	"github.com/drydock/drydock/internal/providers/aws/routetableassociation"
+	"github.com/drydock/drydock/internal/providers/aws/subnet"
+	"github.com/drydock/drydock/internal/providers/aws/vpc"
+	"github.com/drydock/drydock/internal/subnetplan"
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+const anywhere = "0.0.0.0/0"
+
+// NetworkProps configure a Network.
+type NetworkProps struct {
+	NetworkOptions
+	// Name is the prefix of the resources' Name tags. Required.
+	Name string
+	// Region is the provider's region. Required.
+	Region string
+	// ClusterName is the EKS cluster whose load balancers use the subnets. Default: any.
+	ClusterName string
+	// WithoutNodeEndpoints leaves out the interface endpoints that a network
+	// with no NAT otherwise gets. Set it if no node is in a private subnet.
+	WithoutNodeEndpoints bool
+
+	Provider  cdktf.TerraformProvider
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// Network is a VPC with a public and a private subnet in each zone.
+type Network struct {
+	Construct cdk.Construct
+	// Vpc is for other constructs. Whatever uses one of its subnets waits for
+	// that subnet's routes and endpoints.
+	Vpc Vpc
+	// PrivateRouteTables maps zones to route table ids, for routes of your own.
+	PrivateRouteTables map[string]string
+	// Resource is the aws_vpc.
+	Resource cdktf.TerraformResource
+}
+
+// NewNetwork creates a VPC with its subnets, gateways and endpoints.
+func NewNetwork(scope cdk.Construct, id string, props NetworkProps) (*Network, error) {
+	faults := props.Validate(props.Region)
+	check.Name.Require(&faults, fault.At("Name"), props.Name)
+	check.Region.Require(&faults, fault.At("Region"), props.Region)
+	check.Name.Check(&faults, fault.At("ClusterName"), props.ClusterName)
+	props.NetworkOptions = props.WithDefaults()
+
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *Network {
+		resource := vpc.NewVpc(s.scope, new("vpc"), &vpc.VpcConfig{
+			Provider: s.provider, DependsOn: s.after(),
+			CidrBlock:          &props.Cidr,
+			EnableDnsSupport:   true,
+			EnableDnsHostnames: true,
+			Tags:               tftext.Map(nameTag(props.Name)),
+		})
+		n := networkBuilder{site: s, NetworkProps: props, vpcID: resource.Id()}
+		// Adopting the default group with no rules closes it.
+		defaultsecuritygroup.NewDefaultSecurityGroup(s.scope, new("default-security-group"), &defaultsecuritygroup.DefaultSecurityGroupConfig{
+			Provider: s.provider, VpcId: n.vpcID, Tags: tftext.Map(nameTag(props.Name + "-default")),
+		})
+		n.flowLogs()
+
+		network := &Network{Construct: s.scope, Resource: resource, Vpc: Vpc{ID: *n.vpcID, Cidr: props.Cidr, Zones: slices.Clone(props.Zones)}}
+		network.Vpc.PublicSubnets = n.publicSide()
+		network.Vpc.PrivateSubnets, network.PrivateRouteTables = n.privateSide(network.Vpc.PublicSubnets)
+		return network
+	})
+}
+
+type networkBuilder struct {
+	site
+	NetworkProps
+	vpcID *string
+}
+
+// publicSide returns the public subnets by zone.
+func (n networkBuilder) publicSide() map[string]string {
+	gateway := internetgateway.NewInternetGateway(n.scope, new("internet-gateway"), &internetgateway.InternetGatewayConfig{
+		Provider: n.provider, VpcId: n.vpcID, Tags: tftext.Map(nameTag(n.Name)),
+	})
+	table := n.routeTable("public")
+	wayOut := route.NewRoute(n.scope, new("public-route"), &route.RouteConfig{
+		Provider: n.provider, RouteTableId: table, DestinationCidrBlock: new(anywhere), GatewayId: gateway.Id(),
+	})
+	subnets := map[string]string{}
+	for _, zone := range n.Zones {
+		subnets[zone] = n.associate("public-"+zone, n.subnet(PublicSubnets, zone), table, wayOut)
+	}
+	return subnets
+}
+
+// privateSide returns the private subnets and their route tables by zone. Each
+// zone has its own table, so that a change of Nat only changes routes.
+func (n networkBuilder) privateSide(publicSubnets map[string]string) (subnets, tables map[string]string) {
+	subnets, tables = map[string]string{}, map[string]string{}
+	var bareSubnets, tableIDs []*string
+	for _, zone := range n.Zones {
+		bareSubnets = append(bareSubnets, n.subnet(PrivateSubnets, zone))
+		tableIDs = append(tableIDs, n.routeTable("private-"+zone))
+	}
+	endpoints := n.endpoints(bareSubnets, tableIDs)
+
+	var gatewayID *string
+	for i, zone := range n.Zones {
+		if n.Nat == NatPerZone || n.Nat == NatSingle && i == 0 {
+			gatewayID = n.natGateway(zone, publicSubnets[zone])
+		}
+		waysOut := slices.Clone(endpoints)
+		if gatewayID != nil {
+			waysOut = append(waysOut, route.NewRoute(n.scope, new("private-"+zone+"-route"), &route.RouteConfig{
+				Provider: n.provider, RouteTableId: tableIDs[i], DestinationCidrBlock: new(anywhere), NatGatewayId: gatewayID,
+			}))
+		}
+		subnets[zone] = n.associate("private-"+zone, bareSubnets[i], tableIDs[i], waysOut...)
+		tables[zone] = *tableIDs[i]
+	}
+	return subnets, tables
+}
+
+func (n networkBuilder) subnet(kind SubnetKind, zone string) *string {
+	layOut, roleTag := subnetplan.Private, "kubernetes.io/role/internal-elb"
+	if kind == PublicSubnets {
+		layOut, roleTag = subnetplan.Public, "kubernetes.io/role/elb"
+	}
+	id := string(kind) + "-" + zone
+	tags := map[string]string{"Name": n.Name + "-" + id, roleTag: "1"}
+	if n.ClusterName != "" {
+		tags[clusterTag(n.ClusterName)] = "shared"
+	}
+	config := &subnet.SubnetConfig{
+		Provider:            n.provider,
+		VpcId:               n.vpcID,
+		CidrBlock:           new(layOut(netip.MustParsePrefix(n.Cidr), slices.Index(n.Zones, zone)).String()),
+		MapPublicIpOnLaunch: kind == PublicSubnets,
+		Tags:                tftext.Map(tags),
+	}
+	if check.IsZoneID(zone) {
+		config.AvailabilityZoneId = &zone
+	} else {
+		config.AvailabilityZone = &zone
+	}
+	return subnet.NewSubnet(n.scope, &id, config).Id()
+}
+
+func (n networkBuilder) routeTable(name string) *string {
+	return routetable.NewRouteTable(n.scope, new(name+"-routes"), &routetable.RouteTableConfig{
+		Provider: n.provider, VpcId: n.vpcID, Tags: tftext.Map(nameTag(n.Name + "-" + name)),
+	}).Id()
+}
+
+// associate returns the subnet's id as a value that waits for its ways out.
+func (n networkBuilder) associate(name string, subnetID, tableID *string, waysOut ...dependable) string {
+	return *routetableassociation.NewRouteTableAssociation(n.scope, new(name+"-association"), &routetableassociation.RouteTableAssociationConfig{
+		Provider: n.provider, DependsOn: n.after(waysOut...), SubnetId: subnetID, RouteTableId: tableID,
+	}).SubnetId()
+}
+
+func (n networkBuilder) natGateway(zone, publicSubnetID string) *string {
+	tags := tftext.Map(nameTag(n.Name + "-" + zone))
+	address := eip.NewEip(n.scope, new("nat-"+zone+"-address"), &eip.EipConfig{
+		Provider: n.provider, DependsOn: n.after(), Domain: new("vpc"), Tags: tags,
+	})
+	return natgateway.NewNatGateway(n.scope, new("nat-"+zone), &natgateway.NatGatewayConfig{
+		Provider: n.provider, AllocationId: address.AllocationId(), SubnetId: &publicSubnetID, Tags: tags,
+	}).Id()
+}

@@ -1,0 +1,59 @@
+package constructs
+
+import (
+	"slices"
+
+	"github.com/drydock/drydock/internal/providers/aws/dataawsvpcendpointservice"
+	"github.com/drydock/drydock/internal/providers/aws/vpcendpoint"
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+// nodeEndpoints are what a node with no NAT needs to join, pull from ECR, give
+// pods their roles, be reached through SSM and report that it is drained.
+var nodeEndpoints = []string{"autoscaling", "ec2", "ecr.api", "ecr.dkr", "eks", "eks-auth", "logs", "ssm", "ssmmessages", "sts"}
+
+// endpoints creates the S3 gateway endpoint and the interface endpoints.
+func (n networkBuilder) endpoints(subnetIDs, tableIDs []*string) []dependable {
+	s3 := n.endpointConfig("s3", "Gateway")
+	s3.RouteTableIds = &tableIDs
+	created := []dependable{vpcendpoint.NewVpcEndpoint(n.scope, new("endpoint-s3"), s3)}
+
+	services := slices.Clone(n.Endpoints)
+	if n.Nat == NatNone && !n.WithoutNodeEndpoints {
+		services = append(services, nodeEndpoints...)
+	}
+	if len(services) == 0 {
+		return created
+	}
+	group := n.securityGroup("endpoints", n.Name+"-endpoints", "Interface endpoints", *n.vpcID, nil)
+	https := group.ingress("https-from-vpc", "HTTPS from the VPC", tcp(443, 443), cidrPeer(n.Cidr))
+	slices.Sort(services)
+	for _, service := range slices.Compact(services) {
+		config := n.endpointConfig(service, "Interface")
+		config.DependsOn = n.after(https)
+		config.SubnetIds = &subnetIDs
+		config.SecurityGroupIds = &[]*string{&group.id}
+		config.PrivateDnsEnabled = true
+		created = append(created, vpcendpoint.NewVpcEndpoint(n.scope, new("endpoint-"+service), config))
+	}
+	return created
+}
+
+func (n networkBuilder) endpointConfig(service, kind string) *vpcendpoint.VpcEndpointConfig {
+	// In China some services' names have the prefix cn. and others do not, so AWS is asked which.
+	name := "com.amazonaws." + n.Region + "." + service
+	found := dataawsvpcendpointservice.NewDataAwsVpcEndpointService(n.scope, new("service-"+service), &dataawsvpcendpointservice.DataAwsVpcEndpointServiceConfig{
+		Provider:    n.provider,
+		ServiceType: &kind,
+		Filter: []*dataawsvpcendpointservice.DataAwsVpcEndpointServiceFilter{
+			{Name: new("service-name"), Values: tftext.List([]string{name, "cn." + name})},
+		},
+	})
+	return &vpcendpoint.VpcEndpointConfig{
+		Provider:        n.provider,
+		VpcId:           n.vpcID,
+		VpcEndpointType: &kind,
+		ServiceName:     found.ServiceName(),
+		Tags:            tftext.Map(nameTag(n.Name + "-" + service)),
+	}
+}

@@ -1,0 +1,107 @@
+package constructs
+
+import (
+	"maps"
+
+	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+)
+
+// NodeGroupProps configure ManagedNodes and SelfManagedNodes.
+type NodeGroupProps struct {
+	NodeGroupOptions
+	// Name starts the names of the group's resources. Default: the construct's id.
+	Name    string
+	Cluster Cluster
+	Vpc     Vpc
+	// AwsAuth admits the nodes to a cluster whose NodeAuth is awsAuth. Default: an access entry does.
+	AwsAuth *AwsAuth
+	// Tags go on instances, disks and interfaces, which a provider's default tags do not reach.
+	Tags map[string]string
+
+	Provider  cdktf.TerraformProvider
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// NodeGroup is a group of nodes of either kind.
+type NodeGroup struct {
+	Construct cdk.Construct
+	// RoleName and RoleArn identify the nodes' role.
+	RoleName, RoleArn string
+	// AutoScalingGroupName is the group that holds the instances.
+	AutoScalingGroupName string
+	// LaunchTemplate is the aws_launch_template.
+	LaunchTemplate cdktf.TerraformResource
+	// Resource is the aws_eks_node_group or the aws_autoscaling_group. Whatever
+	// needs a node to run on should depend on it.
+	Resource cdktf.TerraformResource
+}
+
+type nodeBuilder struct {
+	site
+	NodeGroupProps
+	selfManaged bool
+}
+
+// buildNodes is the part of the two constructors that they share.
+func buildNodes[T any](scope cdk.Construct, id string, props NodeGroupProps, selfManaged bool, create func(nodeBuilder) *T) (*T, error) {
+	if props.Name == "" {
+		props.Name = id
+	}
+	faults := props.Validate(props.Vpc)
+	check.NodeGroupName.Check(&faults, fault.At("Name"), props.Name)
+	check.Tags(&faults, fault.At("Tags"), props.Tags)
+	props.Vpc.checkWiring(&faults)
+	props.Cluster.checkIdentity(&faults)
+	requireCluster(&faults, "Version", props.Cluster.Version)
+	requireCluster(&faults, "NodeSecurityGroupID", props.Cluster.NodeSecurityGroupID)
+	if selfManaged || props.ImageID != "" {
+		requireCluster(&faults, "Endpoint", props.Cluster.Endpoint)
+		requireCluster(&faults, "CertificateAuthority", props.Cluster.CertificateAuthority)
+		requireCluster(&faults, "ServiceCidr", props.Cluster.ServiceCidr)
+	}
+	if props.Efa {
+		requireCluster(&faults, "EfaSecurityGroupID", props.Cluster.EfaSecurityGroupID)
+	}
+	props.NodeGroupOptions = props.WithDefaults(props.Vpc)
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *T {
+		return create(nodeBuilder{s, props, selfManaged})
+	})
+}
+
+func (g nodeBuilder) fullName() string { return g.Cluster.Name + "-" + g.Name }
+
+func (g nodeBuilder) subnetIDs() []string { return g.Vpc.subnetIDs(g.Subnets, g.Zones) }
+
+func (g nodeBuilder) nodeRole() *role {
+	if g.RoleArn != "" {
+		return existingRole(g.RoleArn)
+	}
+	created := g.newRole(g.fullName(), g.trustService("ec2"))
+	// The CNI uses the node's role, so that it has its rights from the first boot.
+	created.attach("AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonEC2ContainerRegistryPullOnly", "AmazonSSMManagedInstanceCore")
+	created.attach(g.Policies...)
+	return created
+}
+
+// The labels by which device plugins find their nodes.
+const (
+	nvidiaLabel = "nvidia.com/gpu.present"
+	neuronLabel = "aws.amazon.com/neuron.present"
+	efaLabel    = "vpc.amazonaws.com/efa.present"
+)
+
+func (o NodeGroupOptions) nodeLabels() map[string]string {
+	labels := map[string]string{}
+	accelerator := o.Hardware().Accelerator
+	for label, present := range map[string]bool{nvidiaLabel: accelerator == Nvidia, neuronLabel: accelerator == Neuron, efaLabel: o.Efa} {
+		if present {
+			labels[label] = "true"
+		}
+	}
+	maps.Copy(labels, o.Labels)
+	return labels
+}

@@ -1,0 +1,93 @@
+package constructs
+
+import (
+	"strings"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/providers/aws/dataawsserviceprincipal"
+	"github.com/drydock/drydock/internal/providers/aws/iamrole"
+	"github.com/drydock/drydock/internal/providers/aws/iamrolepolicy"
+	"github.com/drydock/drydock/internal/providers/aws/iamrolepolicyattachment"
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+// IAM allows 64 characters, and Terraform appends 26 to a prefix.
+const rolePrefixLimit = 38
+
+// role is an IAM role, ours or the user's.
+type role struct {
+	site      site
+	name, arn string
+	// resource is nil for the user's role, which is given no policy.
+	resource cdktf.TerraformResource
+	// grants must exist before the role is used, and outlive its users.
+	grants []dependable
+}
+
+func (s site) newRole(name string, trust iampolicy.Statement) *role {
+	created := iamrole.NewIamRole(s.scope, new("role"), &iamrole.IamRoleConfig{
+		Provider: s.provider, DependsOn: s.after(),
+		// Role names are global to an account, and the same platform may be in two regions.
+		NamePrefix:       namePrefix(name, rolePrefixLimit),
+		AssumeRolePolicy: tftext.Ptr(iampolicy.Document(trust)),
+	})
+	return &role{site: s, name: *created.Name(), arn: *created.Arn(), resource: created}
+}
+
+func existingRole(arn string) *role {
+	if tftext.IsToken(arn) {
+		parts := cdktf.Fn_Reverse(cdktf.Fn_Split(new("/"), &arn))
+		return &role{arn: arn, name: *cdktf.Token_AsString(cdktf.Fn_Element(parts, number(0)), nil)}
+	}
+	return &role{arn: arn, name: arn[strings.LastIndex(arn, "/")+1:]}
+}
+
+// trustService lets an AWS service, such as "ec2", assume a role in any partition.
+func (s site) trustService(service string) iampolicy.Statement {
+	principal := dataawsserviceprincipal.NewDataAwsServicePrincipal(s.scope, new(service+"-principal"),
+		&dataawsserviceprincipal.DataAwsServicePrincipalConfig{Provider: s.provider, ServiceName: &service})
+	return iampolicy.Statement{Principal: map[string]string{"Service": *principal.Name()}, Action: []string{"sts:AssumeRole"}}
+}
+
+// attach gives the role policies, each an ARN or the name of an AWS managed policy.
+func (r *role) attach(policies ...string) {
+	if r.resource == nil {
+		return
+	}
+	s := r.site
+	for _, policy := range policies {
+		id, arn := "policy-"+strings.ReplaceAll(policy, "/", "-"), policy
+		if !strings.HasPrefix(policy, "arn:") {
+			arn = s.arn("iam::aws:policy/" + policy)
+		}
+		if s.scope.Node().TryFindChild(&id) != nil {
+			continue // the user named a policy that the role has anyway
+		}
+		r.grants = append(r.grants, iamrolepolicyattachment.NewIamRolePolicyAttachment(s.scope, &id,
+			&iamrolepolicyattachment.IamRolePolicyAttachmentConfig{Provider: s.provider, Role: &r.name, PolicyArn: &arn}))
+	}
+}
+
+// allow gives the role an inline policy.
+func (r *role) allow(name string, statements ...iampolicy.Statement) {
+	if r.resource == nil || len(statements) == 0 {
+		return
+	}
+	r.grants = append(r.grants, iamrolepolicy.NewIamRolePolicy(r.site.scope, new("inline-"+name), &iamrolepolicy.IamRolePolicyConfig{
+		Provider: r.site.provider, Role: &r.name, Name: &name, Policy: tftext.Ptr(iampolicy.Document(statements...)),
+	}))
+}
+
+// checkPolicies checks a list for attach, which names each attachment after its policy.
+func checkPolicies(faults *fault.List, path fault.Path, policies []string) {
+	check.Each(faults, path, policies, func(path fault.Path, policy string) {
+		if tftext.IsToken(policy) {
+			faults.Add(path, "", "is a token, which cannot name a resource", "attach that policy to the construct's Role yourself")
+		}
+		check.Policy.Check(faults, path, policy)
+	})
+}

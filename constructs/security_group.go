@@ -1,0 +1,62 @@
+package constructs
+
+import (
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/internal/providers/aws/securitygroup"
+	"github.com/drydock/drydock/internal/providers/aws/vpcsecuritygroupegressrule"
+	"github.com/drydock/drydock/internal/providers/aws/vpcsecuritygroupingressrule"
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+// securityGroup has standalone rules only, so that two groups which refer to
+// each other can still be deleted.
+type securityGroup struct {
+	site site
+	id   string
+}
+
+type ports struct {
+	protocol string
+	from, to *float64
+}
+
+var allTraffic = ports{protocol: "-1"}
+
+func tcp(from, to int) ports { return ports{"tcp", number(from), number(to)} }
+
+// peer is the other end of a rule: a range or a group.
+type peer struct{ cidr, groupID *string }
+
+func cidrPeer(cidr string) peer { return peer{cidr: &cidr} }
+
+func (g securityGroup) peer() peer { return peer{groupID: &g.id} }
+
+func (s site) securityGroup(id, name, description, vpcID string, tags map[string]string) securityGroup {
+	s = s.child(id)
+	group := securitygroup.NewSecurityGroup(s.scope, new("group"), &securitygroup.SecurityGroupConfig{
+		Provider: s.provider, DependsOn: s.after(),
+		// The fixed start keeps a name from beginning with sg-, which EC2 refuses.
+		NamePrefix:  new("drydock-" + name + "-"),
+		Description: &description,
+		VpcId:       &vpcID,
+		Tags:        tftext.Map(nameTag(name), tags),
+	})
+	return securityGroup{site: s, id: *group.Id()}
+}
+
+func (g securityGroup) ingress(id, description string, on ports, from peer) cdktf.TerraformResource {
+	return vpcsecuritygroupingressrule.NewVpcSecurityGroupIngressRule(g.site.scope, &id, &vpcsecuritygroupingressrule.VpcSecurityGroupIngressRuleConfig{
+		Provider: g.site.provider, SecurityGroupId: &g.id, Description: &description,
+		IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
+		CidrIpv4: from.cidr, ReferencedSecurityGroupId: from.groupID,
+	})
+}
+
+func (g securityGroup) egress(id, description string, on ports, to peer) cdktf.TerraformResource {
+	return vpcsecuritygroupegressrule.NewVpcSecurityGroupEgressRule(g.site.scope, &id, &vpcsecuritygroupegressrule.VpcSecurityGroupEgressRuleConfig{
+		Provider: g.site.provider, SecurityGroupId: &g.id, Description: &description,
+		IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
+		CidrIpv4: to.cidr, ReferencedSecurityGroupId: to.groupID,
+	})
+}

@@ -1,0 +1,155 @@
+package constructs
+
+import (
+	"maps"
+	"slices"
+
+	cdk "github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/providers/aws/autoscalinggroup"
+	"github.com/drydock/drydock/internal/providers/aws/eksaccessentry"
+	"github.com/drydock/drydock/internal/providers/aws/iaminstanceprofile"
+	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+// SelfManagedNodesProps configure SelfManagedNodes.
+type SelfManagedNodesProps = NodeGroupProps
+
+// SelfManagedNodes is an Auto Scaling group of EKS nodes. A change to its
+// template starts an instance refresh. AL2023 nodes drain themselves before
+// they go; Bottlerocket nodes shut their pods down gracefully.
+type SelfManagedNodes struct{ NodeGroup }
+
+// The hook that internal/userdata's drain.sh completes.
+const (
+	drainHookName    = "drain"
+	drainHookSeconds = 600
+)
+
+// NewSelfManagedNodes creates an Auto Scaling group with its role, instance
+// profile and launch template, and admits its nodes to the cluster.
+func NewSelfManagedNodes(scope cdk.Construct, id string, props SelfManagedNodesProps) (*SelfManagedNodes, error) {
+	return buildNodes(scope, id, props, true, func(g nodeBuilder) *SelfManagedNodes {
+		nodeRole := g.nodeRole()
+		hooks := g.drainHooks(nodeRole)
+		template := g.selfManagedTemplate(nodeRole)
+		config := &autoscalinggroup.AutoscalingGroupConfig{
+			Provider: g.provider, DependsOn: g.after(append(nodeRole.grants, g.admission(nodeRole))...), Lifecycle: createFirst(),
+			NamePrefix:           namePrefix(g.fullName(), 200),
+			MinSize:              number(g.Min),
+			MaxSize:              number(g.Max),
+			DesiredCapacity:      number(*g.Desired),
+			VpcZoneIdentifier:    tftext.List(g.subnetIDs()),
+			InitialLifecycleHook: hooks,
+			InstanceRefresh:      g.instanceRefresh(),
+			// Rebalancing would terminate healthy nodes unasked.
+			SuspendedProcesses: tftext.List([]string{"AZRebalance"}),
+			Tag:                g.groupTags(),
+			// Longer than the hook, which a disruption budget can hold to its end.
+			Timeouts: &autoscalinggroup.AutoscalingGroupTimeouts{Delete: new("30m")},
+		}
+		if g.Spot || len(g.InstanceTypes) > 1 {
+			config.MixedInstancesPolicy = g.mixedInstances(template)
+		} else {
+			template.SetInstanceType(&g.InstanceTypes[0])
+			config.LaunchTemplate = &autoscalinggroup.AutoscalingGroupLaunchTemplate{Id: template.Id(), Version: latestVersion(template)}
+		}
+		group := autoscalinggroup.NewAutoscalingGroup(g.scope, new("group"), config)
+		return &SelfManagedNodes{NodeGroup{
+			Construct: g.scope, RoleName: nodeRole.name, RoleArn: nodeRole.arn, LaunchTemplate: template, Resource: group,
+			AutoScalingGroupName: *group.Name(),
+		}}
+	})
+}
+
+func (g nodeBuilder) admission(nodeRole *role) dependable {
+	if g.AwsAuth != nil {
+		return g.AwsAuth.admit(nodeRole)
+	}
+	return eksaccessentry.NewEksAccessEntry(g.scope, new("access"), &eksaccessentry.EksAccessEntryConfig{
+		Provider: g.provider, DependsOn: g.after(), ClusterName: &g.Cluster.Name, PrincipalArn: &nodeRole.arn, Type: new("EC2_LINUX"),
+	})
+}
+
+func (g nodeBuilder) selfManagedTemplate(nodeRole *role) launchtemplate.LaunchTemplate {
+	profile := iaminstanceprofile.NewIamInstanceProfile(g.scope, new("profile"), &iaminstanceprofile.IamInstanceProfileConfig{
+		Provider: g.provider, DependsOn: g.after(), NamePrefix: namePrefix(g.fullName(), 100), Role: &nodeRole.name,
+	})
+	config := g.templateConfig()
+	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: profile.Arn()}
+	if g.ImageID == "" {
+		config.ImageId = g.pinImage(g.image().idParameter)
+	}
+	return launchtemplate.NewLaunchTemplate(g.scope, new("template"), config)
+}
+
+// drainHooks hold a terminating node until it has drained itself, and let it say so.
+func (g nodeBuilder) drainHooks(nodeRole *role) []*autoscalinggroup.AutoscalingGroupInitialLifecycleHook {
+	if g.OS == Bottlerocket {
+		return []*autoscalinggroup.AutoscalingGroupInitialLifecycleHook{}
+	}
+	nodeRole.allow("drain",
+		iampolicy.Statement{Action: []string{"autoscaling:DescribeAutoScalingInstances"}, Resource: iampolicy.Everything()},
+		iampolicy.Statement{
+			Action: []string{"autoscaling:CompleteLifecycleAction"}, Resource: iampolicy.Everything(),
+			Condition: iampolicy.If("StringEquals", "autoscaling:ResourceTag/"+clusterTag(g.Cluster.Name), "owned"),
+		},
+	)
+	return []*autoscalinggroup.AutoscalingGroupInitialLifecycleHook{{
+		Name:                new(drainHookName),
+		LifecycleTransition: new("autoscaling:EC2_INSTANCE_TERMINATING"),
+		HeartbeatTimeout:    number(drainHookSeconds),
+		DefaultResult:       new("CONTINUE"),
+	}}
+}
+
+func (g nodeBuilder) instanceRefresh() *autoscalinggroup.AutoscalingGroupInstanceRefresh {
+	// A share of the largest size, so that no more than MaxUnavailable go at any size.
+	// It stays below 100, where a refresh would need room for a spare node.
+	unavailablePercent := min(max(100*g.MaxUnavailable/g.Max, 1), 100)
+	return &autoscalinggroup.AutoscalingGroupInstanceRefresh{
+		Strategy: new("Rolling"),
+		Preferences: &autoscalinggroup.AutoscalingGroupInstanceRefreshPreferences{
+			MinHealthyPercentage: number(100 - unavailablePercent),
+			InstanceWarmup:       new("180"), // time to join before the next node goes
+			SkipMatching:         true,
+		},
+	}
+}
+
+func (g nodeBuilder) mixedInstances(template launchtemplate.LaunchTemplate) *autoscalinggroup.AutoscalingGroupMixedInstancesPolicy {
+	var overrides []*autoscalinggroup.AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverride
+	for _, name := range g.InstanceTypes {
+		overrides = append(overrides, &autoscalinggroup.AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverride{InstanceType: &name})
+	}
+	onDemandPercent := 100
+	if g.Spot {
+		onDemandPercent = 0
+	}
+	return &autoscalinggroup.AutoscalingGroupMixedInstancesPolicy{
+		LaunchTemplate: &autoscalinggroup.AutoscalingGroupMixedInstancesPolicyLaunchTemplate{
+			LaunchTemplateSpecification: &autoscalinggroup.AutoscalingGroupMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecification{
+				LaunchTemplateId: template.Id(), Version: latestVersion(template),
+			},
+			Override: overrides,
+		},
+		InstancesDistribution: &autoscalinggroup.AutoscalingGroupMixedInstancesPolicyInstancesDistribution{
+			OnDemandBaseCapacity:                number(0),
+			OnDemandPercentageAboveBaseCapacity: number(onDemandPercent),
+			OnDemandAllocationStrategy:          new("prioritized"),
+			SpotAllocationStrategy:              new("price-capacity-optimized"),
+		},
+	}
+}
+
+func (g nodeBuilder) groupTags() []*autoscalinggroup.AutoscalingGroupTag {
+	tags := map[string]string{"Name": g.fullName(), clusterTag(g.Cluster.Name): "owned"}
+	maps.Copy(tags, g.Tags)
+	var list []*autoscalinggroup.AutoscalingGroupTag
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		list = append(list, &autoscalinggroup.AutoscalingGroupTag{Key: tftext.Ptr(key), Value: new(tftext.Escape(tags[key])), PropagateAtLaunch: true})
+	}
+	return list
+}

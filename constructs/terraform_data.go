@@ -1,0 +1,35 @@
+package constructs
+
+import (
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+// terraformData makes a terraform_data resource whose input is the template.
+// cdktf's own class for it would run Terraform during synthesis.
+func (s site) terraformData(id, template string) cdktf.TerraformResource {
+	data := cdktf.NewTerraformResource(s.scope, &id, &cdktf.TerraformResourceConfig{
+		TerraformResourceType: new("terraform_data"),
+		DependsOn:             s.after(),
+	})
+	data.AddOverride(new("input"), template)
+	return data
+}
+
+// inputOf returns a value that makes its users wait for data. Unlike the
+// resource's output, its input is known while planning.
+func inputOf(data cdktf.TerraformResource) string {
+	return *data.GetStringAttribute(new("input"))
+}
+
+// pin returns the value that a lookup had when any of until last changed, so
+// that what is published upstream changes nothing unasked.
+func (s site) pin(id string, lookup *string, until ...string) string {
+	data := s.terraformData(id, *lookup)
+	if len(until) > 0 {
+		data.AddOverride(new("triggers_replace"), tftext.List(until))
+	}
+	data.SetLifecycle(&cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{"input"}})
+	return inputOf(data)
+}

@@ -1,0 +1,107 @@
+package constructs
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+)
+
+// SubnetKind chooses between a VPC's two sets of subnets.
+type SubnetKind string
+
+// The kinds of subnet.
+const (
+	PrivateSubnets SubnetKind = "private"
+	PublicSubnets  SubnetKind = "public"
+)
+
+// Vpc is all that other constructs need of a network. Take it from a Network,
+// or fill it in for a VPC that you have.
+type Vpc struct {
+	// ID is the VPC's id. DNS support and DNS host names must be on.
+	ID string `yaml:"vpcId"`
+	// PrivateSubnets maps zones to the ids of their private subnets.
+	PrivateSubnets map[string]string `yaml:"privateSubnets"`
+	// PublicSubnets maps zones to the ids of their public subnets.
+	PublicSubnets map[string]string `yaml:"publicSubnets"`
+	// Zones lists the zones in the order that defaults follow. No tokens.
+	Zones []string `yaml:"-"`
+	// Cidr is the VPC's range. Default: looked up where it is needed.
+	Cidr string `yaml:"-"`
+}
+
+var (
+	vpcID    = check.ID("vpc", "a VPC")
+	subnetID = check.ID("subnet", "a subnet")
+)
+
+// Validate reports missing and malformed ids, and subnets outside Zones.
+func (v Vpc) Validate() fault.List {
+	var faults fault.List
+	vpcID.Require(&faults, fault.At("vpcId"), v.ID)
+	if len(v.PrivateSubnets)+len(v.PublicSubnets) == 0 {
+		faults.Add(fault.At("privateSubnets"), "", "is missing", "map each zone to the id of its subnet")
+	}
+	seen := map[string]bool{}
+	for _, kind := range []SubnetKind{PrivateSubnets, PublicSubnets} {
+		subnets := v.subnets(kind)
+		for _, zone := range slices.Sorted(maps.Keys(subnets)) {
+			path, id := fault.At(string(kind)+"Subnets", zone), subnets[zone]
+			subnetID.Require(&faults, path, id)
+			if !slices.Contains(v.Zones, zone) {
+				faults.Add(path, zone, "is not one of the network's zones", "add it to zones")
+			}
+			if seen[id] && id != "" {
+				faults.Add(path, id, "is given twice", "give each subnet once")
+			}
+			seen[id] = true
+		}
+	}
+	return faults
+}
+
+func (v Vpc) subnets(kind SubnetKind) map[string]string {
+	if kind == PublicSubnets {
+		return v.PublicSubnets
+	}
+	return v.PrivateSubnets
+}
+
+// zonesWith returns the zones that have a subnet of the kind, in order.
+func (v Vpc) zonesWith(kind SubnetKind) []string {
+	return slices.DeleteFunc(slices.Clone(v.Zones), func(zone string) bool { return v.subnets(kind)[zone] == "" })
+}
+
+func (v Vpc) subnetIDs(kind SubnetKind, zones []string) []string {
+	ids := make([]string, len(zones))
+	for i, zone := range zones {
+		ids[i] = v.subnets(kind)[zone]
+	}
+	return ids
+}
+
+// checkPlacement checks the `subnets` and `zones` options of something placed in the VPC.
+func (v Vpc) checkPlacement(faults *fault.List, kind SubnetKind, zones []string) {
+	check.OneOf(faults, fault.At("subnets"), kind, PrivateSubnets, PublicSubnets)
+	if len(v.Zones) == 0 {
+		return // the network's own fault
+	}
+	available := v.zonesWith(kind)
+	if len(available) == 0 {
+		faults.Add(fault.At("subnets"), string(kind), "names subnets that the network does not have", "give the network such subnets, or choose the other kind")
+		return
+	}
+	check.Each(faults, fault.At("zones"), zones, func(path fault.Path, zone string) {
+		if !slices.Contains(available, zone) {
+			faults.Add(path, zone, "has no "+string(kind)+" subnet in the network", check.Choose("", available))
+		}
+	})
+}
+
+// checkWiring checks a Vpc that a Go caller passed as a prop.
+func (v Vpc) checkWiring(faults *fault.List) {
+	faults.Nest(fault.At("Vpc"), v.Validate())
+	check.Zones(faults, fault.At("Vpc", "Zones"), v.Zones, "")
+}

@@ -1,0 +1,81 @@
+// Package yamltext writes YAML that every parser reads alike.
+package yamltext
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Marshal writes value, by its JSON encoding, as block YAML with sorted keys.
+// Every string is double-quoted, so none turns into a number or a boolean,
+// whether it is a user's text or a token that Terraform fills in later.
+func Marshal[T any](value T) (string, error) {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return "", err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.UseNumber()
+	var tree any
+	if err := decoder.Decode(&tree); err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(node(tree)); err != nil {
+		return "", fmt.Errorf("writing YAML: %w", err)
+	}
+	return text.String(), nil
+}
+
+// Must is Marshal for values of Drydock's own types, which always encode.
+func Must[T any](value T) string {
+	text, err := Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return text
+}
+
+var (
+	plainKey    = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
+	reservedKey = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
+)
+
+func node(value any) *yaml.Node {
+	switch value := value.(type) {
+	case map[string]any:
+		mapping := &yaml.Node{Kind: yaml.MappingNode}
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			keyNode := node(key)
+			if plainKey.MatchString(key) && !reservedKey.MatchString(key) {
+				keyNode.Style = 0
+			}
+			mapping.Content = append(mapping.Content, keyNode, node(value[key]))
+		}
+		return mapping
+	case []any:
+		sequence := &yaml.Node{Kind: yaml.SequenceNode}
+		for _, item := range value {
+			sequence.Content = append(sequence.Content, node(item))
+		}
+		return sequence
+	case string:
+		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: value}
+	case json.Number:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: value.String()}
+	case bool:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.FormatBool(value)}
+	default:
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
+	}
+}
