@@ -1,0 +1,49 @@
+package config
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/chartdir"
+	"github.com/drydock/drydock/internal/yamlfile"
+)
+
+// Load reads and validates a configuration, without starting Node. It returns
+// every fault with its place in the file; the platform is nil unless all of
+// them are warnings.
+func Load(path string) (*Platform, fault.List) {
+	platform, document, faults := yamlfile.Read[Platform](path)
+	if document == nil {
+		return nil, faults
+	}
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, fault.List{{File: path, Problem: "is in a folder that cannot be found (" + err.Error() + ")", Remedy: "give its full path"}}
+	}
+	platform.Dir = dir
+	asWritten := platform.resolvePaths()
+	faults = document.Locate(slices.Concat(faults, platform.Validate()))
+	for i, f := range faults {
+		if written, resolved := asWritten[f.Value]; resolved {
+			faults[i].Value = written
+		}
+	}
+	if faults.Err() != nil {
+		return nil, faults
+	}
+	return &platform, faults
+}
+
+// resolvePaths makes paths absolute, and returns how each was written.
+func (p *Platform) resolvePaths() map[string]string {
+	asWritten := map[string]string{}
+	for name, chart := range p.Charts {
+		if written := chart.Chart; chartdir.IsLocal(written) && !filepath.IsAbs(written) {
+			chart.Chart = filepath.Join(p.Dir, written)
+			asWritten[chart.Chart] = written
+			p.Charts[name] = chart
+		}
+	}
+	return asWritten
+}

@@ -1,0 +1,127 @@
+// Package config reads drydock.yaml. Most of its options are those of package
+// constructs; here are the ones that belong to a platform as a whole.
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/drydock/drydock/constructs"
+)
+
+// Platform is a drydock.yaml.
+type Platform struct {
+	// Name names the cluster, and with Region the platform's state. Required.
+	Name string `yaml:"name"`
+	// Region is the AWS region. Required.
+	Region string `yaml:"region"`
+	// Account is the only AWS account that the stacks may touch. Default: any.
+	Account                string `yaml:"account"`
+	constructs.Credentials `yaml:",inline"`
+	// Tags go on every AWS resource that takes tags.
+	Tags map[string]string `yaml:"tags"`
+	// Protect is the default of every section's own `protect`. Default: true.
+	Protect *bool `yaml:"protect"`
+	// State says where Terraform keeps its state. Default: in .state/.
+	State State `yaml:"state"`
+	// Retire lists stacks that the configuration no longer needs. Deploying one removes what it held.
+	Retire []string `yaml:"retire"`
+	// ImageMirror is a registry, with an optional path, that holds the built-in charts' images.
+	ImageMirror string `yaml:"imageMirror"`
+
+	Network    Network                                `yaml:"network"`
+	Cluster    *constructs.EksClusterOptions          `yaml:"cluster"`
+	NodeGroups map[string]NodeGroup                   `yaml:"nodeGroups"`
+	Addons     Addons                                 `yaml:"addons"`
+	Namespaces map[string]constructs.NamespaceOptions `yaml:"namespaces"`
+	Charts     map[string]Chart                       `yaml:"charts"`
+
+	// Dir is the folder of the file. Load has made the paths in the options absolute.
+	Dir string `yaml:"-"`
+}
+
+// State is the `state` section.
+type State struct {
+	// S3 keeps state in a bucket that you have, locked by a file beside it.
+	S3 *S3State `yaml:"s3"`
+}
+
+// S3State is the `state.s3` section.
+type S3State struct {
+	// Bucket is the bucket's name. Required.
+	Bucket string `yaml:"bucket"`
+	// Region is the bucket's region. Default: the platform's.
+	Region string `yaml:"region"`
+}
+
+// Network is the `network` section.
+type Network struct {
+	constructs.NetworkOptions `yaml:",inline"`
+	// Existing uses a VPC that you have, and creates none. Beside it, cidr and
+	// nat describe that VPC so that the other sections can be checked.
+	Existing *constructs.Vpc `yaml:"existing"`
+}
+
+// NodeGroup is an entry of `nodeGroups`.
+type NodeGroup struct {
+	constructs.NodeGroupOptions `yaml:",inline"`
+	// SelfManaged makes an Auto Scaling group instead of an EKS managed group. Default: false.
+	SelfManaged bool `yaml:"selfManaged"`
+}
+
+// Addons is the `addons` section. An add-on whose field is a pointer is off unless it is named.
+type Addons struct {
+	constructs.ClusterAddonOptions `yaml:",inline"`
+	// Coredns tunes coredns, which every cluster with nodes has.
+	Coredns constructs.AddonOptions   `yaml:"coredns"`
+	EbsCsi  *constructs.EbsCsiOptions `yaml:"ebsCsi"`
+}
+
+// Chart is an entry of `charts`, whose key names the release.
+type Chart struct {
+	constructs.ChartOptions `yaml:",inline"`
+	// After names charts and add-ons that must be ready first. Every chart follows the add-ons anyway.
+	After []string `yaml:"after"`
+}
+
+// Unprotect does what `protect: false` at the top and in every section would.
+func (p *Platform) Unprotect() {
+	p.Protect = new(false)
+	if p.Cluster != nil {
+		p.Cluster.Protect = nil
+	}
+}
+
+// ClusterOptions returns the cluster's options, completed by what other
+// sections ask of it. The platform must have a cluster.
+func (p *Platform) ClusterOptions() constructs.EksClusterOptions {
+	options := *p.Cluster
+	options.Protect = cmp.Or(options.Protect, p.Protect)
+	options.Irsa = options.Irsa || p.Addons.EbsCsi != nil && p.Addons.EbsCsi.Binding == constructs.Irsa
+	return options
+}
+
+// HasPrivateNodes reports whether any node group is in private subnets.
+func (p *Platform) HasPrivateNodes() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(p.NodeGroups)), func(group NodeGroup) bool {
+		return group.Subnets != constructs.PublicSubnets
+	})
+}
+
+// Vpc returns the network as far as it is known before a deploy: the subnets
+// of a network that Drydock creates have placeholders for ids.
+func (n Network) Vpc() constructs.Vpc {
+	if n.Existing != nil {
+		vpc := *n.Existing
+		vpc.Zones, vpc.Cidr = n.Zones, n.Cidr
+		return vpc
+	}
+	vpc := constructs.Vpc{Zones: n.Zones, Cidr: n.WithDefaults().Cidr, PublicSubnets: map[string]string{}, PrivateSubnets: map[string]string{}}
+	for _, zone := range n.Zones {
+		vpc.PublicSubnets[zone], vpc.PrivateSubnets[zone] = "public-"+zone, "private-"+zone
+	}
+	return vpc
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

@@ -1,0 +1,47 @@
+package config
+
+import (
+	"slices"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+)
+
+// The stacks' names, which are also those of their state files.
+const (
+	NetworkStack = "network"
+	ClusterStack = "cluster"
+	NodesStack   = "nodes"
+	AddonsStack  = "addons"
+)
+
+// StackNames lists every stack that a platform can have, in deploy order.
+func StackNames() []string { return []string{NetworkStack, ClusterStack, NodesStack, AddonsStack} }
+
+// Needs reports whether the configuration has anything to put in a stack.
+func (p *Platform) Needs(stack string) bool {
+	switch stack {
+	case NetworkStack:
+		return p.Network.Existing == nil
+	case ClusterStack:
+		return p.Cluster != nil
+	case NodesStack:
+		return len(p.NodeGroups) > 0
+	case AddonsStack:
+		return len(p.NodeGroups)+len(p.Namespaces) > 0
+	default:
+		return false
+	}
+}
+
+func (p *Platform) checkStacks(faults *fault.List) {
+	check.Each(faults, fault.At("retire"), p.Retire, func(path fault.Path, stack string) {
+		check.OneOf(faults, path, stack, StackNames()...)
+		if p.Needs(stack) {
+			faults.Add(path, stack, "is still needed by the configuration", "remove the sections that fill it, or take it off this list")
+		}
+	})
+	if !slices.ContainsFunc(StackNames(), p.Needs) && len(p.Retire) == 0 {
+		faults.Add(fault.At("cluster"), "", "is missing, so there is nothing to build in the existing network", "add a cluster section")
+	}
+}

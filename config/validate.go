@@ -1,0 +1,63 @@
+package config
+
+import (
+	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+)
+
+var (
+	bucketName = check.NewFormat(`[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]`, "the name of an S3 bucket", "give the name alone, without s3:// or a path")
+	registry   = check.NewFormat(`[a-z0-9][a-z0-9.-]*(:\d+)?(/[a-z0-9][a-z0-9._-]*)*`, "a registry with an optional path", "write it like registry.example.com/mirror, without https:// or a final /")
+)
+
+// Validate reports what is wrong in each section, and between sections.
+func (p *Platform) Validate() fault.List {
+	var faults fault.List
+	check.Name.Require(&faults, fault.At("name"), p.Name)
+	check.Region.Require(&faults, fault.At("region"), p.Region)
+	check.Account.Check(&faults, fault.At("account"), p.Account)
+	faults.Nest(nil, p.Credentials.Validate())
+	check.Tags(&faults, fault.At("tags"), p.Tags)
+	registry.Check(&faults, fault.At("imageMirror"), p.ImageMirror)
+	if s3 := p.State.S3; s3 != nil {
+		bucketName.Require(&faults, fault.At("state", "s3", "bucket"), s3.Bucket)
+		check.Region.Check(&faults, fault.At("state", "s3", "region"), s3.Region)
+	}
+	p.checkStacks(&faults)
+	faults.Nest(fault.At("network"), p.Network.validate(p.Region))
+	p.checkCluster(&faults)
+	p.checkNodeGroups(&faults)
+	p.checkAddons(&faults)
+	p.checkCharts(&faults)
+	return faults
+}
+
+func (n Network) validate(region string) fault.List {
+	if n.Existing == nil {
+		return n.Validate(region)
+	}
+	var faults fault.List
+	faults.Nest(fault.At("existing"), n.Vpc().Validate())
+	check.Zones(&faults, fault.At("zones"), n.Zones, region)
+	check.Cidr(&faults, fault.At("cidr"), n.Cidr)
+	check.OneOf(&faults, fault.At("nat"), n.Nat, constructs.NatSingle, constructs.NatPerZone, constructs.NatNone)
+	const problem, remedy = "cannot be added to an existing VPC", "remove it, and set it up where the VPC is managed"
+	if n.FlowLogs != nil {
+		faults.Add(fault.At("flowLogs"), "", problem, remedy)
+	}
+	if len(n.Endpoints) > 0 {
+		faults.Add(fault.At("endpoints"), "", problem, remedy)
+	}
+	return faults
+}
+
+func (p *Platform) checkCluster(faults *fault.List) {
+	if p.Cluster == nil {
+		if p.Needs(AddonsStack) || len(p.Charts) > 0 || len(p.Addons.named()) > 0 {
+			faults.Add(fault.At("cluster"), "", "is missing, and nodes, add-ons, namespaces and charts need it", "add a cluster section with a version")
+		}
+		return
+	}
+	faults.Nest(fault.At("cluster"), p.Cluster.Validate(p.Network.Vpc()))
+}

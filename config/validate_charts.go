@@ -1,0 +1,71 @@
+package config
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/suggest"
+)
+
+func (p *Platform) checkCharts(faults *fault.List) {
+	for _, name := range sortedKeys(p.Namespaces) {
+		faults.Nest(fault.At("namespaces", name), p.Namespaces[name].Validate(name))
+	}
+	namespaces := slices.Concat(sortedKeys(p.Namespaces), check.BuiltInNamespaces())
+	predecessors := slices.Concat(sortedKeys(p.Charts), p.Addons.installed())
+	for _, name := range sortedKeys(p.Charts) {
+		chart := p.Charts[name]
+		if inside, err := filepath.Rel(chart.Chart, p.Dir); err == nil && filepath.IsAbs(chart.Chart) && filepath.IsLocal(inside) {
+			faults.Add(fault.At("charts", name, "chart"), chart.Chart, "holds this file, so the state beside it would be packed into the release", "move the chart to a folder of its own")
+			continue
+		}
+		faults.Nest(fault.At("charts", name), chart.Validate(name))
+		if check.Namespace.Matches(chart.Namespace) && !slices.Contains(namespaces, chart.Namespace) {
+			remedy := "add it under namespaces, with `existing: true` if something else creates it"
+			if closest, ok := suggest.Closest(chart.Namespace, namespaces); ok {
+				remedy = "did you mean " + closest + "? Otherwise " + remedy
+			}
+			faults.Add(fault.At("charts", name, "namespace"), chart.Namespace, "is not a namespace of this platform", remedy)
+		}
+		check.Each(faults, fault.At("charts", name, "after"), chart.After, func(path fault.Path, predecessor string) {
+			if !slices.Contains(predecessors, predecessor) {
+				faults.Add(path, predecessor, "is no chart or add-on of this platform", check.Choose(predecessor, predecessors))
+			}
+		})
+	}
+	if _, cycle := p.orderCharts(); cycle != nil {
+		faults.Add(fault.At("charts", cycle[0], "after"), strings.Join(cycle, " -> "), "is a cycle", "remove one of its links")
+	}
+}
+
+// ChartOrder returns the names of a valid platform's charts, each later than those in its `after`.
+func (p *Platform) ChartOrder() []string {
+	order, _ := p.orderCharts()
+	return order
+}
+
+func (p *Platform) orderCharts() (order, cycle []string) {
+	placed := map[string]bool{}
+	var place func(name string, waiting []string)
+	place = func(name string, waiting []string) {
+		chart, isChart := p.Charts[name]
+		if start := slices.Index(waiting, name); start >= 0 && cycle == nil {
+			cycle = append(slices.Clone(waiting[start:]), name)
+		}
+		if !isChart || placed[name] || cycle != nil {
+			return
+		}
+		for _, predecessor := range chart.After {
+			place(predecessor, append(waiting, name))
+		}
+		placed[name] = true
+		order = append(order, name)
+	}
+	for _, name := range sortedKeys(p.Charts) {
+		place(name, nil)
+	}
+	return order, cycle
+}

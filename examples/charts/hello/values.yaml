@@ -1,0 +1,3 @@
+greeting: Hello from Drydock
+image: public.ecr.aws/docker/library/busybox:1.37.0
+replicas: 2

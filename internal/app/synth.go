@@ -1,0 +1,125 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/jsiierr"
+	"github.com/drydock/drydock/stacks"
+)
+
+// Places are where a synthesis and its stacks write. An empty one is beside the configuration.
+type Places struct {
+	OutDir, StateDir, KubeconfigDir string
+}
+
+// Stack is a synthesized stack.
+type Stack struct {
+	Name      string
+	DependsOn []string
+	// Dir is the absolute path of its folder.
+	Dir string
+	// Kubernetes is set if it has Kubernetes or Helm resources.
+	Kubernetes bool
+}
+
+// Synth writes the platform's stacks and returns them in deploy order. If it
+// fails, earlier output is as it was.
+func Synth(p *config.Platform, places Places) ([]Stack, error) {
+	outDir, err := resolve(cmp.Or(places.OutDir, filepath.Join(p.Dir, "cdktf.out")))
+	if err != nil {
+		return nil, err
+	}
+	if err := refuseOtherPlatform(outDir, p); err != nil {
+		return nil, err
+	}
+	stateDir, stateErr := fromStack(outDir, cmp.Or(places.StateDir, filepath.Join(p.Dir, ".state")))
+	kubeconfigDir, kubeconfigErr := fromStack(outDir, cmp.Or(places.KubeconfigDir, filepath.Join(p.Dir, ".kube")))
+	if err := errors.Join(stateErr, kubeconfigErr); err != nil {
+		return nil, err
+	}
+
+	// Inside the output folder, so that files can be renamed into place.
+	staging, err := makeStaging(outDir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to the output folder: %w; choose another with CDKTF_OUTDIR", err)
+	}
+	defer os.RemoveAll(staging)
+	synthesized, err := synthInto(staging, p, stacks.Places{StateDir: stateDir, KubeconfigDir: kubeconfigDir})
+	if err != nil {
+		return nil, err
+	}
+	for i := range synthesized {
+		synthesized[i].Dir = filepath.Join(outDir, "stacks", synthesized[i].Name)
+	}
+	return synthesized, install(staging, outDir)
+}
+
+func synthInto(dir string, p *config.Platform, places stacks.Places) (_ []Stack, err error) {
+	defer jsiierr.Recover(&err)
+	quietNode()
+	app := cdktf.NewApp(&cdktf.AppConfig{Outdir: &dir, StackTraces: new(false)})
+	if *app.HclOutput() {
+		return nil, errors.New("cdktf's HCL output corrupts scripts and quoted text; leave out --hcl, as Terraform reads the JSON directly")
+	}
+	composed, err := stacks.Compose(app, p, places)
+	if err != nil {
+		return nil, err
+	}
+	app.Synth()
+	var synthesized []Stack
+	for _, stack := range composed {
+		described := Stack{Name: *stack.Node().Id()}
+		described.Kubernetes = described.Name == config.AddonsStack ||
+			described.Name == config.NodesStack && p.Cluster != nil && p.Cluster.NodeAuth == constructs.NodeAuthAwsAuth
+		for _, dependency := range *stack.Dependencies() {
+			described.DependsOn = append(described.DependsOn, *dependency.Node().Id())
+		}
+		synthesized = append(synthesized, described)
+	}
+	return synthesized, nil
+}
+
+// quietNode drops jsii's banners about Node's version, which would bury our own messages.
+func quietNode() {
+	for name, value := range map[string]string{
+		"JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION": "20",
+		"JSII_SILENCE_WARNING_UNTESTED_NODE_VERSION":    "1",
+	} {
+		if _, set := os.LookupEnv(name); !set {
+			_ = os.Setenv(name, value) // fails only for a malformed name
+		}
+	}
+}
+
+// fromStack returns the way to dir from a stack's folder, so that the output holds no absolute path.
+func fromStack(outDir, dir string) (string, error) {
+	dir, err := resolve(dir)
+	if err != nil {
+		return "", err
+	}
+	relative, err := filepath.Rel(filepath.Join(outDir, "stacks", "any"), dir)
+	return filepath.ToSlash(relative), err
+}
+
+// resolve returns an absolute path with the links in its existing part
+// followed, as the kernel will follow them when it meets a "..".
+func resolve(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	for existing := path; ; existing = filepath.Dir(existing) {
+		if target, err := filepath.EvalSymlinks(existing); err == nil || existing == filepath.Dir(existing) {
+			return filepath.Join(target, strings.TrimPrefix(path, existing)), err
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package stacks
+
+import (
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/constructs"
+)
+
+var (
+	clusterNameOutput       = output{"cluster_name", "The cluster's name"}
+	clusterArnOutput        = output{"cluster_arn", "The cluster's ARN"}
+	versionOutput           = output{"cluster_version", "The control plane's Kubernetes version"}
+	endpointOutput          = output{"endpoint", "The address of the Kubernetes API"}
+	certificateOutput       = output{"certificate_authority", "The API's CA certificate, in base64"}
+	serviceCidrOutput       = output{"service_cidr", "The range of Kubernetes Services"}
+	oidcIssuerOutput        = output{"oidc_issuer", "The issuer of service account tokens"}
+	controlPlaneGroupOutput = output{"control_plane_security_group_id", "The security group of the private endpoint"}
+	nodeGroupOutput         = output{"node_security_group_id", "The security group of every node"}
+	efaGroupOutput          = output{"efa_security_group_id", "The security group that EFA nodes also have"}
+)
+
+func fillCluster(s *stack) error {
+	if _, err := NewLocalProvider(s.scope, "local"); err != nil {
+		return err
+	}
+	eks, err := constructs.NewEksCluster(s.scope, "eks", constructs.EksClusterProps{
+		EksClusterOptions: s.ClusterOptions(),
+		Addons:            s.Addons.ClusterAddonOptions,
+		Name:              s.Name,
+		Region:            s.Region,
+		Vpc:               s.readVpc(),
+		KubeconfigDir:     s.places.KubeconfigDir,
+		Credentials:       s.Credentials,
+	})
+	if err != nil {
+		return err
+	}
+	publish(s, clusterNameOutput, eks.Cluster.Name)
+	publish(s, clusterArnOutput, eks.Arn)
+	publish(s, versionOutput, eks.Cluster.Version)
+	publish(s, endpointOutput, eks.Cluster.Endpoint)
+	publish(s, certificateOutput, eks.Cluster.CertificateAuthority)
+	publish(s, serviceCidrOutput, eks.Cluster.ServiceCidr)
+	publish(s, oidcIssuerOutput, eks.Cluster.OidcIssuer)
+	publish(s, controlPlaneGroupOutput, eks.ControlPlaneSecurityGroupID)
+	publish(s, nodeGroupOutput, eks.Cluster.NodeSecurityGroupID)
+	publish(s, efaGroupOutput, eks.Cluster.EfaSecurityGroupID)
+	return nil
+}
+
+// clusterFrom returns the cluster as deployed. Its version comes from the
+// state, so that nodes and add-ons never run ahead of the control plane.
+func (s *stack) clusterFrom(state cdktf.TerraformRemoteState) constructs.Cluster {
+	cluster := constructs.Cluster{
+		Name:                 s.Name,
+		Region:               s.Region,
+		Version:              versionOutput.from(state),
+		Endpoint:             endpointOutput.from(state),
+		CertificateAuthority: certificateOutput.from(state),
+		ServiceCidr:          serviceCidrOutput.from(state),
+		OidcIssuer:           oidcIssuerOutput.from(state),
+		NodeSecurityGroupID:  nodeGroupOutput.from(state),
+		EfaSecurityGroupID:   efaGroupOutput.from(state),
+	}
+	if s.Cluster != nil {
+		cluster.ImageRevision, cluster.ProxyURL = s.Cluster.ImageRevision, s.Cluster.ProxyURL
+	}
+	return cluster
+}
+
+// connect returns the cluster for a later stack, and gives that stack its providers.
+func (s *stack) connect() (constructs.Cluster, error) {
+	cluster := s.clusterFrom(s.remoteState(config.ClusterStack))
+	return cluster, s.clusterProviders(cluster)
+}
+
+// clusterProviders are there even if nothing uses them, since it takes them to
+// remove the last resource that did.
+func (s *stack) clusterProviders(cluster constructs.Cluster) error {
+	props := ClusterProviderProps{Credentials: s.Credentials, Cluster: cluster}
+	_, err := NewKubernetesProvider(s.scope, "kubernetes", props)
+	if err == nil && s.name != config.NodesStack {
+		_, err = NewHelmProvider(s.scope, "helm", props)
+	}
+	return err
+}
+
+// gate returns what the stack's Kubernetes resources must wait for.
+func (s *stack) gate(cluster constructs.Cluster) ([]cdktf.ITerraformDependable, error) {
+	gate, err := constructs.NewAPIGate(s.scope, "api", constructs.APIGateProps{Cluster: cluster, Credentials: s.Credentials})
+	if err != nil {
+		return nil, err
+	}
+	return []cdktf.ITerraformDependable{gate.Resource}, nil
+}

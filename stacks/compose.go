@@ -1,0 +1,114 @@
+// Package stacks composes the constructs into the stacks of a platform:
+//
+//	network - cluster - nodes - addons
+//
+// It also has helpers that make providers, for apps that import the constructs.
+package stacks
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/jsiierr"
+)
+
+// Places are the folders that the stacks write to. Each is absolute, or
+// relative to a stack's own folder, <output>/stacks/<name>.
+type Places struct {
+	// StateDir holds local state. Default: .state beside the output folder.
+	StateDir string
+	// KubeconfigDir holds the kubeconfig. Default: .kube beside the output folder.
+	KubeconfigDir string
+}
+
+// Compose adds the platform's stacks to the app, and returns them in deploy order.
+func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf.TerraformStack, err error) {
+	defer jsiierr.Recover(&err)
+	if err := platform.Validate().Err(); err != nil {
+		return nil, err
+	}
+	c := &composer{app: app, Platform: platform, places: Places{
+		StateDir:      cmp.Or(places.StateDir, "../../../.state"),
+		KubeconfigDir: cmp.Or(places.KubeconfigDir, "../../../.kube"),
+	}}
+	fill := map[string]func(*stack) error{
+		config.NetworkStack: fillNetwork,
+		config.ClusterStack: fillCluster,
+		config.NodesStack:   fillNodes,
+		config.AddonsStack:  fillAddons,
+	}
+	for _, name := range config.StackNames() {
+		if platform.Needs(name) {
+			if err := c.add(name, fill[name]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	// Retired stacks are emptied last, and from the far end, as a destroy would.
+	for _, name := range slices.Backward(config.StackNames()) {
+		if slices.Contains(platform.Retire, name) {
+			if err := c.add(name, retire); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return c.stacks, nil
+}
+
+type composer struct {
+	*config.Platform
+	app    cdktf.App
+	places Places
+	stacks []cdktf.TerraformStack
+}
+
+// add creates a stack with what all of them have, and has it filled.
+func (c *composer) add(name string, fill func(*stack) error) error {
+	s := &stack{composer: c, name: name, scope: cdktf.NewTerraformStack(c.app, &name)}
+	s.scope.AddOverride(new("terraform.required_version"), ">= 1.10.0") // for use_lockfile
+	s.backend()
+	if _, err := NewAwsProvider(s.scope, "aws", AwsProviderProps{Credentials: c.Credentials, Region: c.Region, Account: c.Account, Tags: c.Tags}); err != nil {
+		return err
+	}
+	if err := fill(s); err != nil {
+		return err
+	}
+	c.stacks = append(c.stacks, s.scope)
+	return nil
+}
+
+// stack is one stack while it is being filled.
+type stack struct {
+	*composer
+	name  string
+	scope cdktf.TerraformStack
+}
+
+// follow orders the stack after those of the named ones that precede it.
+func (s *stack) follow(names ...string) {
+	for _, earlier := range s.stacks {
+		if slices.Contains(names, *earlier.Node().Id()) {
+			s.scope.AddDependency(earlier)
+		}
+	}
+}
+
+// retire leaves a stack with only the providers that it takes to remove what it held.
+func retire(s *stack) error {
+	s.follow(config.StackNames()...)
+	switch s.name {
+	case config.ClusterStack:
+		_, err := NewLocalProvider(s.scope, "local")
+		return err
+	case config.NodesStack, config.AddonsStack:
+		state := s.remoteState(config.ClusterStack)
+		// Once the cluster is retired too, its outputs are gone.
+		state.AddOverride(new("defaults"), map[string]string{endpointOutput.name: "", certificateOutput.name: ""})
+		return s.clusterProviders(s.clusterFrom(state))
+	default:
+		return nil
+	}
+}

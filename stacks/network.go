@@ -1,0 +1,45 @@
+package stacks
+
+import (
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/constructs"
+)
+
+var (
+	vpcIDOutput          = output{"vpc_id", "The VPC's id"}
+	vpcCidrOutput        = output{"vpc_cidr", "The VPC's range"}
+	publicSubnetsOutput  = output{"public_subnet_ids", "Public subnets by zone"}
+	privateSubnetsOutput = output{"private_subnet_ids", "Private subnets by zone"}
+	routeTablesOutput    = output{"private_route_table_ids", "The private subnets' route tables by zone"}
+)
+
+func fillNetwork(s *stack) error {
+	network, err := constructs.NewNetwork(s.scope, "network", constructs.NetworkProps{
+		NetworkOptions:       s.Network.NetworkOptions,
+		Name:                 s.Name,
+		Region:               s.Region,
+		ClusterName:          s.Name,
+		WithoutNodeEndpoints: !s.HasPrivateNodes(),
+	})
+	if err != nil {
+		return err
+	}
+	publish(s, vpcIDOutput, network.Vpc.ID)
+	publish(s, vpcCidrOutput, network.Vpc.Cidr)
+	publish(s, publicSubnetsOutput, network.Vpc.PublicSubnets)
+	publish(s, privateSubnetsOutput, network.Vpc.PrivateSubnets)
+	publish(s, routeTablesOutput, network.PrivateRouteTables)
+	return nil
+}
+
+// readVpc returns the network for a later stack, whether it is ours or the user's.
+func (s *stack) readVpc() constructs.Vpc {
+	vpc := s.Network.Vpc()
+	if s.Needs(config.NetworkStack) {
+		state := s.remoteState(config.NetworkStack)
+		vpc.ID = vpcIDOutput.from(state)
+		vpc.PublicSubnets = publicSubnetsOutput.entriesFrom(state, vpc.Zones)
+		vpc.PrivateSubnets = privateSubnetsOutput.entriesFrom(state, vpc.Zones)
+	}
+	return vpc
+}

@@ -1,0 +1,65 @@
+package stacks
+
+import (
+	"maps"
+	"slices"
+
+	cdk "github.com/aws/constructs-go/constructs/v10"
+
+	"github.com/drydock/drydock/constructs"
+)
+
+var (
+	nodeRolesOutput     = output{"node_role_arns", "The nodes' roles by node group"}
+	scalingGroupsOutput = output{"auto_scaling_group_names", "Auto Scaling groups by node group"}
+)
+
+func fillNodes(s *stack) error {
+	cluster, err := s.connect()
+	if err != nil {
+		return err
+	}
+	awsAuth, err := s.awsAuth(cluster)
+	if err != nil {
+		return err
+	}
+	vpc := s.readVpc()
+	// A parent for each kind gives a group that changes its kind a new role,
+	// which EKS admits separately, and keeps users' names apart from ours.
+	managed, selfManaged := cdk.NewConstruct(s.scope, new("managed")), cdk.NewConstruct(s.scope, new("self-managed"))
+	roles, scalingGroups := map[string]string{}, map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(s.NodeGroups)) {
+		options := s.NodeGroups[name]
+		props := constructs.NodeGroupProps{NodeGroupOptions: options.NodeGroupOptions, Cluster: cluster, Vpc: vpc, AwsAuth: awsAuth, Tags: s.Tags}
+		var group constructs.NodeGroup
+		if options.SelfManaged {
+			nodes, err := constructs.NewSelfManagedNodes(selfManaged, name, props)
+			if err != nil {
+				return err
+			}
+			group = nodes.NodeGroup
+		} else {
+			nodes, err := constructs.NewManagedNodes(managed, name, props)
+			if err != nil {
+				return err
+			}
+			group = nodes.NodeGroup
+		}
+		roles[name], scalingGroups[name] = group.RoleArn, group.AutoScalingGroupName
+	}
+	publish(s, nodeRolesOutput, roles)
+	publish(s, scalingGroupsOutput, scalingGroups)
+	return nil
+}
+
+// awsAuth returns nil if access entries admit the nodes.
+func (s *stack) awsAuth(cluster constructs.Cluster) (*constructs.AwsAuth, error) {
+	if s.Cluster.NodeAuth != constructs.NodeAuthAwsAuth {
+		return nil, nil
+	}
+	gate, err := s.gate(cluster)
+	if err != nil {
+		return nil, err
+	}
+	return constructs.NewAwsAuth(s.scope, "aws-auth", constructs.AwsAuthProps{DependsOn: gate})
+}

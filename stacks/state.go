@@ -1,0 +1,71 @@
+package stacks
+
+import (
+	"cmp"
+	"path"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+func (s *stack) stateKey(stackName string) string {
+	return path.Join(s.Name, s.Region, stackName+".tfstate")
+}
+
+// backend takes its text unescaped: Terraform reads no template in a backend.
+func (s *stack) backend() {
+	s3 := s.State.S3
+	if s3 == nil {
+		cdktf.NewLocalBackend(s.scope, &cdktf.LocalBackendConfig{Path: new(path.Join(s.places.StateDir, s.stateKey(s.name)))})
+		return
+	}
+	config := &cdktf.S3BackendConfig{Bucket: &s3.Bucket, Key: new(s.stateKey(s.name)), Region: new(cmp.Or(s3.Region, s.Region)), Encrypt: new(true)}
+	if s.Profile != "" {
+		config.Profile = &s.Profile
+	}
+	if s.AssumeRole != "" {
+		config.AssumeRole = &cdktf.S3BackendAssumeRoleConfig{RoleArn: &s.AssumeRole}
+	}
+	if s.Account != "" {
+		config.AllowedAccountIds = &[]*string{&s.Account}
+	}
+	cdktf.NewS3Backend(s.scope, config).AddOverride(new("use_lockfile"), true)
+}
+
+// remoteState reads another stack's named outputs. cdktf's own cross-stack
+// references would add and drop outputs there as consumers come and go.
+func (s *stack) remoteState(upstream string) cdktf.TerraformRemoteState {
+	s.follow(upstream)
+	id, s3 := upstream+"-state", s.State.S3
+	if s3 == nil {
+		return cdktf.NewDataTerraformRemoteStateLocal(s.scope, &id, &cdktf.DataTerraformRemoteStateLocalConfig{
+			Path: tftext.Ptr(path.Join(s.places.StateDir, s.stateKey(upstream))),
+		})
+	}
+	config := &cdktf.DataTerraformRemoteStateS3Config{
+		Bucket: &s3.Bucket, Key: new(s.stateKey(upstream)), Region: new(cmp.Or(s3.Region, s.Region)), Profile: tftext.Ptr(s.Profile),
+	}
+	if s.AssumeRole != "" {
+		config.AssumeRole = &cdktf.S3BackendAssumeRoleConfig{RoleArn: &s.AssumeRole}
+	}
+	return cdktf.NewDataTerraformRemoteStateS3(s.scope, &id, config)
+}
+
+// output is part of a stack's contract with later stacks and with users.
+type output struct{ name, description string }
+
+func publish[T string | map[string]string](s *stack, o output, value T) {
+	cdktf.NewTerraformOutput(s.scope, &o.name, &cdktf.TerraformOutputConfig{Description: &o.description, Value: value})
+}
+
+func (o output) from(state cdktf.TerraformRemoteState) string { return *state.GetString(&o.name) }
+
+// entriesFrom reads an output that is a map with the given keys.
+func (o output) entriesFrom(state cdktf.TerraformRemoteState, keys []string) map[string]string {
+	entries := map[string]string{}
+	for _, key := range keys {
+		entries[key] = *state.GetString(new(o.name + `["` + key + `"]`))
+	}
+	return entries
+}
