@@ -1,0 +1,48 @@
+// Package awsclient makes the AWS SDK's clients for the services that Drydock uses.
+package awsclient
+
+import (
+	"net/http"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
+	"github.com/aws/aws-sdk-go-v2/service/kms"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+)
+
+// Clients reach one region of one account.
+type Clients struct {
+	AutoScaling *autoscaling.Client
+	EC2         *ec2.Client
+	EKS         *eks.Client
+	IAM         *iam.Client
+	KMS         *kms.Client
+	Logs        *cloudwatchlogs.Client
+	S3          *s3.Client
+}
+
+// Local returns clients for an emulator. They read nothing from the
+// environment or from ~/.aws, so they cannot reach a real account.
+func Local(endpoint, region string) *Clients {
+	cfg := aws.Config{
+		Region:           region,
+		BaseEndpoint:     &endpoint,
+		Credentials:      credentials.NewStaticCredentialsProvider("rehearsal", "rehearsal", ""),
+		HTTPClient:       &http.Client{Transport: &http.Transport{}},
+		RetryMaxAttempts: 1,
+	}
+	return &Clients{
+		AutoScaling: autoscaling.NewFromConfig(cfg),
+		EC2:         ec2.NewFromConfig(cfg),
+		EKS:         eks.NewFromConfig(cfg),
+		IAM:         iam.NewFromConfig(cfg),
+		KMS:         kms.NewFromConfig(cfg),
+		Logs:        cloudwatchlogs.NewFromConfig(cfg),
+		S3:          s3.NewFromConfig(cfg, func(o *s3.Options) { o.UsePathStyle = true }),
+	}
+}

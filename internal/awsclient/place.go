@@ -1,0 +1,29 @@
+package awsclient
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Place is one region of one account.
+type Place struct {
+	Account string
+	Region  string
+}
+
+// Partition returns the part of AWS that the region is in.
+func (p Place) Partition() string {
+	switch {
+	case strings.HasPrefix(p.Region, "cn-"):
+		return "aws-cn"
+	case strings.HasPrefix(p.Region, "us-gov-"):
+		return "aws-us-gov"
+	default:
+		return "aws"
+	}
+}
+
+// ARN names a resource of a regional service.
+func (p Place) ARN(service, resource string) string {
+	return fmt.Sprintf("arn:%s:%s:%s:%s:%s", p.Partition(), service, p.Region, p.Account, resource)
+}

@@ -1,0 +1,74 @@
+package gateway
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// call is one request to AWS.
+type call struct {
+	operation
+	request *http.Request
+	body    []byte
+	// form holds the parameters in the query protocol (EC2, IAM, STS, Auto Scaling), and is nil in the others.
+	form url.Values
+}
+
+var signedService = regexp.MustCompile(`Credential=[^/]*/[^/]*/[^/]*/([^/]+)/aws4_request`)
+
+func readCall(r *http.Request) (*call, error) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return nil, err
+	}
+	c := &call{request: r, body: body}
+	if match := signedService.FindStringSubmatch(r.Header.Get("Authorization")); match != nil {
+		c.service = match[1]
+	}
+	switch target := r.Header.Get("X-Amz-Target"); {
+	case target != "":
+		c.action = target[strings.LastIndex(target, ".")+1:]
+	case c.service != "s3" && strings.HasPrefix(r.Header.Get("Content-Type"), "application/x-www-form-urlencoded"):
+		if c.form, err = url.ParseQuery(string(body)); err != nil {
+			return nil, fmt.Errorf("the form cannot be read: %w", err)
+		}
+		c.action = c.form.Get("Action")
+	default:
+		c.action = r.Method + " " + r.URL.Path
+	}
+	return c, nil
+}
+
+// list returns the values of prefix.1, prefix.2 and so on.
+func (c *call) list(prefix string) []string {
+	var values []string
+	for n := 1; c.form.Has(prefix + "." + strconv.Itoa(n)); n++ {
+		values = append(values, c.form.Get(prefix+"."+strconv.Itoa(n)))
+	}
+	return values
+}
+
+// filters returns the values of each of EC2's filters, by its name.
+func (c *call) filters() map[string][]string {
+	filters := map[string][]string{}
+	for n := 1; c.form.Has(fmt.Sprintf("Filter.%d.Name", n)); n++ {
+		filters[c.form.Get(fmt.Sprintf("Filter.%d.Name", n))] = c.list(fmt.Sprintf("Filter.%d.Value", n))
+	}
+	return filters
+}
+
+// parameters returns those whose names begin with prefix.
+func (c *call) parameters(prefix string) url.Values {
+	found := url.Values{}
+	for name, values := range c.form {
+		if strings.HasPrefix(name, prefix) {
+			found[name] = values
+		}
+	}
+	return found
+}

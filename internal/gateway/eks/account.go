@@ -1,0 +1,44 @@
+package eks
+
+import (
+	"context"
+	"net/netip"
+)
+
+// Account is the rest of AWS, as EKS uses it.
+type Account interface {
+	CheckRole(ctx context.Context, arn string) error
+	Network(ctx context.Context, subnets []string) (Network, error)
+	Template(ctx context.Context, ref LaunchTemplate) (Template, error)
+
+	CreateSecurityGroup(ctx context.Context, vpc, cluster string) (id string, err error)
+	DeleteSecurityGroup(ctx context.Context, id string) error
+
+	CreateGroup(ctx context.Context, group Group) error
+	ResizeGroup(ctx context.Context, name string, scaling Scaling) error
+	DeleteGroup(ctx context.Context, name string) error
+}
+
+// Network is where some subnets are.
+type Network struct {
+	VPCID string
+	CIDR  netip.Prefix
+	// Zones counts the zones that the subnets are in.
+	Zones int
+}
+
+// Template is what a launch template settles for a node group.
+type Template struct {
+	LaunchTemplate
+	ImageID      string
+	InstanceType string
+}
+
+// Group is the Auto Scaling group behind a managed node group.
+type Group struct {
+	Name         string
+	Subnets      []string
+	InstanceType string
+	Scaling      Scaling
+	Tags         map[string]string
+}

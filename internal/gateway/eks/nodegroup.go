@@ -1,0 +1,224 @@
+package eks
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"slices"
+)
+
+type nodeGroupSpec struct {
+	tagged
+	Name           string            `json:"nodegroupName"`
+	NodeRole       string            `json:"nodeRole"`
+	Subnets        []string          `json:"subnets"`
+	Scaling        Scaling           `json:"scalingConfig"`
+	InstanceTypes  []string          `json:"instanceTypes,omitempty"`
+	AMIType        string            `json:"amiType"`
+	CapacityType   string            `json:"capacityType"`
+	DiskSize       int               `json:"diskSize,omitempty"`
+	Version        string            `json:"version"`
+	ReleaseVersion string            `json:"releaseVersion"`
+	LaunchTemplate *LaunchTemplate   `json:"launchTemplate,omitempty"`
+	Labels         map[string]string `json:"labels,omitempty"`
+	Taints         []taint           `json:"taints,omitempty"`
+	UpdateConfig   json.RawMessage   `json:"updateConfig,omitempty"`
+	RepairConfig   json.RawMessage   `json:"nodeRepairConfig,omitempty"`
+	RemoteAccess   json.RawMessage   `json:"remoteAccess,omitempty"`
+}
+
+// Scaling is the size of a node group.
+type Scaling struct {
+	Min     *int32 `json:"minSize"`
+	Max     *int32 `json:"maxSize"`
+	Desired *int32 `json:"desiredSize"`
+}
+
+// LaunchTemplate names one version of a launch template.
+type LaunchTemplate struct {
+	ID      string `json:"id,omitempty"`
+	Name    string `json:"name,omitempty"`
+	Version string `json:"version,omitempty"`
+}
+
+type taint struct {
+	Key    string `json:"key"`
+	Value  string `json:"value,omitempty"`
+	Effect string `json:"effect"`
+}
+
+type named struct {
+	Name string `json:"name"`
+}
+
+type nodeGroup struct {
+	nodeGroupSpec
+	ARN         string `json:"nodegroupArn"`
+	ClusterName string `json:"clusterName"`
+	Status      string `json:"status"`
+	CreatedAt   int64  `json:"createdAt"`
+	Resources   struct {
+		AutoScalingGroups [1]named `json:"autoScalingGroups"`
+	} `json:"resources"`
+}
+
+func (g *nodeGroup) autoScalingGroup() string { return g.Resources.AutoScalingGroups[0].Name }
+
+func (c *cluster) nodeGroup(r *http.Request) (*nodeGroup, error) {
+	return find(c.nodeGroups, "node group", r.PathValue("group"))
+}
+
+func (s *Service) routeNodeGroups() {
+	routeIn(s, "POST", "/node-groups", "nodegroup", s.createNodeGroup)
+	routeIn(s, "GET", "/node-groups", "nodegroups", func(c *cluster, _ *http.Request, _ none) ([]string, error) {
+		return names(c.nodeGroups), nil
+	})
+	routeIn(s, "GET", "/node-groups/{group}", "nodegroup", func(c *cluster, r *http.Request, _ none) (*nodeGroup, error) {
+		return c.nodeGroup(r)
+	})
+	routeIn(s, "POST", "/node-groups/{group}/update-config", "update", s.updateNodeGroupConfig)
+	routeIn(s, "POST", "/node-groups/{group}/update-version", "update", updateNodeGroupVersion)
+	routeIn(s, "DELETE", "/node-groups/{group}", "nodegroup", s.deleteNodeGroup)
+}
+
+func (s *Service) createNodeGroup(c *cluster, r *http.Request, spec nodeGroupSpec) (*nodeGroup, error) {
+	if _, exists := c.nodeGroups[spec.Name]; exists {
+		return nil, inUse("NodeGroup already exists with name %s and cluster name %s", spec.Name, c.Name)
+	}
+	if err := s.account.CheckRole(r.Context(), spec.NodeRole); err != nil {
+		return nil, err
+	}
+	var template Template
+	if spec.LaunchTemplate != nil {
+		var err error
+		if template, err = s.account.Template(r.Context(), *spec.LaunchTemplate); err != nil {
+			return nil, err
+		}
+		spec.LaunchTemplate = &template.LaunchTemplate
+	}
+	if err := spec.fillDefaults(c, template); err != nil {
+		return nil, err
+	}
+	id := newID()
+	group := &nodeGroup{
+		nodeGroupSpec: spec,
+		ARN:           s.place.ARN("eks", "nodegroup/"+c.Name+"/"+spec.Name+"/"+id),
+		ClusterName:   c.Name,
+		Status:        statusActive,
+		CreatedAt:     now(),
+	}
+	group.Resources.AutoScalingGroups[0].Name = "eks-" + spec.Name + "-" + id
+	err := s.account.CreateGroup(r.Context(), Group{
+		Name:         group.autoScalingGroup(),
+		Subnets:      spec.Subnets,
+		InstanceType: cmp.Or(append([]string{template.InstanceType}, spec.InstanceTypes...)...),
+		Scaling:      spec.Scaling,
+		Tags: map[string]string{
+			"eks:cluster-name":                    c.Name,
+			"eks:nodegroup-name":                  spec.Name,
+			"kubernetes.io/cluster/" + c.Name:     "owned",
+			"k8s.io/cluster-autoscaler/enabled":   "true",
+			"k8s.io/cluster-autoscaler/" + c.Name: "owned",
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.nodeGroups[spec.Name] = group
+	return group, nil
+}
+
+const customAMI = "CUSTOM"
+
+func (spec *nodeGroupSpec) fillDefaults(c *cluster, template Template) error {
+	if template.InstanceType != "" && len(spec.InstanceTypes) > 0 {
+		return invalidRequest("Cannot specify instance types in launch template and API request")
+	}
+	if template.InstanceType == "" && len(spec.InstanceTypes) == 0 {
+		spec.InstanceTypes = []string{"t3.medium"}
+	}
+	if template.ImageID != "" {
+		if cmp.Or(spec.AMIType, customAMI) != customAMI || spec.Version != "" || spec.ReleaseVersion != "" {
+			return invalidParameter("You cannot specify an AMI type, version or release version when using a custom AMI")
+		}
+		spec.AMIType, spec.ReleaseVersion = customAMI, template.ImageID
+	}
+	spec.AMIType = cmp.Or(spec.AMIType, "AL2023_x86_64_STANDARD")
+	spec.CapacityType = cmp.Or(spec.CapacityType, "ON_DEMAND")
+	spec.Version = cmp.Or(spec.Version, c.Version)
+	spec.ReleaseVersion = cmp.Or(spec.ReleaseVersion, ReleaseVersion(spec.Version))
+	if spec.UpdateConfig == nil {
+		spec.UpdateConfig = json.RawMessage(`{"maxUnavailable":1}`)
+	}
+	return nil
+}
+
+// ReleaseVersion is the made-up release of the AL2023 image for a Kubernetes version.
+func ReleaseVersion(kubernetes string) string { return kubernetes + ".0-20260101" }
+
+type nodeGroupChange struct {
+	Scaling Scaling `json:"scalingConfig"`
+	Labels  struct {
+		Set    map[string]string `json:"addOrUpdateLabels"`
+		Remove []string          `json:"removeLabels"`
+	} `json:"labels"`
+	Taints struct {
+		Set    []taint `json:"addOrUpdateTaints"`
+		Remove []taint `json:"removeTaints"`
+	} `json:"taints"`
+	UpdateConfig json.RawMessage `json:"updateConfig"`
+	RepairConfig json.RawMessage `json:"nodeRepairConfig"`
+}
+
+func (s *Service) updateNodeGroupConfig(c *cluster, r *http.Request, change nodeGroupChange) (*update, error) {
+	group, err := c.nodeGroup(r)
+	if err != nil {
+		return nil, err
+	}
+	scaling := Scaling{
+		Min:     cmp.Or(change.Scaling.Min, group.Scaling.Min),
+		Max:     cmp.Or(change.Scaling.Max, group.Scaling.Max),
+		Desired: cmp.Or(change.Scaling.Desired, group.Scaling.Desired),
+	}
+	if err := s.account.ResizeGroup(r.Context(), group.autoScalingGroup(), scaling); err != nil {
+		return nil, err
+	}
+	group.Scaling = scaling
+	group.Labels = merged(group.Labels, change.Labels.Set, change.Labels.Remove)
+	for _, gone := range slices.Concat(change.Taints.Remove, change.Taints.Set) {
+		group.Taints = slices.DeleteFunc(group.Taints, func(t taint) bool { return t.Key == gone.Key && t.Effect == gone.Effect })
+	}
+	group.Taints = append(group.Taints, change.Taints.Set...)
+	replaceIfGiven(&group.UpdateConfig, change.UpdateConfig)
+	replaceIfGiven(&group.RepairConfig, change.RepairConfig)
+	return c.recordUpdate("ConfigUpdate"), nil
+}
+
+func updateNodeGroupVersion(c *cluster, r *http.Request, change nodeGroupSpec) (*update, error) {
+	group, err := c.nodeGroup(r)
+	if err != nil {
+		return nil, err
+	}
+	if minor(change.Version) > minor(c.Version) {
+		return nil, invalidParameter("Nodegroup Kubernetes version should be equal to or lower than the cluster's, %s", c.Version)
+	}
+	group.Version = cmp.Or(change.Version, c.Version)
+	group.ReleaseVersion = cmp.Or(change.ReleaseVersion, group.ReleaseVersion)
+	if change.LaunchTemplate != nil && group.LaunchTemplate != nil {
+		group.LaunchTemplate.Version = change.LaunchTemplate.Version
+	}
+	return c.recordUpdate("VersionUpdate"), nil
+}
+
+func (s *Service) deleteNodeGroup(c *cluster, r *http.Request, _ none) (*nodeGroup, error) {
+	group, err := c.nodeGroup(r)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.account.DeleteGroup(r.Context(), group.autoScalingGroup()); err != nil {
+		return nil, err
+	}
+	delete(c.nodeGroups, group.Name)
+	group.Status = "DELETING"
+	return group, nil
+}

@@ -1,0 +1,96 @@
+package eks
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+)
+
+// update is the record of a change, which callers poll until it has succeeded.
+type update struct {
+	ID        string `json:"id"`
+	Type      string `json:"type"`
+	Status    string `json:"status"`
+	CreatedAt int64  `json:"createdAt"`
+}
+
+func (c *cluster) recordUpdate(kind string) *update {
+	u := &update{ID: newID(), Type: kind, Status: "Successful", CreatedAt: now()}
+	c.updates[u.ID] = u
+	return u
+}
+
+func (s *Service) routeUpdates() {
+	routeIn(s, "POST", "/update-config", "update", updateClusterConfig)
+	routeIn(s, "POST", "/updates", "update", updateClusterVersion)
+	routeIn(s, "GET", "/updates/{id}", "update", func(c *cluster, r *http.Request, _ none) (*update, error) {
+		return find(c.updates, "update", r.PathValue("id"))
+	})
+}
+
+type clusterChange struct {
+	VPC                vpcConfig       `json:"resourcesVpcConfig"`
+	Access             accessConfig    `json:"accessConfig"`
+	Logging            *logging        `json:"logging"`
+	DeletionProtection *bool           `json:"deletionProtection"`
+	UpgradePolicy      json.RawMessage `json:"upgradePolicy"`
+	ZonalShift         json.RawMessage `json:"zonalShiftConfig"`
+}
+
+// authenticationModes are in the only order in which a cluster may pass through them.
+var authenticationModes = []string{configMapMode, "API_AND_CONFIG_MAP", "API"}
+
+func updateClusterConfig(c *cluster, _ *http.Request, change clusterChange) (*update, error) {
+	if mode := change.Access.AuthenticationMode; mode != "" {
+		if slices.Index(authenticationModes, mode) < slices.Index(authenticationModes, c.Access.AuthenticationMode) {
+			return nil, invalidParameter("Unsupported authentication mode update from %s to %s", c.Access.AuthenticationMode, mode)
+		}
+		c.Access.AuthenticationMode = mode
+	}
+	c.VPC.PublicAccess = cmp.Or(change.VPC.PublicAccess, c.VPC.PublicAccess)
+	c.VPC.PrivateAccess = cmp.Or(change.VPC.PrivateAccess, c.VPC.PrivateAccess)
+	replaceIfGiven(&c.VPC.SubnetIDs, change.VPC.SubnetIDs)
+	replaceIfGiven(&c.VPC.SecurityGroupIDs, change.VPC.SecurityGroupIDs)
+	replaceIfGiven(&c.VPC.PublicAccessCIDRs, change.VPC.PublicAccessCIDRs)
+	replaceIfGiven(&c.UpgradePolicy, change.UpgradePolicy)
+	replaceIfGiven(&c.ZonalShift, change.ZonalShift)
+	c.Logging = *cmp.Or(change.Logging, &c.Logging)
+	c.DeletionProtection = *cmp.Or(change.DeletionProtection, &c.DeletionProtection)
+	return c.recordUpdate("ConfigUpdate"), nil
+}
+
+func replaceIfGiven[S ~[]E, E any](field *S, value S) {
+	if value != nil {
+		*field = value
+	}
+}
+
+type logging struct {
+	ClusterLogging []struct {
+		Types   []string `json:"types"`
+		Enabled bool     `json:"enabled"`
+	} `json:"clusterLogging,omitempty"`
+}
+
+type versionChange struct {
+	Version string `json:"version"`
+}
+
+func updateClusterVersion(c *cluster, _ *http.Request, change versionChange) (*update, error) {
+	if step := minor(change.Version) - minor(c.Version); step != 1 {
+		return nil, invalidParameter("Unsupported Kubernetes minor version update from %s to %s", c.Version, change.Version)
+	}
+	c.Version = change.Version
+	return c.recordUpdate("VersionUpdate"), nil
+}
+
+// minor returns the 36 of "1.36", or 0 if the text is no version.
+func minor(version string) int {
+	var n int
+	if _, err := fmt.Sscanf(version, "1.%d", &n); err != nil {
+		return 0
+	}
+	return n
+}

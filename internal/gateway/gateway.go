@@ -1,0 +1,112 @@
+// Package gateway is the AWS endpoint of a rehearsal. It passes calls on to
+// moto, and itself answers or mends only those that moto lacks or gets wrong.
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"log"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+
+	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/gateway/eks"
+)
+
+// Options say what a gateway stands in front of.
+type Options struct {
+	Place awsclient.Place
+	// URL is where the gateway is served. EKS calls the other services there.
+	URL     string
+	MotoURL string
+	// APIServer is what EKS clusters report as their endpoint.
+	APIServer eks.APIServer
+	// Log gets a line for each call.
+	Log io.Writer
+}
+
+// Gateway is an http.Handler for AWS_ENDPOINT_URL.
+type Gateway struct {
+	moto    moto
+	eks     *eks.Service
+	keys    *keyring
+	patches patches
+	log     *log.Logger
+
+	// mu lets one call at a time reach moto, which is not safe for threads, and the patches' own records.
+	mu sync.Mutex
+}
+
+// operation names an API call by the service's signing name and the action.
+type operation struct{ service, action string }
+
+// A patch answers one operation, with or without asking moto.
+type patch func(ctx context.Context, c *call) (*reply, error)
+
+type patches map[operation]patch
+
+// New returns a gateway. To mend another call, give it a file with a patch function and list that here.
+func New(options Options) *Gateway {
+	m := moto{url: options.MotoURL, client: &http.Client{Transport: &http.Transport{DisableCompression: true}}}
+	g := &Gateway{
+		moto:    m,
+		eks:     eks.New(options.Place, options.APIServer, account{awsclient.Local(options.URL, options.Place.Region)}),
+		keys:    &keyring{keys: map[string]key{}},
+		patches: patches{},
+		log:     log.New(options.Log, "", log.Ltime|log.Lmicroseconds),
+	}
+	for _, more := range []patches{
+		g.keys.patches(m),
+		imageParameterPatches(m, options.Place),
+		newerPolicyPatches(m, options.Place),
+		endpointServicePatches(m),
+		securityGroupRulePatches(m),
+		networkInterfacePatches(m, awsclient.Local(options.MotoURL, options.Place.Region).EC2),
+		launchTemplatePatches(m),
+		placementGroupPatches(options.Place),
+		autoScalingPatches(m),
+		instanceRefreshPatches(),
+	} {
+		maps.Copy(g.patches, more)
+	}
+	return g
+}
+
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	c, err := readCall(r)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	answer := g.answer(r.Context(), c)
+	if answer.ok() {
+		g.log.Printf("%s %s: %d", c.service, c.action, answer.status)
+	} else {
+		g.log.Printf("%s %s: %d %s", c.service, c.action, answer.status, bytes.Join(bytes.Fields(answer.body), []byte(" ")))
+	}
+	answer.write(w, r.Method)
+}
+
+func (g *Gateway) answer(ctx context.Context, c *call) *reply {
+	if c.service == "eks" {
+		recorder := httptest.NewRecorder()
+		c.request.Body = io.NopCloser(bytes.NewReader(c.body))
+		g.eks.ServeHTTP(recorder, c.request)
+		return &reply{status: recorder.Code, header: recorder.Header(), body: recorder.Body.Bytes()}
+	}
+	handle, patched := g.patches[c.operation]
+	if !patched {
+		handle = g.moto.forward
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	answer, err := handle(context.WithoutCancel(ctx), c)
+	if err != nil {
+		// A status of 500 would have the provider retry for an hour.
+		return c.refuse("RehearsalLimitation", "the rehearsal cannot answer "+c.service+" "+c.action+": "+err.Error())
+	}
+	return answer
+}

@@ -1,0 +1,52 @@
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/beevik/etree"
+)
+
+// moto is the emulator behind the gateway. It checks no signatures, so a call can be changed on the way.
+type moto struct {
+	url    string
+	client *http.Client
+}
+
+func (m moto) forward(ctx context.Context, c *call) (*reply, error) {
+	body := c.body
+	if c.form != nil {
+		body = []byte(c.form.Encode())
+	}
+	request, err := http.NewRequestWithContext(ctx, c.request.Method, m.url+c.request.URL.RequestURI(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = c.request.Header.Clone()
+	request.Header.Del("Expect")
+	response, err := m.client.Do(request)
+	if err != nil {
+		return nil, fmt.Errorf("moto does not answer; see moto.log: %w", err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= http.StatusInternalServerError {
+		return nil, errors.New("moto failed or does not implement it; see moto.log")
+	}
+	body, err = io.ReadAll(response.Body)
+	return &reply{status: response.StatusCode, header: response.Header, body: body}, err
+}
+
+// edited returns a patch that forwards a call and changes the XML of its reply.
+func (m moto) edited(edit func(root *etree.Element)) patch {
+	return func(ctx context.Context, c *call) (*reply, error) {
+		answer, err := m.forward(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		return answer.editXML(edit)
+	}
+}

@@ -1,0 +1,101 @@
+package gateway
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"html"
+	"maps"
+	"net/http"
+	"strconv"
+
+	"github.com/beevik/etree"
+)
+
+// reply is an answer that has not been sent yet, and can still be mended.
+type reply struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func newReply(status int, contentType string, body []byte) *reply {
+	return &reply{status: status, header: http.Header{"Content-Type": {contentType}}, body: body}
+}
+
+func (r *reply) ok() bool { return r.status < http.StatusMultipleChoices }
+
+func (r *reply) write(w http.ResponseWriter, method string) {
+	maps.Copy(w.Header(), r.header)
+	w.Header().Del("Connection")
+	if method != http.MethodHead { // where the length is that of the body left out
+		w.Header().Set("Content-Length", strconv.Itoa(len(r.body)))
+	}
+	w.WriteHeader(r.status)
+	_, _ = w.Write(r.body) // fails only if the caller has gone
+}
+
+// editXML changes the document of a successful reply.
+func (r *reply) editXML(edit func(root *etree.Element)) (*reply, error) {
+	if !r.ok() {
+		return r, nil
+	}
+	doc := etree.NewDocument()
+	if err := doc.ReadFromBytes(r.body); err != nil || doc.Root() == nil {
+		return nil, fmt.Errorf("moto's reply is not XML: %.80q", r.body)
+	}
+	edit(doc.Root())
+	body, err := doc.WriteToBytes()
+	return &reply{status: r.status, header: r.header, body: body}, err
+}
+
+// textAt returns the text at a path under an element, or "" if there is none.
+func textAt(element *etree.Element, path string) string {
+	if found := element.FindElement(path); found != nil {
+		return found.Text()
+	}
+	return ""
+}
+
+// setText sets the text of a child, which it adds if need be.
+func setText(element *etree.Element, child, text string) {
+	found := element.SelectElement(child)
+	if found == nil {
+		found = element.CreateElement(child)
+	}
+	found.SetText(text)
+}
+
+const jsonProtocol = "application/x-amz-json-1.1"
+
+// succeed answers a query-protocol call with the fields of result.
+func succeed[Result any](c *call, result Result) (*reply, error) {
+	if c.service == "ec2" {
+		body, err := marshalAs(c.action+"Response", result)
+		return newReply(http.StatusOK, "text/xml", body), err
+	}
+	body, err := marshalAs(c.action+"Result", result)
+	return newReply(http.StatusOK, "text/xml", fmt.Appendf(nil, "<%[1]sResponse>%[2]s</%[1]sResponse>", c.action, body)), err
+}
+
+func marshalAs[Value any](name string, value Value) ([]byte, error) {
+	var body bytes.Buffer
+	err := xml.NewEncoder(&body).EncodeElement(value, xml.StartElement{Name: xml.Name{Local: name}})
+	return body.Bytes(), err
+}
+
+// refuse answers with an error in the shape of the call's protocol.
+func (c *call) refuse(code, message string) *reply {
+	detail := fmt.Sprintf("<Error><Code>%s</Code><Message>%s</Message></Error>", code, html.EscapeString(message))
+	switch {
+	case c.service == "ec2":
+		detail = "<Response><Errors>" + detail + "</Errors></Response>"
+	case c.form != nil:
+		detail = "<ErrorResponse>" + detail + "</ErrorResponse>"
+	case c.service != "s3":
+		body, _ := json.Marshal(map[string]string{"__type": code, "message": message}) // strings always encode
+		return newReply(http.StatusBadRequest, jsonProtocol, body)
+	}
+	return newReply(http.StatusBadRequest, "text/xml", []byte(detail))
+}
