@@ -3,14 +3,16 @@ package tftext
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 )
 
 var (
 	stringToken = regexp.MustCompile(`\$\{TfToken\[[a-zA-Z0-9:._-]+\]\}`)
 	// A sigil is live before a brace, and at the end of a literal, where a token may follow.
-	liveSigils = regexp.MustCompile(`([$%]+)(\{|\z)`)
-	quotedRun  = regexp.MustCompile(`\$\{"([$%]+)"\}`)
+	// Terraform also drops a leading byte order mark, and stops evaluating at a lone carriage return.
+	unsafeRun = regexp.MustCompile(`[$%]+(\{|\z)|[$%\r]*\r|\A\x{FEFF}`)
+	quotedRun = regexp.MustCompile(`\$\{"([$%]|\\r|\\ufeff)+"\}`)
 )
 
 // IsToken reports whether text holds a cdktf token, whose value is known only
@@ -34,11 +36,19 @@ func Escape(text string) string {
 }
 
 func escapeLiteral(literal string) string {
-	return liveSigils.ReplaceAllString(literal, `$${"${1}"}${2}`)
+	return unsafeRun.ReplaceAllStringFunc(literal, func(match string) string {
+		run := strings.TrimSuffix(match, "{")
+		return "${" + strconv.QuoteToASCII(run) + "}" + match[len(run):]
+	})
 }
 
 // Unescape undoes Escape, for showing a template to people.
-func Unescape(template string) string { return quotedRun.ReplaceAllString(template, "${1}") }
+func Unescape(template string) string {
+	return quotedRun.ReplaceAllStringFunc(template, func(match string) string {
+		run, _ := strconv.Unquote(match[len("${") : len(match)-len("}")]) // the pattern admits only what unquotes
+		return run
+	})
+}
 
 // Ptr escapes text for a binding's field; empty text leaves the field unset.
 func Ptr(text string) *string {
