@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -17,6 +18,9 @@ import (
 
 //go:embed drain.sh
 var drainScript string
+
+// Comments stay out of user data, where they take room and where rewording one would replace every node.
+var commentLine = regexp.MustCompile(`(?m)^ *#.*\n`)
 
 const (
 	nodeConfigType = "application/node.eks.aws"
@@ -47,14 +51,19 @@ func AL2023(node Node) (string, *Problem) {
 		shebang, rest, _ := strings.Cut(drainScript, "\n")
 		// Neither a cluster's name nor its address can hold a quote.
 		settings := "\nCLUSTER_NAME='" + node.Join.ClusterName + "'\nAPI_SERVER='" + node.Join.Endpoint + "'\n"
-		parts = append(parts, part{scriptType, shebang + settings + rest})
+		parts = append(parts, part{scriptType, shebang + settings + commentLine.ReplaceAllString(rest, "")})
 	}
 	if node.Extra != "" {
 		mediaType, problem := classify(node.Extra)
 		if problem != nil {
 			return "", problem
 		}
-		parts = append(parts, part{mediaType, node.Extra}) // last, so that it wins a merge
+		extra := part{mediaType, node.Extra}
+		if extra.needsEncoding() && tftext.IsToken(extra.body) {
+			// Encoding would hide the token from cdktf.
+			return "", &Problem{"holds both a token and characters that cloud-init would alter", "keep it to printable ASCII, with LF line ends"}
+		}
+		parts = append(parts, extra) // last, so that it wins a merge
 	}
 	return multipart(parts), nil
 }
@@ -87,7 +96,10 @@ func ownNodeConfig(node Node) string {
 	return yamltext.Must(config)
 }
 
-var callsBootstrap = regexp.MustCompile(`(?m)^[^#\n]*/etc/eks/bootstrap\.sh`)
+var (
+	callsBootstrap = regexp.MustCompile(`(?m)^[^#\n]*/etc/eks/bootstrap\.sh`)
+	isCloudConfig  = regexp.MustCompile(`^#cloud-config\s`) // #cloud-config-archive is another format
+)
 
 func classify(extra string) (string, *Problem) {
 	var config nodeConfig
@@ -96,7 +108,7 @@ func classify(extra string) (string, *Problem) {
 		return "", &Problem{"calls /etc/eks/bootstrap.sh, which AL2023 does not have", "remove the call; nodes join without it"}
 	case strings.HasPrefix(extra, "#!"):
 		return scriptType, nil
-	case strings.HasPrefix(extra, "#cloud-config"):
+	case isCloudConfig.MatchString(extra):
 		return "text/cloud-config", nil
 	case yaml.Unmarshal([]byte(extra), &config) == nil && config.Kind == "NodeConfig" && strings.HasPrefix(config.APIVersion, "node.eks.aws/"):
 		return nodeConfigType, nil
@@ -112,8 +124,8 @@ func multipart(parts []part) string {
 		return ""
 	}
 	boundary := "DRYDOCK"
-	for slices.ContainsFunc(parts, func(p part) bool { return strings.Contains(p.body, "--"+boundary) }) {
-		boundary += "X"
+	for n := 1; slices.ContainsFunc(parts, func(p part) bool { return strings.Contains(p.body, "--"+boundary) }); n++ {
+		boundary = "DRYDOCK" + strconv.Itoa(n)
 	}
 	var document strings.Builder
 	document.WriteString("MIME-Version: 1.0\nContent-Type: multipart/mixed; boundary=\"" + boundary + "\"\n")
@@ -133,6 +145,6 @@ func multipart(parts []part) string {
 
 // needsEncoding finds text that cloud-init's MIME parser would alter.
 func (p part) needsEncoding() bool {
-	return p.mediaType != nodeConfigType && !tftext.IsToken(p.body) &&
-		strings.ContainsFunc(p.body, func(r rune) bool { return r > unicode.MaxASCII || r == '\r' })
+	return p.mediaType != nodeConfigType &&
+		strings.ContainsFunc(p.body, func(r rune) bool { return r > unicode.MaxASCII || r < ' ' && r != '\n' && r != '\t' })
 }

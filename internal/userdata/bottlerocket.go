@@ -10,14 +10,19 @@ import (
 
 type table = map[string]any
 
+const noScripts = "Bottlerocket runs no scripts; give settings such as [settings.kubernetes]"
+
 // Bottlerocket returns TOML settings, or "" if there is nothing to say.
 func Bottlerocket(node Node) (string, *Problem) {
+	if strings.HasPrefix(node.Extra, "#!") {
+		return "", &Problem{"is a script", noScripts}
+	}
 	settings := table{}
 	if err := toml.Unmarshal([]byte(node.Extra), &settings); err != nil {
-		return "", &Problem{"is not TOML (" + strings.TrimPrefix(err.Error(), "toml: ") + ")", "Bottlerocket runs no scripts; give settings such as [settings.kubernetes]"}
+		return "", &Problem{"is not TOML (" + strings.TrimPrefix(err.Error(), "toml: ") + ")", noScripts}
 	}
-	for key := range settings {
-		if key != "settings" {
+	for key, value := range settings {
+		if _, isTable := value.(table); key != "settings" || !isTable {
 			return "", &Problem{"has keys outside [settings], which stop Bottlerocket from booting", "put every table under settings, such as [settings.kubernetes]"}
 		}
 	}
@@ -26,6 +31,9 @@ func Bottlerocket(node Node) (string, *Problem) {
 			return "", &Problem{"sets " + strings.Join(clash, ".") + ", which Drydock sets", "remove it, or use the group's own option"}
 		}
 	}
+	if node.DrainsItself {
+		shutDownGracefully(settings)
+	}
 	text, err := toml.Marshal(settings)
 	if err != nil {
 		return "", &Problem{"cannot be written as TOML (" + err.Error() + ")", "simplify it"}
@@ -33,15 +41,21 @@ func Bottlerocket(node Node) (string, *Problem) {
 	return string(text), nil
 }
 
+// shutDownGracefully stands in for a drain, as Bottlerocket has no shell to run one from.
+// A user's own period is kept, and then gets no share for critical pods, which might exceed it.
+func shutDownGracefully(settings table) {
+	unlessSet := func(key, value string) bool {
+		return merge(settings, table{"settings": table{"kubernetes": table{key: value}}}) == nil
+	}
+	if unlessSet("shutdown-grace-period", "150s") {
+		unlessSet("shutdown-grace-period-for-critical-pods", "30s")
+	}
+}
+
 func kubernetesSettings(node Node) table {
 	settings := table{}
 	if node.MaxPods > 0 {
 		settings["max-pods"] = node.MaxPods
-	}
-	if node.DrainsItself {
-		// Bottlerocket has no shell to drain from, so pods get a graceful shutdown instead.
-		settings["shutdown-grace-period"] = "150s"
-		settings["shutdown-grace-period-for-critical-pods"] = "30s"
 	}
 	join := node.Join
 	if join == nil {

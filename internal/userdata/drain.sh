@@ -6,7 +6,10 @@ set -uo pipefail
 IMDS=${AWS_EC2_METADATA_SERVICE_ENDPOINT:-http://169.254.169.254}
 CA_FILE=${CA_FILE:-/etc/kubernetes/pki/ca.crt}
 POLL_SECONDS=${POLL_SECONDS:-5}
-DRAIN_SECONDS=${DRAIN_SECONDS:-570} # the hook waits 600
+# The hook waits 600.
+DRAIN_SECONDS=${DRAIN_SECONDS:-570}
+# A cordon alone leaves the node in load balancers that target instances.
+CORDON='{"metadata":{"labels":{"node.kubernetes.io/exclude-from-external-load-balancers":"true"}},"spec":{"unschedulable":true}}'
 
 metadata() {
   local session
@@ -28,7 +31,7 @@ evict() {
   token=$(aws eks get-token --cluster-name "$CLUSTER_NAME" --output json | jq -er .status.token) &&
     node=$(kube POST /apis/authentication.k8s.io/v1/selfsubjectreviews '{"apiVersion":"authentication.k8s.io/v1","kind":"SelfSubjectReview"}' |
       jq -er '.status.userInfo.username | ltrimstr("system:node:")') &&
-    kube PATCH "/api/v1/nodes/$node" '{"spec":{"unschedulable":true}}' >/dev/null &&
+    kube PATCH "/api/v1/nodes/$node" "$CORDON" >/dev/null &&
     pods=$(kube GET "/api/v1/pods?fieldSelector=spec.nodeName%3D$node" | jq -r '.items[]
       | select(.status.phase != "Succeeded" and .status.phase != "Failed") | .metadata
       | select(all(.ownerReferences[]?; .kind != "DaemonSet" and .kind != "Node"))
