@@ -14,7 +14,8 @@ for program in aws curl; do
 done
 work=$(mktemp -d) || exit 1
 trap 'rm -rf "$work"' EXIT
-printf '%s' "$CLUSTER_CA" | base64 --decode >"$work/ca.crt"
+trap 'exit 1' HUP INT TERM
+printf '%s' "$CLUSTER_CA" | base64 -d >"$work/ca.crt" || fail "its certificate authority is not base64."
 
 get_token() {
   aws eks get-token --cluster-name "$CLUSTER_NAME" --region "$CLUSTER_REGION" --query status.token --output text \
@@ -26,12 +27,17 @@ review='{"apiVersion":"authorization.k8s.io/v1","kind":"SelfSubjectAccessReview"
 ask() {
   printf 'header = "Authorization: Bearer %s"\n' "$token" |
     curl --disable --config - --silent --show-error --connect-timeout 10 --max-time 20 --cacert "$work/ca.crt" \
-      ${CLUSTER_PROXY:+--proxy "$CLUSTER_PROXY"} --header 'Content-Type: application/json' --data "$review" \
+      ${CLUSTER_PROXY:+--proxy "$CLUSTER_PROXY"} --noproxy "$direct" \
+      --header 'Content-Type: application/json' --data "$review" \
       --output "$work/answer" --write-out '%{http_code}' \
       "$CLUSTER_ENDPOINT/apis/authorization.k8s.io/v1/selfsubjectaccessreviews" 2>"$work/error"
 }
 
-# Kubernetes is reached through the proxy's own resolver, as client-go does it.
+# Take the way that client-go will: a proxy resolves names itself, the cluster's own
+# proxy has no exceptions, and the environment's is never used for loopback.
+direct=
+[ -n "${CLUSTER_PROXY:-}" ] || direct=${NO_PROXY:-${no_proxy:-}}
+[ -n "${CLUSTER_PROXY:-}" ] || [ "$direct" = '*' ] || direct=localhost,127.0.0.1,$direct
 case ${CLUSTER_PROXY:-} in socks5://*) CLUSTER_PROXY=socks5h://${CLUSTER_PROXY#socks5://} ;; esac
 deadline=$(($(date +%s) + WAIT_SECONDS))
 while :; do
