@@ -47,14 +47,28 @@ const deepestLinks = 8
 // add follows links, as Helm and the copy into the stack's folder do.
 func add(digest io.Writer, files fs.FS, root string, links int) error {
 	return fs.WalkDir(files, root, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil {
 			return err
 		}
-		if info, err := fs.Stat(files, name); err == nil && info.IsDir() {
+		// These differ between checkouts of one chart, and would make a release at each colleague's deploy.
+		incidental := entry.Name() == ".git" || entry.Name() == ".DS_Store"
+		if incidental && entry.IsDir() {
+			return fs.SkipDir
+		} else if incidental || entry.IsDir() {
+			return nil
+		}
+		info, err := fs.Stat(files, name)
+		if err != nil {
+			return err
+		}
+		if info.IsDir() {
 			if links == deepestLinks {
 				return fmt.Errorf("%s: links form a loop", name)
 			}
 			return add(digest, files, name, links+1)
+		}
+		if !info.Mode().IsRegular() {
+			return fmt.Errorf("%s: not a regular file", name) // reading a pipe would never end
 		}
 		content, err := fs.ReadFile(files, name)
 		if err == nil {

@@ -31,7 +31,7 @@ func Addresses(subnet netip.Prefix) int { return 1<<(32-subnet.Bits()) - reserve
 
 func part(whole netip.Prefix, extraBits, number int) netip.Prefix {
 	bits := whole.Bits() + extraBits
-	address := whole.Addr().As4()
+	address := whole.Masked().Addr().As4()
 	binary.BigEndian.PutUint32(address[:], binary.BigEndian.Uint32(address[:])+uint32(number)<<(32-bits))
 	return netip.PrefixFrom(netip.AddrFrom4(address), bits)
 }

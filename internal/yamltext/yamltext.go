@@ -4,6 +4,7 @@ package yamltext
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -31,7 +32,7 @@ func Marshal[T any](value T) (string, error) {
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
-	if err := encoder.Encode(node(tree)); err != nil {
+	if err := errors.Join(encoder.Encode(node(tree)), encoder.Close()); err != nil {
 		return "", fmt.Errorf("writing YAML: %w", err)
 	}
 	return text.String(), nil
@@ -47,8 +48,9 @@ func Must[T any](value T) string {
 }
 
 var (
-	plainKey    = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
-	reservedKey = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
+	plainKey     = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
+	bareExponent = regexp.MustCompile(`^(-?\d+)e`)
+	reservedKey  = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
 )
 
 func node(value any) *yaml.Node {
@@ -72,7 +74,8 @@ func node(value any) *yaml.Node {
 	case string:
 		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: value}
 	case json.Number:
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: value.String()}
+		// YAML 1.1 reads an exponent as a number only after a decimal point.
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: bareExponent.ReplaceAllString(value.String(), "${1}.0e")}
 	case bool:
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.FormatBool(value)}
 	default:
