@@ -9,6 +9,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/drydock/drydock/internal/app"
 )
 
 // interruptedStatus is what a shell reports for a command ended by Ctrl-C.
@@ -19,6 +21,7 @@ func main() { os.Exit(run()) }
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	defer app.Close()
 
 	err := rootCommand().ExecuteContext(ctx)
 	switch {
@@ -43,6 +46,6 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(toolsCommand())
+	root.AddCommand(synthCommand(), rehearseCommand(), deployCommand(), destroyCommand(), toolsCommand())
 	return root
 }

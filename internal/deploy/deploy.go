@@ -1,0 +1,95 @@
+// Package deploy drives the cdktf CLI over synthesized stacks, one at a time,
+// and refuses beforehand what would fail or do harm half-way.
+package deploy
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/drydock/drydock/internal/app"
+)
+
+// Step is one run of a program on one stack.
+type Step struct {
+	// Verb is "deploy", "destroy" or "plan".
+	Verb  string
+	Stack string
+}
+
+// A Runner runs the command of a step, and decides where its output goes.
+type Runner func(ctx context.Context, step Step, cmd *exec.Cmd) error
+
+// Driver deploys and destroys one platform.
+type Driver struct {
+	// OutDir is the folder that was synthesized into.
+	OutDir string
+	// Stacks are in deploy order.
+	Stacks []app.Stack
+
+	// CDKTF and Engine are the programs to run, in the environment Env.
+	CDKTF, Engine string
+	Env           []string
+	AutoApprove   bool
+	Run           Runner
+}
+
+// Deploy deploys the named stack, or every stack in order if the name is empty.
+func (d *Driver) Deploy(ctx context.Context, name string) error {
+	stacks, err := d.choose(name)
+	if err != nil {
+		return err
+	}
+	if name != "" {
+		if err := d.checkUpstream(ctx, name); err != nil {
+			return err
+		}
+	}
+	for _, stack := range stacks {
+		if err := d.apply(ctx, stack); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Destroy destroys the named stack, or every stack in reverse order if the
+// name is empty. It returns the stacks that had anything to destroy.
+func (d *Driver) Destroy(ctx context.Context, name string) (destroyed []string, err error) {
+	stacks, err := d.destroyable(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	for _, stack := range slices.Backward(stacks) {
+		if err := d.remove(ctx, stack); err != nil {
+			return destroyed, err
+		}
+		destroyed = append(destroyed, stack.Name)
+	}
+	return destroyed, nil
+}
+
+func (d *Driver) choose(name string) ([]app.Stack, error) {
+	if name == "" {
+		return d.Stacks, nil
+	}
+	var names []string
+	for _, stack := range d.Stacks {
+		if stack.Name == name {
+			return []app.Stack{stack}, nil
+		}
+		names = append(names, stack.Name)
+	}
+	return nil, fmt.Errorf("this configuration has no stack %q; choose from %s", name, strings.Join(names, ", "))
+}
+
+// needs reports whether a stack depends on another, directly or not.
+func (d *Driver) needs(name, upstream string) bool {
+	return slices.ContainsFunc(d.Stacks, func(stack app.Stack) bool {
+		return stack.Name == name && slices.ContainsFunc(stack.DependsOn, func(direct string) bool {
+			return direct == upstream || d.needs(direct, upstream)
+		})
+	})
+}

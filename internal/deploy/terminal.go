@@ -1,0 +1,33 @@
+package deploy
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// OnTerminal is the Runner for a real platform. The command has the terminal,
+// and after Ctrl-C it is waited for, so that Terraform saves its state and frees its lock.
+func OnTerminal(ctx context.Context, step Step, cmd *exec.Cmd) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	fmt.Printf("==> %s %s\n", step.Verb, step.Stack)
+	began := time.Now()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("cannot start cdktf: %w; remove the tools folder to install it again", err)
+	}
+	defer context.AfterFunc(ctx, func() { _ = cmd.Process.Signal(os.Interrupt) })()
+	err := cmd.Wait()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err != nil {
+		return fmt.Errorf("the %s of stack %s failed (%w); mend the cause shown above and run it again", step.Verb, step.Stack, err)
+	}
+	fmt.Printf("==> %s %s took %s\n", step.Verb, step.Stack, time.Since(began).Round(time.Second))
+	return nil
+}

@@ -1,0 +1,112 @@
+// Package charts gives a rehearsal's Helm releases charts from the local disk,
+// so that the Helm provider never calls a repository.
+package charts
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/drydock/drydock/internal/process"
+)
+
+// Supplier finds a stand-in for each chart that is in a repository.
+type Supplier struct {
+	// Dir, if set, is searched for <chart> and <chart>-<version>.tgz.
+	Dir string
+	// Helm, if set, is the program with which to pull the charts that Dir lacks.
+	Helm string
+	// WorkDir gets pulled charts and placeholders.
+	WorkDir string
+
+	supplied map[string]Supply // by release
+}
+
+// Supply says what a release was installed from.
+type Supply struct {
+	Release string
+	// Rendered is false for a placeholder.
+	Rendered bool
+	// Origin describes where a rendered chart came from.
+	Origin string
+
+	path string
+}
+
+// Supplies lists the releases seen so far.
+func (s *Supplier) Supplies() []Supply {
+	return slices.SortedFunc(maps.Values(s.supplied), func(a, b Supply) int { return cmp.Compare(a.Release, b.Release) })
+}
+
+// release is the part of a helm_release that says where its chart is.
+type release struct{ Name, Chart, Repository, Version string }
+
+func (r release) local() bool {
+	return r.Repository == "" && !strings.HasPrefix(r.Chart, "oci://")
+}
+
+func (s *Supplier) supply(ctx context.Context, address string, r release) (Supply, error) {
+	if known, found := s.supplied[address]; found {
+		return known, nil
+	}
+	supply, err := s.find(ctx, filepath.Join(s.WorkDir, address), r)
+	if err != nil {
+		return supply, err
+	}
+	if s.supplied == nil {
+		s.supplied = map[string]Supply{}
+	}
+	supply.Release = r.Name
+	s.supplied[address] = supply
+	return supply, nil
+}
+
+func (s *Supplier) find(ctx context.Context, ownDir string, r release) (Supply, error) {
+	if r.local() {
+		return Supply{Rendered: true, Origin: "its local chart"}, nil
+	}
+	name := path.Base(r.Chart)
+	for _, file := range []string{name + "-" + r.Version + ".tgz", name} {
+		found, err := filepath.Abs(filepath.Join(s.Dir, file))
+		if _, statErr := os.Stat(found); s.Dir != "" && err == nil && statErr == nil {
+			return Supply{Rendered: true, Origin: filepath.Join(s.Dir, file), path: found}, nil
+		}
+	}
+	if err := os.MkdirAll(ownDir, 0o755); err != nil {
+		return Supply{}, err
+	}
+	if s.Helm != "" {
+		return s.pull(ctx, ownDir, r)
+	}
+	placeholder := fmt.Sprintf("apiVersion: v2\nname: %q\nversion: %q\n", name, cmp.Or(r.Version, "0.0.0"))
+	return Supply{path: ownDir}, os.WriteFile(filepath.Join(ownDir, "Chart.yaml"), []byte(placeholder), 0o644)
+}
+
+// pull runs in the user's own environment, which has their proxy and their registry logins.
+func (s *Supplier) pull(ctx context.Context, ownDir string, r release) (Supply, error) {
+	args := []string{"pull", "--version", r.Version, "--destination", ownDir, "--untar"}
+	switch {
+	case strings.HasPrefix(r.Repository, "oci://"):
+		args = append(args, strings.TrimSuffix(r.Repository, "/")+"/"+r.Chart)
+	case r.Repository != "":
+		args = append(args, "--repo", r.Repository, r.Chart)
+	default:
+		args = append(args, r.Chart)
+	}
+	var output strings.Builder
+	cmd := exec.Command(s.Helm, args...)
+	cmd.Env = append(os.Environ(), "HELM_CACHE_HOME="+filepath.Join(s.WorkDir, ".cache"))
+	cmd.Stdout, cmd.Stderr = &output, &output
+	if err := process.Run(ctx, cmd); err != nil {
+		return Supply{}, fmt.Errorf("cannot pull the chart of release %s (%w): %s\nCheck its address and version, or leave out --fetch-charts",
+			r.Name, err, strings.TrimSpace(output.String()))
+	}
+	return Supply{Rendered: true, Origin: cmp.Or(r.Repository, r.Chart), path: filepath.Join(ownDir, path.Base(r.Chart))}, nil
+}

@@ -1,0 +1,78 @@
+package readback
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/drydock/drydock/internal/rehearsal/stage"
+)
+
+// Inventory lists what exists, as "kind name".
+type Inventory []string
+
+// Since returns what the baseline did not have.
+func (now Inventory) Since(baseline Inventory) Inventory {
+	return slices.DeleteFunc(slices.Clone(now), func(item string) bool { return slices.Contains(baseline, item) })
+}
+
+// TakeInventory lists everything of the kinds that a platform creates, whoever
+// created it. What is deleted but still shown, such as a KMS key pending deletion, is left out.
+func TakeInventory(ctx context.Context, s *stage.Stage) (Inventory, error) {
+	t := &tally{}
+	listNetwork(ctx, t, s.AWS)
+	listCompute(ctx, t, s.AWS)
+	listAccount(ctx, t, s.AWS)
+	listKubernetes(ctx, t, s)
+	slices.Sort(t.found)
+	return t.found, t.err
+}
+
+// tally keeps the first error, so that the lists read one after another.
+type tally struct {
+	found Inventory
+	err   error
+}
+
+func (t *tally) ok(err error) bool {
+	if err != nil && t.err == nil {
+		t.err = fmt.Errorf("cannot list what exists: %w", err)
+	}
+	return err == nil
+}
+
+func (t *tally) add(kind string, name *string) {
+	t.found = append(t.found, kind+" "+aws.ToString(name))
+}
+
+func listKubernetes(ctx context.Context, t *tally, s *stage.Stage) {
+	core := s.Kubernetes.CoreV1()
+	if out, err := core.Namespaces().List(ctx, metav1.ListOptions{}); t.ok(err) {
+		for _, item := range out.Items {
+			t.add("namespace", &item.Name)
+		}
+	}
+	if out, err := core.Nodes().List(ctx, metav1.ListOptions{}); t.ok(err) {
+		for _, item := range out.Items {
+			t.add("Node", &item.Name)
+		}
+	}
+	if out, err := core.Secrets("").List(ctx, metav1.ListOptions{LabelSelector: "owner=helm"}); t.ok(err) {
+		for _, item := range out.Items {
+			t.add("Helm release", new(item.Namespace+"/"+item.Labels["name"]))
+		}
+	}
+	if out, err := core.ConfigMaps(metav1.NamespaceSystem).List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=aws-auth"}); t.ok(err) {
+		for _, item := range out.Items {
+			t.add("ConfigMap", &item.Name)
+		}
+	}
+	if out, err := s.Kubernetes.StorageV1().StorageClasses().List(ctx, metav1.ListOptions{}); t.ok(err) {
+		for _, item := range out.Items {
+			t.add("StorageClass", &item.Name)
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package readback
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	astypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/rehearsal/simulator"
+)
+
+func (r *reader) nodeGroup(ctx context.Context, name string) error {
+	selfManaged := r.Platform.NodeGroups[name].SelfManaged
+	want := r.Platform.NodeGroups[name].WithDefaults(r.Platform.Network.Vpc())
+	names, namesErr := output[map[string]string](r, "auto_scaling_group_names")
+	roles, rolesErr := output[map[string]string](r, "node_role_arns")
+	if err := errors.Join(namesErr, rolesErr); err != nil {
+		return err
+	}
+	groups, err := r.Stage.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{names[name]}})
+	if err != nil {
+		return err
+	}
+	group, err := only(groups.AutoScalingGroups, "Auto Scaling group "+names[name])
+	if err != nil {
+		return err
+	}
+	same(r, "min", int(aws.ToInt32(group.MinSize)), want.Min)
+	same(r, "max", int(aws.ToInt32(group.MaxSize)), want.Max)
+	same(r, "the number of instances", len(group.Instances), *want.Desired)
+	same(r, "being managed by EKS", simulator.ManagedGroup(group) != "", !selfManaged)
+
+	policies := want.Policies
+	if want.RoleArn == "" {
+		policies = slices.Concat(policies, []string{"AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonSSMManagedInstanceCore"})
+	}
+	return errors.Join(
+		r.placement(ctx, strings.Split(aws.ToString(group.VPCZoneIdentifier), ","), want.Subnets, want.Zones),
+		r.launch(ctx, group, want),
+		r.hasPolicies(ctx, path.Base(roles[name]), policies...),
+		r.admission(ctx, roles[name], selfManaged),
+		r.registeredNodes(ctx, names[name], want),
+	)
+}
+
+// launch checks what the group's instances are made from.
+func (r *reader) launch(ctx context.Context, group astypes.AutoScalingGroup, want constructs.NodeGroupOptions) error {
+	launch, err := simulator.LaunchOf(ctx, r.Stage.AWS, r.Platform.Name, group)
+	if err != nil {
+		return err
+	}
+	data := launch.Template
+	sameSet(r, "the instance types", launch.InstanceTypes, want.InstanceTypes)
+	same(r, "the use of Spot", launch.Spot, want.Spot)
+	same(r, "the key pair", aws.ToString(data.KeyName), want.KeyName)
+	if want.ImageID != "" {
+		same(r, "the image", aws.ToString(data.ImageId), want.ImageID)
+	}
+	r.expect(data.MetadataOptions != nil && data.MetadataOptions.HttpTokens == ec2types.LaunchTemplateHttpTokensStateRequired, "IMDSv2 is not required")
+	r.expect(slices.ContainsFunc(data.BlockDeviceMappings, func(disk ec2types.LaunchTemplateBlockDeviceMapping) bool {
+		return disk.Ebs != nil && aws.ToBool(disk.Ebs.Encrypted) && int(aws.ToInt32(disk.Ebs.VolumeSize)) == want.DiskGiB
+	}), "there is no encrypted disk of %d GiB", want.DiskGiB)
+	same(r, "having an EFA", slices.ContainsFunc(data.NetworkInterfaces, func(i ec2types.LaunchTemplateInstanceNetworkInterfaceSpecification) bool {
+		return strings.HasPrefix(aws.ToString(i.InterfaceType), "efa")
+	}), want.Efa)
+	placed := data.Placement != nil && data.Placement.GroupName != nil
+	same(r, "having a placement group", placed, want.Efa && want.CapacityReservationID == "")
+	if placed {
+		_, err = r.Stage.AWS.EC2.DescribePlacementGroups(ctx, &ec2.DescribePlacementGroupsInput{GroupNames: []string{*data.Placement.GroupName}})
+	}
+	return err
+}
+
+// admission checks that the nodes' role is let in, where that is not left to EKS.
+func (r *reader) admission(ctx context.Context, role string, selfManaged bool) error {
+	switch {
+	case r.clusterOptions().NodeAuth == constructs.NodeAuthAwsAuth:
+		awsAuth, err := r.Stage.Kubernetes.CoreV1().ConfigMaps(metav1.NamespaceSystem).Get(ctx, "aws-auth", metav1.GetOptions{})
+		if err != nil {
+			return err
+		}
+		r.expect(strings.Contains(awsAuth.Data["mapRoles"], ":role/"+path.Base(role)), "aws-auth has no row for %s", role)
+	case selfManaged:
+		out, err := r.Stage.AWS.EKS.DescribeAccessEntry(ctx, &eks.DescribeAccessEntryInput{ClusterName: &r.Platform.Name, PrincipalArn: &role})
+		if err != nil {
+			return err
+		}
+		same(r, "the type of the access entry", aws.ToString(out.AccessEntry.Type), "EC2_LINUX")
+	}
+	return nil
+}
+
+func (r *reader) registeredNodes(ctx context.Context, group string, want constructs.NodeGroupOptions) error {
+	nodes, err := r.Stage.Kubernetes.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	var wantTaints []string
+	for _, taint := range want.Taints {
+		wantTaints = append(wantTaints, strings.Replace(taint, "=:", ":", 1))
+	}
+	count := 0
+	for _, node := range nodes.Items {
+		if node.Annotations[simulator.GroupAnnotation] != group {
+			continue
+		}
+		count++
+		var taints []string
+		for _, taint := range node.Spec.Taints {
+			taints = append(taints, taint.ToString())
+		}
+		includes(r, "the labels of "+node.Name, node.Labels, want.Labels)
+		sameSet(r, "the taints of "+node.Name, taints, wantTaints)
+	}
+	same(r, "the number of Nodes", count, *want.Desired)
+	return nil
+}

@@ -1,0 +1,126 @@
+// Package readback asks the AWS and Kubernetes APIs what exists, and compares
+// that with the configuration. Of Terraform's state it takes only the names in
+// the stacks' outputs, so a stack that builds the wrong thing is caught.
+package readback
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/rehearsal/stage"
+)
+
+// Subject is a deployed platform.
+type Subject struct {
+	Platform *config.Platform
+	Stage    *stage.Stage
+	// Outputs holds the outputs of each stack, by its name.
+	Outputs map[string]map[string]json.RawMessage
+	// Kubeconfig is the file that the cluster stack wrote.
+	Kubeconfig string
+}
+
+// Result is what was found of one part of a platform.
+type Result struct {
+	Stack, Part string
+	// Facts counts the comparisons, and Problems describes those that failed.
+	Facts    int
+	Problems []string
+}
+
+// A part reads one part of a platform back. Its error means that it could not go on.
+type part struct {
+	stack, name string
+	read        func(*reader, context.Context) error
+}
+
+// parts lists what there is to read. A new section of the configuration adds its own here.
+func parts(p *config.Platform) []part {
+	all := []part{
+		{config.NetworkStack, "VPC", (*reader).vpc},
+		{config.NetworkStack, "subnets and routes", (*reader).subnets},
+		{config.NetworkStack, "endpoints", (*reader).endpoints},
+		{config.ClusterStack, "control plane", (*reader).controlPlane},
+		{config.ClusterStack, "access entries", (*reader).access},
+		{config.ClusterStack, "first add-ons", (*reader).firstAddons},
+		{config.ClusterStack, "kubeconfig", (*reader).kubeconfig},
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.NodeGroups)) {
+		all = append(all, part{config.NodesStack, "group " + name, func(r *reader, ctx context.Context) error { return r.nodeGroup(ctx, name) }})
+	}
+	if len(p.NodeGroups) > 0 {
+		all = append(all, part{config.AddonsStack, "coredns", (*reader).coredns})
+	}
+	if p.Addons.EbsCsi != nil {
+		all = append(all, part{config.AddonsStack, "EBS volumes", (*reader).ebsCsi})
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Namespaces)) {
+		all = append(all, part{config.AddonsStack, "namespace " + name, func(r *reader, ctx context.Context) error { return r.namespace(ctx, name) }})
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Charts)) {
+		all = append(all, part{config.AddonsStack, "chart " + name, func(r *reader, ctx context.Context) error { return r.chart(ctx, name) }})
+	}
+	return slices.DeleteFunc(all, func(one part) bool { return !p.Needs(one.stack) })
+}
+
+// Read compares every part of the platform with its configuration.
+func Read(ctx context.Context, subject Subject) []Result {
+	var results []Result
+	for _, one := range parts(subject.Platform) {
+		r := &reader{Subject: subject, Result: Result{Stack: one.stack, Part: one.name}}
+		if err := one.read(r, ctx); err != nil {
+			r.Problems = append(r.Problems, err.Error())
+		}
+		results = append(results, r.Result)
+	}
+	return results
+}
+
+type reader struct {
+	Subject
+	Result
+}
+
+func (r *reader) expect(holds bool, problem string, args ...any) {
+	r.Facts++
+	if !holds {
+		r.Problems = append(r.Problems, fmt.Sprintf(problem, args...))
+	}
+}
+
+func same[T comparable](r *reader, what string, got, want T) {
+	r.expect(got == want, "%s is %v, not %v", what, got, want)
+}
+
+func sameSet(r *reader, what string, got, want []string) {
+	got, want = slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))
+	r.expect(slices.Equal(got, want), "%s are %v, not %v", what, got, want)
+}
+
+// includes expects each of the wanted tags or labels among others.
+func includes(r *reader, what string, got, want map[string]string) {
+	for _, key := range slices.Sorted(maps.Keys(want)) {
+		value, found := got[key]
+		r.expect(found && value == want[key], "%s lack %s=%q: they are %q", what, key, want[key], got)
+	}
+}
+
+// output reads an output of the stack that is being read back.
+func output[T string | map[string]string](r *reader, name string) (value T, err error) {
+	if json.Unmarshal(r.Outputs[r.Stack][name], &value) != nil {
+		return value, fmt.Errorf("the stack has no output %s", name)
+	}
+	return value, nil
+}
+
+// only returns the one item that a look-up should find.
+func only[T any](items []T, what string) (item T, err error) {
+	if len(items) != 1 {
+		return item, fmt.Errorf("found %d of %s, not 1", len(items), what)
+	}
+	return items[0], nil
+}

@@ -1,0 +1,136 @@
+package rehearsal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
+	core "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/awsclient"
+)
+
+// placeOf returns the account that the configuration names or implies.
+func placeOf(p *config.Platform) awsclient.Place {
+	account := p.Account
+	for _, given := range givenIdentities(p) {
+		account = cmp.Or(account, given.AccountID)
+	}
+	return awsclient.Place{Account: cmp.Or(account, "123456789012"), Region: p.Region}
+}
+
+// givenIdentities lists the user's own roles and policies that the configuration names.
+func givenIdentities(p *config.Platform) []arn.ARN {
+	named := []string{p.AssumeRole}
+	if p.Cluster != nil {
+		named = append(named, p.Cluster.RoleArn)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.NodeGroups)) {
+		named = append(append(named, p.NodeGroups[name].RoleArn), p.NodeGroups[name].Policies...)
+	}
+	var given []arn.ARN
+	for _, text := range named {
+		if parsed, err := arn.Parse(text); err == nil && parsed.AccountID != "aws" && !slices.Contains(given, parsed) {
+			given = append(given, parsed)
+		}
+	}
+	return given
+}
+
+// seed makes what the configuration expects to find in the account and the cluster.
+func (r *rehearsal) seed(ctx context.Context) error {
+	if err := r.checkZones(ctx); err != nil {
+		return err
+	}
+	for _, seedSome := range []func(context.Context) error{r.seedIdentities, r.seedBucket, r.seedKeyPairs, r.seedNetwork, r.seedNamespaces} {
+		if err := seedSome(ctx); err != nil {
+			return fmt.Errorf("cannot make what the configuration takes as given: %w", err)
+		}
+	}
+	if cluster := r.platform.Cluster; cluster != nil && cluster.ProxyURL != "" {
+		cluster.ProxyURL = r.stage.Proxy.URL
+		r.standIn("the proxy in cluster.proxyUrl, by a local one")
+	}
+	return nil
+}
+
+func (r *rehearsal) standIn(what string) { r.standIns = append(r.standIns, what) }
+
+func (r *rehearsal) seedIdentities(ctx context.Context) error {
+	const (
+		trust  = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"AWS":"*"},"Action":"sts:AssumeRole"}]}`
+		policy = `{"Version":"2012-10-17","Statement":[{"Effect":"Deny","Action":"*","Resource":"*"}]}`
+	)
+	for _, given := range givenIdentities(r.platform) {
+		kind, rest, _ := strings.Cut(given.Resource, "/")
+		folder, name := path.Split("/" + rest)
+		var err error
+		if kind == "role" {
+			_, err = r.stage.AWS.IAM.CreateRole(ctx, &iam.CreateRoleInput{Path: &folder, RoleName: &name, AssumeRolePolicyDocument: new(trust)})
+		} else {
+			_, err = r.stage.AWS.IAM.CreatePolicy(ctx, &iam.CreatePolicyInput{Path: &folder, PolicyName: &name, PolicyDocument: new(policy)})
+		}
+		if err != nil {
+			return err
+		}
+		r.standIn("your " + kind + " " + name + ", by an empty one")
+	}
+	return nil
+}
+
+func (r *rehearsal) seedBucket(ctx context.Context) error {
+	state := r.platform.State.S3
+	if state == nil {
+		return nil
+	}
+	region := cmp.Or(state.Region, r.platform.Region)
+	in := &s3.CreateBucketInput{Bucket: &state.Bucket}
+	if region != "us-east-1" { // which S3 refuses to be told
+		in.CreateBucketConfiguration = &s3types.CreateBucketConfiguration{LocationConstraint: s3types.BucketLocationConstraint(region)}
+	}
+	r.standIn("your bucket " + state.Bucket + ", by an empty one")
+	_, err := r.stage.AWS.S3.CreateBucket(ctx, in, func(o *s3.Options) { o.Region = region })
+	return err
+}
+
+func (r *rehearsal) seedKeyPairs(ctx context.Context) error {
+	names := map[string]bool{}
+	for _, group := range r.platform.NodeGroups {
+		names[group.KeyName] = true
+	}
+	delete(names, "")
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		if _, err := r.stage.AWS.EC2.CreateKeyPair(ctx, &ec2.CreateKeyPairInput{KeyName: &name}); err != nil {
+			return err
+		}
+		r.standIn("your key pair " + name + ", by a new one")
+	}
+	return nil
+}
+
+func (r *rehearsal) seedNamespaces(ctx context.Context) error {
+	for _, name := range slices.Sorted(maps.Keys(r.platform.Namespaces)) {
+		if !r.platform.Namespaces[name].Existing {
+			continue
+		}
+		_, err := r.stage.Kubernetes.CoreV1().Namespaces().Create(ctx, &core.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
+		if err == nil {
+			r.standIn("your namespace " + name + ", by an empty one")
+		} else if !apierrors.IsAlreadyExists(err) {
+			return err
+		}
+	}
+	return nil
+}

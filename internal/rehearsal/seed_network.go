@@ -1,0 +1,90 @@
+package rehearsal
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/subnetplan"
+)
+
+// checkZones says at once what would otherwise show as a failed subnet.
+func (r *rehearsal) checkZones(ctx context.Context) error {
+	out, err := r.stage.AWS.EC2.DescribeAvailabilityZones(ctx, nil)
+	if err != nil {
+		return fmt.Errorf("moto does not know the region %s: %w; rehearse with another", r.platform.Region, err)
+	}
+	var known []string
+	for _, zone := range out.AvailabilityZones {
+		known = append(known, aws.ToString(zone.ZoneName), aws.ToString(zone.ZoneId))
+	}
+	for _, zone := range r.platform.Network.Zones {
+		if !slices.Contains(known, zone) {
+			return fmt.Errorf("moto does not know the zone %s, though your account may; rehearse with some of %s", zone, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+// seedNetwork makes a VPC like the one in network.existing. moto chooses the ids, so the configuration is given those.
+func (r *rehearsal) seedNetwork(ctx context.Context) error {
+	network := r.platform.Network
+	if network.Existing == nil {
+		return nil
+	}
+	cidr, err := netip.ParsePrefix(network.WithDefaults().Cidr)
+	if err != nil {
+		return err
+	}
+	vpc, err := r.stage.AWS.EC2.CreateVpc(ctx, &ec2.CreateVpcInput{CidrBlock: new(cidr.String())})
+	if err != nil {
+		return err
+	}
+	r.standIn("your VPC " + network.Existing.ID + " and its subnets, by bare ones with other ids")
+	network.Existing.ID = aws.ToString(vpc.Vpc.VpcId)
+	for i, zone := range network.Zones {
+		for _, side := range []struct {
+			ids     map[string]string
+			cidr    netip.Prefix
+			roleTag string
+		}{
+			{network.Existing.PrivateSubnets, subnetplan.Private(cidr, i), "kubernetes.io/role/internal-elb"},
+			{network.Existing.PublicSubnets, subnetplan.Public(cidr, i), "kubernetes.io/role/elb"},
+		} {
+			if side.ids[zone] == "" {
+				continue
+			}
+			if side.ids[zone], err = r.createSubnet(ctx, network.Existing.ID, zone, side.cidr, side.roleTag); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *rehearsal) createSubnet(ctx context.Context, vpc, zone string, cidr netip.Prefix, roleTag string) (string, error) {
+	in := &ec2.CreateSubnetInput{
+		VpcId:     &vpc,
+		CidrBlock: new(cidr.String()),
+		TagSpecifications: []types.TagSpecification{
+			{ResourceType: types.ResourceTypeSubnet, Tags: []types.Tag{{Key: &roleTag, Value: new("1")}}},
+		},
+	}
+	if check.IsZoneID(zone) {
+		in.AvailabilityZoneId = &zone
+	} else {
+		in.AvailabilityZone = &zone
+	}
+	out, err := r.stage.AWS.EC2.CreateSubnet(ctx, in)
+	if err != nil {
+		return "", err
+	}
+	return aws.ToString(out.Subnet.SubnetId), nil
+}

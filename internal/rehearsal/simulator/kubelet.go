@@ -1,0 +1,53 @@
+package simulator
+
+import (
+	"encoding/base64"
+	"errors"
+	"maps"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
+	core "k8s.io/api/core/v1"
+)
+
+// kubelet is what a group's nodes register with.
+type kubelet struct {
+	labels map[string]string
+	taints []core.Taint
+}
+
+var taintEffects = map[ekstypes.TaintEffect]core.TaintEffect{
+	ekstypes.TaintEffectNoSchedule:       core.TaintEffectNoSchedule,
+	ekstypes.TaintEffectNoExecute:        core.TaintEffectNoExecute,
+	ekstypes.TaintEffectPreferNoSchedule: core.TaintEffectPreferNoSchedule,
+}
+
+// kubeletOf reads the settings where a real node would find them: in its user data and, if it is managed, in EKS.
+func kubeletOf(launch Launch) (kubelet, error) {
+	userData, err := base64.StdEncoding.DecodeString(aws.ToString(launch.Template.UserData))
+	if err != nil {
+		return kubelet{}, errors.New("its user data is not base64")
+	}
+	k, err := readUserData(string(userData))
+	group := launch.Managed
+	if err != nil || group == nil || group.AmiType == ekstypes.AMITypesCustom { // EKS adds nothing to a custom image's user data
+		return k, err
+	}
+	maps.Copy(k.labels, group.Labels)
+	k.labels["eks.amazonaws.com/nodegroup"] = aws.ToString(group.NodegroupName)
+	k.labels["eks.amazonaws.com/capacityType"] = string(group.CapacityType)
+	for _, taint := range group.Taints {
+		k.addTaint(core.Taint{Key: aws.ToString(taint.Key), Value: aws.ToString(taint.Value), Effect: taintEffects[taint.Effect]})
+	}
+	return k, nil
+}
+
+func (k *kubelet) addTaint(taint core.Taint) {
+	for i := range k.taints {
+		if k.taints[i].MatchTaint(&taint) {
+			k.taints[i] = taint
+			return
+		}
+	}
+	k.taints = append(k.taints, taint)
+}

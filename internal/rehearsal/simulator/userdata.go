@@ -1,0 +1,115 @@
+package simulator
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"mime"
+	"mime/multipart"
+	"net/mail"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
+	core "k8s.io/api/core/v1"
+)
+
+// readUserData understands AL2023's NodeConfig, bare or in MIME, and Bottlerocket's TOML.
+func readUserData(text string) (kubelet, error) {
+	k := kubelet{labels: map[string]string{}}
+	var err error
+	switch {
+	case strings.HasPrefix(text, "MIME-Version:"), strings.HasPrefix(text, "Content-Type:"):
+		err = k.readMIME(text)
+	case strings.Contains(text, "kind: NodeConfig"):
+		err = k.readNodeConfig(strings.NewReader(text))
+	default:
+		err = k.readBottlerocket(text)
+	}
+	if err != nil {
+		return k, fmt.Errorf("its user data cannot be read: %w", err)
+	}
+	return k, nil
+}
+
+func (k *kubelet) readMIME(text string) error {
+	message, err := mail.ReadMessage(strings.NewReader(text))
+	if err != nil {
+		return err
+	}
+	_, parameters, err := mime.ParseMediaType(message.Header.Get("Content-Type"))
+	if err != nil {
+		return err
+	}
+	parts := multipart.NewReader(message.Body, parameters["boundary"])
+	for {
+		part, err := parts.NextPart()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil && strings.HasPrefix(part.Header.Get("Content-Type"), "application/node.eks.aws") {
+			err = k.readNodeConfig(part)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (k *kubelet) readNodeConfig(r io.Reader) error {
+	var config struct {
+		Spec struct{ Kubelet struct{ Flags []string } }
+	}
+	if err := yaml.NewDecoder(r).Decode(&config); err != nil {
+		return err
+	}
+	for _, flag := range config.Spec.Kubelet.Flags {
+		name, list, _ := strings.Cut(flag, "=")
+		for item := range strings.SplitSeq(list, ",") {
+			switch name {
+			case "--node-labels":
+				key, value, _ := strings.Cut(item, "=")
+				k.labels[key] = value
+			case "--register-with-taints":
+				k.addTaint(parseTaint(item))
+			}
+		}
+	}
+	return nil
+}
+
+// parseTaint reads key=value:Effect, where the value is optional.
+func parseTaint(text string) core.Taint {
+	pair, effect, _ := strings.Cut(text, ":")
+	key, value, _ := strings.Cut(pair, "=")
+	return core.Taint{Key: key, Value: value, Effect: core.TaintEffect(effect)}
+}
+
+func (k *kubelet) readBottlerocket(text string) error {
+	var config struct {
+		Settings struct {
+			Kubernetes struct {
+				Labels map[string]string `toml:"node-labels"`
+				// A key takes one "value:Effect" or a list of them.
+				Taints map[string]any `toml:"node-taints"`
+			}
+		}
+	}
+	if err := toml.Unmarshal([]byte(text), &config); err != nil {
+		return err
+	}
+	settings := config.Settings.Kubernetes
+	maps.Copy(k.labels, settings.Labels)
+	for _, key := range slices.Sorted(maps.Keys(settings.Taints)) {
+		list, isList := settings.Taints[key].([]any)
+		if !isList {
+			list = []any{settings.Taints[key]}
+		}
+		for _, item := range list {
+			k.addTaint(parseTaint(fmt.Sprintf("%s=%v", key, item)))
+		}
+	}
+	return nil
+}
