@@ -71,7 +71,13 @@ func (v Vpc) subnets(kind SubnetKind) map[string]string {
 
 // zonesWith returns the zones that have a subnet of the kind, in order.
 func (v Vpc) zonesWith(kind SubnetKind) []string {
-	return slices.DeleteFunc(slices.Clone(v.Zones), func(zone string) bool { return v.subnets(kind)[zone] == "" })
+	var zones []string
+	for _, zone := range v.Zones {
+		if v.subnets(kind)[zone] != "" && !slices.Contains(zones, zone) {
+			zones = append(zones, zone)
+		}
+	}
+	return zones
 }
 
 func (v Vpc) subnetIDs(kind SubnetKind, zones []string) []string {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/aws/jsii-runtime-go"
 
@@ -41,6 +42,21 @@ func Run(stderr io.Writer) error {
 	_, err = Synth(platform, Places{OutDir: cmp.Or(os.Getenv("CDKTF_OUTDIR"), "cdktf.out")})
 	return err
 }
+
+// PrepareNode drops jsii's banners about Node's version, which would bury our own messages.
+var PrepareNode = sync.OnceFunc(func() {
+	for name, value := range map[string]string{
+		"JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION": "20",
+		"JSII_SILENCE_WARNING_UNTESTED_NODE_VERSION":    "1",
+	} {
+		if _, set := os.LookupEnv(name); !set {
+			_ = os.Setenv(name, value) // fails only for a malformed name
+		}
+	}
+	// jsii fixed Node's environment and path when the program started. Closing
+	// it, before it has run, makes it read them again.
+	jsii.Close()
+})
 
 // Close stops Node, if it was started. Nothing can be synthesized afterwards.
 func Close() { jsii.Close() }

@@ -65,7 +65,7 @@ func Synth(p *config.Platform, places Places) ([]Stack, error) {
 
 func synthInto(dir string, p *config.Platform, places stacks.Places) (_ []Stack, err error) {
 	defer jsiierr.Recover(&err)
-	quietNode()
+	PrepareNode()
 	app := cdktf.NewApp(&cdktf.AppConfig{Outdir: &dir, StackTraces: new(false)})
 	if *app.HclOutput() {
 		return nil, errors.New("cdktf's HCL output corrupts scripts and quoted text; leave out --hcl, as Terraform reads the JSON directly")
@@ -86,18 +86,6 @@ func synthInto(dir string, p *config.Platform, places stacks.Places) (_ []Stack,
 		synthesized = append(synthesized, described)
 	}
 	return synthesized, nil
-}
-
-// quietNode drops jsii's banners about Node's version, which would bury our own messages.
-func quietNode() {
-	for name, value := range map[string]string{
-		"JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION": "20",
-		"JSII_SILENCE_WARNING_UNTESTED_NODE_VERSION":    "1",
-	} {
-		if _, set := os.LookupEnv(name); !set {
-			_ = os.Setenv(name, value) // fails only for a malformed name
-		}
-	}
 }
 
 // fromStack returns the way to dir from a stack's folder, so that the output holds no absolute path.

@@ -1,0 +1,5 @@
+enabled: "yes"
+sizes:
+  - 1
+  - 2
+template: "${name}"

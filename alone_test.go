@@ -1,0 +1,173 @@
+package main
+
+import (
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	drydock "github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/stacks"
+	"github.com/drydock/drydock/test/synth"
+)
+
+// An importer's own network and cluster.
+var (
+	ownVpc = drydock.Vpc{
+		ID: "vpc-0123456789abcdef0", Zones: []string{"us-west-2a", "us-west-2b"},
+		PrivateSubnets: map[string]string{"us-west-2a": "subnet-0000000000000000a", "us-west-2b": "subnet-0000000000000000b"},
+	}
+	ownCluster = drydock.Cluster{
+		Name: "own", Region: "us-west-2", Version: "1.36",
+		Endpoint: "https://api.example", CertificateAuthority: "Q0E=", ServiceCidr: "172.20.0.0/16", OidcIssuer: "https://oidc.example/id/1",
+		NodeSecurityGroupID: "sg-00000000000000001", EfaSecurityGroupID: "sg-00000000000000002",
+	}
+)
+
+// host is an importer's stack, with aliased providers and something to wait for.
+type host struct {
+	cdktf.TerraformStack
+	aws, kubernetes, helm cdktf.TerraformProvider
+	first                 []cdktf.ITerraformDependable
+}
+
+func withAliasedProviders(fill func(host) error) func(cdktf.TerraformStack) error {
+	return func(stack cdktf.TerraformStack) error {
+		aws, awsErr := stacks.NewAwsProvider(stack, "aws", stacks.AwsProviderProps{Region: "us-west-2", Alias: "own"})
+		kubernetes, kubernetesErr := stacks.NewKubernetesProvider(stack, "kubernetes", stacks.ClusterProviderProps{Cluster: ownCluster, Alias: "own"})
+		helm, helmErr := stacks.NewHelmProvider(stack, "helm", stacks.ClusterProviderProps{Cluster: ownCluster, Alias: "own"})
+		first := cdktf.NewTerraformResource(stack, new("first"), &cdktf.TerraformResourceConfig{TerraformResourceType: new("terraform_data")})
+		return errors.Join(awsErr, kubernetesErr, helmErr, fill(host{stack, aws, kubernetes, helm, []cdktf.ITerraformDependable{first}}))
+	}
+}
+
+func errorOf[T any](_ T, err error) error { return err }
+
+// constructsAlone builds each construct with the options that no example uses.
+var constructsAlone = map[string]func(host) error{
+	"Network": func(h host) error {
+		return errorOf(drydock.NewNetwork(h.TerraformStack, "network", drydock.NetworkProps{
+			Name: "own", Region: "us-west-2", Provider: h.aws, DependsOn: h.first,
+			NetworkOptions: drydock.NetworkOptions{
+				Zones: []string{"usw2-az1", "usw2-az2"}, Nat: drydock.NatPerZone, Endpoints: []string{"secretsmanager"}, FlowLogs: &drydock.FlowLogOptions{},
+			},
+		}))
+	},
+	"EksCluster": func(h host) error {
+		return errorOf(drydock.NewEksCluster(h.TerraformStack, "eks", drydock.EksClusterProps{
+			Name: "own", Region: "us-west-2", Vpc: ownVpc, Provider: h.aws, DependsOn: h.first,
+			EksClusterOptions: drydock.EksClusterOptions{
+				Version: "1.36", ServiceCidr: "172.20.0.0/16", Irsa: true, Protect: new(false),
+				Access: map[string]drydock.AccessOptions{
+					"developers": {Principal: "arn:aws:iam::123456789012:role/dev", Policy: drydock.AccessEdit, Namespaces: []string{"team-*"}},
+				},
+			},
+			Addons: drydock.ClusterAddonOptions{KubeProxy: drydock.AddonOptions{Version: "v1.36.0-eksbuild.2", Values: drydock.Values{"mode": "nftables"}}},
+		}))
+	},
+	"ManagedNodes": func(h host) error {
+		return errorOf(drydock.NewManagedNodes(h.TerraformStack, "training", drydock.ManagedNodesProps{
+			Cluster: ownCluster, Vpc: ownVpc, Provider: h.aws, DependsOn: h.first, Tags: map[string]string{"team": "ml"},
+			NodeGroupOptions: drydock.NodeGroupOptions{
+				InstanceTypes: []string{"p4d.24xlarge"}, Min: 2, Zones: []string{"us-west-2b"}, Efa: true,
+				CapacityReservationID: "cr-0123456789abcdef0", CapacityBlock: true,
+				Taints: []string{"nvidia.com/gpu:NoSchedule"}, UserData: "#!/bin/bash\necho \"${HOSTNAME}\" >/etc/motd\n",
+			},
+		}))
+	},
+	"SelfManagedNodes": func(h host) error {
+		return errorOf(drydock.NewSelfManagedNodes(h.TerraformStack, "batch", drydock.SelfManagedNodesProps{
+			Cluster: ownCluster, Vpc: ownVpc, Provider: h.aws, DependsOn: h.first,
+			NodeGroupOptions: drydock.NodeGroupOptions{
+				InstanceTypes: []string{"c7g.xlarge", "c6g.xlarge"}, Spot: true, OS: drydock.Bottlerocket, Max: 20, MaxUnavailable: 5,
+				Labels: map[string]string{"example.com/pool": "batch"}, Taints: []string{"pool=batch:NoSchedule"},
+				UserData: "[settings.kernel.sysctl]\n\"vm.max_map_count\" = \"262144\"\n", Policies: []string{"AmazonS3ReadOnlyAccess"},
+			},
+		}))
+	},
+	"AwsAuth": func(h host) error {
+		auth, err := drydock.NewAwsAuth(h.TerraformStack, "aws-auth", drydock.AwsAuthProps{Provider: h.kubernetes, DependsOn: h.first})
+		return errors.Join(err, errorOf(drydock.NewManagedNodes(h.TerraformStack, "own-image", drydock.ManagedNodesProps{
+			Cluster: ownCluster, Vpc: ownVpc, AwsAuth: auth, Provider: h.aws, DependsOn: h.first,
+			NodeGroupOptions: drydock.NodeGroupOptions{
+				InstanceTypes: []string{"m7i.large"}, Min: 1, ImageID: "ami-0123456789abcdef0", RoleArn: "arn:aws:iam::123456789012:role/teams/nodes",
+			},
+		})))
+	},
+	"APIGate": func(h host) error {
+		return errorOf(drydock.NewAPIGate(h.TerraformStack, "api", drydock.APIGateProps{
+			Cluster: ownCluster, DependsOn: h.first, Credentials: drydock.Credentials{Profile: "ops", AssumeRole: "arn:aws:iam::123456789012:role/deploy"},
+		}))
+	},
+	"EksAddon": func(h host) error {
+		return errorOf(drydock.NewEksAddon(h.TerraformStack, "coredns", drydock.EksAddonProps{
+			Cluster: ownCluster, Provider: h.aws, DependsOn: h.first, AddonOptions: drydock.AddonOptions{Values: drydock.Values{"replicaCount": 3}},
+		}))
+	},
+	"EbsCsi": func(h host) error {
+		return errorOf(drydock.NewEbsCsi(h.TerraformStack, "ebs", drydock.EbsCsiProps{
+			Cluster: ownCluster, Provider: h.aws, KubernetesProvider: h.kubernetes, DependsOn: h.first,
+			EbsCsiOptions: drydock.EbsCsiOptions{Binding: drydock.Irsa, KmsKeyArn: "arn:aws:kms:us-west-2:123456789012:key/volumes"},
+		}))
+	},
+	"Namespace": func(h host) error {
+		options := drydock.NamespaceOptions{Labels: map[string]string{"team": "web"}}
+		return errors.Join(
+			errorOf(drydock.NewNamespace(h.TerraformStack, "web", drydock.NamespaceProps{NamespaceOptions: options, Provider: h.kubernetes, DependsOn: h.first})),
+			errorOf(drydock.NewNamespace(h.TerraformStack, "default", drydock.NamespaceProps{NamespaceOptions: options, Provider: h.kubernetes, DependsOn: h.first})),
+		)
+	},
+	"Chart": func(h host) error {
+		return errorOf(drydock.NewChart(h.TerraformStack, "cache", drydock.ChartProps{
+			Provider: h.helm, DependsOn: h.first,
+			ChartOptions: drydock.ChartOptions{
+				Chart: "oci://registry.example/charts/cache", Version: "1.2.3",
+				Values: drydock.Values{"enabled": "yes", "template": "${name}", "sizes": []int{1, 2}},
+			},
+		}))
+	},
+}
+
+func TestEveryConstructHasASnapshot(t *testing.T) {
+	files, err := filepath.Glob("constructs/*.go")
+	synth.Must(t, err)
+	found := 0
+	for _, file := range files {
+		source, err := parser.ParseFile(token.NewFileSet(), file, nil, 0)
+		synth.Must(t, err)
+		for _, declaration := range source.Decls {
+			if function, ok := declaration.(*ast.FuncDecl); ok && strings.HasPrefix(function.Name.Name, "New") {
+				found++
+				if constructsAlone[strings.TrimPrefix(function.Name.Name, "New")] == nil {
+					t.Errorf("%s is not in constructsAlone", function.Name.Name)
+				}
+			}
+		}
+	}
+	if found != len(constructsAlone) {
+		t.Errorf("found %d constructors for %d snapshots", found, len(constructsAlone))
+	}
+}
+
+func TestConstructsPassOnProviderAndDependsOn(t *testing.T) {
+	for name, fill := range constructsAlone {
+		stack := synth.Constructs(t, withAliasedProviders(fill)).Stack("stack")
+		first := stack.One("terraform_data.first")
+		for _, block := range stack.All("*") {
+			kind := strings.TrimPrefix(block.Address, "data.")
+			provider, _, _ := strings.Cut(kind, "_")
+			if got := block.At("provider").Text(); (provider == "aws" || provider == "kubernetes" || provider == "helm") && got != provider+".own" {
+				t.Errorf("%s: %s has the provider %s", name, block.Address, got)
+			}
+			isResource := kind == block.Address && !strings.HasPrefix(kind, "local.")
+			if isResource && block.Address != first.Address && !stack.Waits(block, first) {
+				t.Errorf("%s: %s ignores DependsOn", name, block.Address)
+			}
+		}
+	}
+}

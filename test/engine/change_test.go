@@ -1,0 +1,94 @@
+//go:build engine
+
+package engine_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/drydock/drydock/test/synth"
+)
+
+const platform = "name: demo\nregion: us-west-2\nnetwork: {zones: [us-west-2a, us-west-2b]}\n"
+
+// The pin runs as emitted, with text in place of its two lookups.
+func TestNewImageReplacesNodesOnlyWhenAsked(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, w workspace) {
+		for _, step := range []struct{ why, version, cluster, group, upstream, want string }{
+			{"the first deploy", "1.35", "", "instanceTypes: [m7i.large], min: 1", "a", "a"},
+			{"a new upstream image", "1.35", "", "instanceTypes: [m7i.large], min: 1", "b", "a"},
+			{"another size and type", "1.35", "", "instanceTypes: [c7i.xlarge], min: 3", "c", "a"},
+			{"the group's revision", "1.35", "", "instanceTypes: [c7i.xlarge], min: 3, imageRevision: 1", "d", "d"},
+			{"the cluster's revision", "1.35", "imageRevision: 1", "instanceTypes: [c7i.xlarge], min: 3, imageRevision: 1", "e", "e"},
+			{"the version", "1.36", "imageRevision: 1", "instanceTypes: [c7i.xlarge], min: 3, imageRevision: 1", "f", "f"},
+			{"the architecture", "1.36", "imageRevision: 1", "instanceTypes: [c7g.xlarge], min: 3, imageRevision: 1", "g", "g"},
+			{"the OS", "1.36", "imageRevision: 1", "instanceTypes: [c7g.xlarge], min: 3, imageRevision: 1, os: bottlerocket", "h", "h"},
+		} {
+			nodes := synth.Platform(t, platform+"cluster: {version: "+step.version+", "+step.cluster+"}\nnodeGroups: {a: {"+step.group+"}}").Stack("nodes")
+			pins := regexp.MustCompile(`\$\{data\.aws_ssm_parameter[^}]*\}`).ReplaceAllString(nodes.At("resource", "terraform_data").JSON(), step.upstream)
+			pins = regexp.MustCompile(`\$\{[^}]*cluster_version\}`).ReplaceAllString(pins, step.version)
+			got := evaluate[string](w, object{"resource": object{"terraform_data": json.RawMessage(pins)}}, raw(nodes.One("aws_eks_node_group.*").At("release_version")))
+			if got != step.want {
+				t.Errorf("after %s the nodes run %q, want %q", step.why, got, step.want)
+			}
+		}
+	})
+}
+
+// accessModule returns the cluster's access resources with folders for entries:
+// like EKS, mkdir refuses a second one for a principal.
+func accessModule(t *testing.T, access, deployer string) object {
+	cluster := synth.Platform(t, platform+"cluster: {version: 1.36, access: {"+access+"}}").Stack("cluster")
+	resources := object{}
+	for _, pattern := range []string{"terraform_data.eks_access-roster_*", "terraform_data.eks_deployer_*"} {
+		for _, block := range cluster.All(pattern) {
+			text := regexp.MustCompile(`\$\{data\.aws_iam_session_context[^}]*\}`).ReplaceAllString(block.JSON(), deployer)
+			resources[strings.TrimPrefix(block.Address, "terraform_data.")] = json.RawMessage(text)
+		}
+	}
+	for _, entry := range cluster.All("aws_eks_access_entry.*") {
+		standIn := object{
+			"triggers_replace": raw(entry.At("principal_arn")), "depends_on": raw(entry.At("depends_on")),
+			"provisioner": []object{
+				{"local-exec": object{"command": "mkdir entry-${basename(self.triggers_replace)}"}},
+				{"local-exec": object{"command": "sleep 0.3; rmdir entry-${basename(self.triggers_replace)}", "when": "destroy"}},
+			},
+		}
+		if lifecycle := entry.At("lifecycle"); lifecycle.JSON() != "null" {
+			standIn["lifecycle"] = raw(lifecycle)
+		}
+		resources[strings.TrimPrefix(entry.Address, "aws_eks_access_entry.")] = standIn
+	}
+	return object{"resource": object{"terraform_data": resources}}
+}
+
+func TestAccessEntriesNeverCollideOrLockOut(t *testing.T) {
+	const alice, bob = "arn:aws:iam::123456789012:role/alice", "arn:aws:iam::123456789012:role/bob"
+	entry := func(name, principal, policy string) string {
+		return name + `: {principal: "` + principal + `", policy: ` + policy + "}"
+	}
+	onBothEngines(t, func(t *testing.T, w workspace) {
+		deploy := func(why, access, deployer, want string) {
+			w.write("main.tf.json", accessModule(t, access, deployer))
+			w.run("apply", "-auto-approve")
+			entries, _ := filepath.Glob(filepath.Join(w.dir, "entry-*"))
+			if got := strings.ReplaceAll(strings.Join(entries, " "), w.dir+string(os.PathSeparator)+"entry-", ""); got != want {
+				t.Fatalf("after %s the entries are %q, want %q", why, got, want)
+			}
+		}
+		deploy("the first deploy", "", alice, "alice")
+		deploy("a colleague's deploy", entry("bob", bob, "admin"), bob, "alice bob")
+
+		w.write("main.tf.json", accessModule(t, entry("alice", alice, "view"), bob))
+		if _, stderr, err := w.try("plan"); err == nil || !strings.Contains(stderr, "first deployer") {
+			t.Errorf("a second entry for the first deployer was planned: %v\n%s", err, stderr)
+		}
+
+		deploy("naming the deployer", entry("owner", alice, "clusterAdmin"), alice, "alice")
+		deploy("renaming the entry", entry("platform", alice, "clusterAdmin"), alice, "alice")
+	})
+}
