@@ -4,8 +4,6 @@ package engine_test
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -39,9 +37,9 @@ func TestNewImageReplacesNodesOnlyWhenAsked(t *testing.T) {
 	})
 }
 
-// accessModule returns the cluster's access resources with folders for entries:
-// like EKS, mkdir refuses a second one for a principal.
-func accessModule(t *testing.T, access, deployer string) object {
+// accessModule returns the cluster's access resources, with terraform_data in
+// place of the entries, and references to those entries' principals.
+func accessModule(t *testing.T, access, deployer string) (module object, principals []string) {
 	cluster := synth.Platform(t, platform+"cluster: {version: 1.36, access: {"+access+"}}").Stack("cluster")
 	resources := object{}
 	for _, pattern := range []string{"terraform_data.eks_access-roster_*", "terraform_data.eks_deployer_*"} {
@@ -51,19 +49,15 @@ func accessModule(t *testing.T, access, deployer string) object {
 		}
 	}
 	for _, entry := range cluster.All("aws_eks_access_entry.*") {
-		standIn := object{
-			"triggers_replace": raw(entry.At("principal_arn")), "depends_on": raw(entry.At("depends_on")),
-			"provisioner": []object{
-				{"local-exec": object{"command": "mkdir entry-${basename(self.triggers_replace)}"}},
-				{"local-exec": object{"command": "sleep 0.3; rmdir entry-${basename(self.triggers_replace)}", "when": "destroy"}},
-			},
-		}
+		name := strings.TrimPrefix(entry.Address, "aws_eks_access_entry.")
+		standIn := object{"triggers_replace": raw(entry.At("principal_arn")), "depends_on": raw(entry.At("depends_on"))}
 		if lifecycle := entry.At("lifecycle"); lifecycle.JSON() != "null" {
 			standIn["lifecycle"] = raw(lifecycle)
 		}
-		resources[strings.TrimPrefix(entry.Address, "aws_eks_access_entry.")] = standIn
+		resources[name] = standIn
+		principals = append(principals, "${basename(terraform_data."+name+".triggers_replace)}")
 	}
-	return object{"resource": object{"terraform_data": resources}}
+	return object{"resource": object{"terraform_data": resources}}, principals
 }
 
 func TestAccessEntriesNeverCollideOrLockOut(t *testing.T) {
@@ -73,18 +67,22 @@ func TestAccessEntriesNeverCollideOrLockOut(t *testing.T) {
 	}
 	onBothEngines(t, func(t *testing.T, w workspace) {
 		deploy := func(why, access, deployer, want string) {
-			w.write("main.tf.json", accessModule(t, access, deployer))
-			w.run("apply", "-auto-approve")
-			entries, _ := filepath.Glob(filepath.Join(w.dir, "entry-*"))
-			if got := strings.ReplaceAll(strings.Join(entries, " "), w.dir+string(os.PathSeparator)+"entry-", ""); got != want {
-				t.Fatalf("after %s the entries are %q, want %q", why, got, want)
+			module, principals := accessModule(t, access, deployer)
+			w.write("main.tf.json", module)
+			log := w.run("apply", "-auto-approve")
+			if _, afterCreating, _ := strings.Cut(log, ": Creating..."); strings.Contains(afterCreating, ": Destr") {
+				t.Errorf("%s created an entry before the old ones were gone:\n%s", why, log)
+			}
+			if got := evaluate[string](w, module, strings.Join(principals, " ")); got != want {
+				t.Errorf("after %s the entries are %q, want %q", why, got, want)
 			}
 		}
 		deploy("the first deploy", "", alice, "alice")
-		deploy("a colleague's deploy", entry("bob", bob, "admin"), bob, "alice bob")
+		deploy("a colleague's deploy", entry("bob", bob, "admin"), bob, "bob alice")
 
-		w.write("main.tf.json", accessModule(t, entry("alice", alice, "view"), bob))
-		if _, stderr, err := w.try("plan"); err == nil || !strings.Contains(stderr, "first deployer") {
+		colliding, _ := accessModule(t, entry("alice", alice, "view"), bob)
+		w.write("main.tf.json", colliding)
+		if _, stderr, err := w.try("plan"); err == nil || !strings.Contains(stderr, "precondition failed") {
 			t.Errorf("a second entry for the first deployer was planned: %v\n%s", err, stderr)
 		}
 
