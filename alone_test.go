@@ -105,8 +105,9 @@ var constructsAlone = map[string]func(host) error{
 		}))
 	},
 	"EksAddon": func(h host) error {
-		return errorOf(drydock.NewEksAddon(h.TerraformStack, "coredns", drydock.EksAddonProps{
-			Cluster: ownCluster, Provider: h.aws, DependsOn: h.first, AddonOptions: drydock.AddonOptions{Values: drydock.Values{"replicaCount": 3}},
+		return errorOf(drydock.NewEksAddon(h.TerraformStack, "aws-efs-csi-driver", drydock.EksAddonProps{
+			Cluster: ownCluster, Provider: h.aws, DependsOn: h.first,
+			EksAddonOptions: drydock.EksAddonOptions{AddonOptions: drydock.AddonOptions{Values: drydock.Values{"controller": drydock.Values{"replicaCount": 3}}}, Binding: drydock.Irsa},
 		}))
 	},
 	"EbsCsi": func(h host) error {
@@ -121,6 +122,39 @@ var constructsAlone = map[string]func(host) error{
 			errorOf(drydock.NewNamespace(h.TerraformStack, "web", drydock.NamespaceProps{NamespaceOptions: options, Provider: h.kubernetes, DependsOn: h.first})),
 			errorOf(drydock.NewNamespace(h.TerraformStack, "default", drydock.NamespaceProps{NamespaceOptions: options, Provider: h.kubernetes, DependsOn: h.first})),
 		)
+	},
+	"WorkloadIdentity": func(h host) error {
+		return errorOf(drydock.NewWorkloadIdentity(h.TerraformStack, "uploader", drydock.WorkloadIdentityProps{
+			Cluster: ownCluster, Provider: h.aws, KubernetesProvider: h.kubernetes, DependsOn: h.first,
+			WorkloadIdentityOptions: drydock.WorkloadIdentityOptions{Namespace: "web", Permissions: drydock.Permissions{
+				Policies: []string{"AmazonSQSReadOnlyAccess"},
+				Allow:    []drydock.Grant{{Actions: []string{"s3:PutObject"}, Resources: []string{"arn:aws:s3:::uploads/${aws:PrincipalTag/kubernetes-namespace}/*"}}},
+			}},
+		}))
+	},
+	"ClusterAutoscaler": func(h host) error {
+		props := drydock.ClusterAutoscalerProps{Cluster: ownCluster, Provider: h.aws, HelmProvider: h.helm, DependsOn: h.first}
+		props.Binding, props.ImageRegistry = drydock.Irsa, "registry.example/mirror"
+		return errorOf(drydock.NewClusterAutoscaler(h.TerraformStack, "autoscaler", props))
+	},
+	"LoadBalancerController": func(h host) error {
+		props := drydock.LoadBalancerControllerProps{Cluster: ownCluster, VpcID: ownVpc.ID, NoInternet: true, Provider: h.aws, HelmProvider: h.helm, DependsOn: h.first}
+		props.Binding, props.ImageRegistry = drydock.Irsa, "registry.example/mirror"
+		return errorOf(drydock.NewLoadBalancerController(h.TerraformStack, "load-balancers", props))
+	},
+	"Istio": func(h host) error {
+		return errorOf(drydock.NewIstio(h.TerraformStack, "istio", drydock.IstioProps{
+			Cluster: ownCluster, KubernetesProvider: h.kubernetes, HelmProvider: h.helm, DependsOn: h.first,
+			IstioOptions: drydock.IstioOptions{
+				Mode: drydock.IstioAmbient, Gateway: drydock.InternalGateway, Inject: []string{"default"},
+				ChartSource: drydock.ChartSource{ImageRegistry: "registry.example/mirror"},
+			},
+		}))
+	},
+	"DevicePlugin": func(h host) error {
+		props := drydock.DevicePluginProps{Device: drydock.NeuronDevice, Cluster: ownCluster, Provider: h.helm, DependsOn: h.first}
+		props.ImageRegistry = "registry.example/mirror"
+		return errorOf(drydock.NewDevicePlugin(h.TerraformStack, "neuron", props))
 	},
 	"Chart": func(h host) error {
 		return errorOf(drydock.NewChart(h.TerraformStack, "cache", drydock.ChartProps{

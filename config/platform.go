@@ -30,12 +30,13 @@ type Platform struct {
 	// ImageMirror is a registry, with an optional path, that holds the built-in charts' images.
 	ImageMirror string `yaml:"imageMirror"`
 
-	Network    Network                                `yaml:"network"`
-	Cluster    *constructs.EksClusterOptions          `yaml:"cluster"`
-	NodeGroups map[string]NodeGroup                   `yaml:"nodeGroups"`
-	Addons     Addons                                 `yaml:"addons"`
-	Namespaces map[string]constructs.NamespaceOptions `yaml:"namespaces"`
-	Charts     map[string]Chart                       `yaml:"charts"`
+	Network    Network                                       `yaml:"network"`
+	Cluster    *constructs.EksClusterOptions                 `yaml:"cluster"`
+	NodeGroups map[string]NodeGroup                          `yaml:"nodeGroups"`
+	Addons     Addons                                        `yaml:"addons"`
+	Namespaces map[string]constructs.NamespaceOptions        `yaml:"namespaces"`
+	Identities map[string]constructs.WorkloadIdentityOptions `yaml:"identities"`
+	Charts     map[string]Chart                              `yaml:"charts"`
 
 	// Dir is the folder of the file. Load has made the paths in the options absolute.
 	Dir string `yaml:"-"`
@@ -70,19 +71,13 @@ type NodeGroup struct {
 	SelfManaged bool `yaml:"selfManaged"`
 }
 
-// Addons is the `addons` section. An add-on whose field is a pointer is off unless it is named.
-type Addons struct {
-	constructs.ClusterAddonOptions `yaml:",inline"`
-	// Coredns tunes coredns, which every cluster with nodes has.
-	Coredns constructs.AddonOptions   `yaml:"coredns"`
-	EbsCsi  *constructs.EbsCsiOptions `yaml:"ebsCsi"`
-}
-
 // Chart is an entry of `charts`, whose key names the release.
 type Chart struct {
 	constructs.ChartOptions `yaml:",inline"`
 	// After names charts and add-ons that must be ready first. Every chart follows the add-ons anyway.
 	After []string `yaml:"after"`
+	// Identity names an entry of `identities`, whose service account the chart's pods then use.
+	Identity string `yaml:"identity"`
 }
 
 // Unprotect does what `protect: false` at the top and in every section would.
@@ -98,7 +93,7 @@ func (p *Platform) Unprotect() {
 func (p *Platform) ClusterOptions() constructs.EksClusterOptions {
 	options := *p.Cluster
 	options.Protect = cmp.Or(options.Protect, p.Protect)
-	options.Irsa = options.Irsa || p.Addons.EbsCsi != nil && p.Addons.EbsCsi.Binding == constructs.Irsa
+	options.Irsa = options.Irsa || slices.ContainsFunc(p.roleHolders(), func(h roleHolder) bool { return h.binding == constructs.Irsa })
 	return options
 }
 
@@ -107,6 +102,16 @@ func (p *Platform) HasPrivateNodes() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(p.NodeGroups)), func(group NodeGroup) bool {
 		return group.Subnets != constructs.PublicSubnets
 	})
+}
+
+// NoInternet reports whether some nodes have no way out of the VPC.
+func (p *Platform) NoInternet() bool {
+	return p.Network.Nat == constructs.NatNone && p.HasPrivateNodes()
+}
+
+// Autoscaled reports whether the Cluster Autoscaler decides a group's size.
+func (p *Platform) Autoscaled(group NodeGroup) bool {
+	return p.Addons.ClusterAutoscaler != nil && group.Max > group.Min
 }
 
 // Vpc returns the network as far as it is known before a deploy: the subnets

@@ -28,7 +28,7 @@ func (p *Platform) Needs(stack string) bool {
 	case NodesStack:
 		return len(p.NodeGroups) > 0
 	case AddonsStack:
-		return len(p.NodeGroups)+len(p.Namespaces) > 0
+		return len(p.NodeGroups)+len(p.Namespaces)+len(p.Identities) > 0
 	default:
 		return false
 	}

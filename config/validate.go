@@ -6,10 +6,7 @@ import (
 	"github.com/drydock/drydock/internal/check"
 )
 
-var (
-	bucketName = check.NewFormat(`[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]`, "the name of an S3 bucket", "give the name alone, without s3:// or a path")
-	registry   = check.NewFormat(`[a-z0-9][a-z0-9.-]*(:\d+)?(/[a-z0-9][a-z0-9._-]*)*`, "a registry with an optional path", "write it like registry.example.com/mirror, without https:// or a final /")
-)
+var bucketName = check.NewFormat(`[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]`, "the name of an S3 bucket", "give the name alone, without s3:// or a path")
 
 // Validate reports what is wrong in each section, and between sections.
 func (p *Platform) Validate() fault.List {
@@ -19,7 +16,7 @@ func (p *Platform) Validate() fault.List {
 	check.Account.Check(&faults, fault.At("account"), p.Account)
 	faults.Nest(nil, p.Credentials.Validate())
 	check.Tags(&faults, fault.At("tags"), p.Tags)
-	registry.Check(&faults, fault.At("imageMirror"), p.ImageMirror)
+	check.Registry.Check(&faults, fault.At("imageMirror"), p.ImageMirror)
 	if s3 := p.State.S3; s3 != nil {
 		bucketName.Require(&faults, fault.At("state", "s3", "bucket"), s3.Bucket)
 		check.Region.Check(&faults, fault.At("state", "s3", "region"), s3.Region)
@@ -29,6 +26,8 @@ func (p *Platform) Validate() fault.List {
 	p.checkCluster(&faults)
 	p.checkNodeGroups(&faults)
 	p.checkAddons(&faults)
+	p.checkNamespaces(&faults)
+	p.checkIdentities(&faults)
 	p.checkCharts(&faults)
 	return faults
 }
@@ -54,7 +53,7 @@ func (n Network) validate(region string) fault.List {
 
 func (p *Platform) checkCluster(faults *fault.List) {
 	if p.Cluster == nil {
-		if p.Needs(AddonsStack) || len(p.Charts) > 0 || len(p.Addons.named()) > 0 {
+		if p.Needs(AddonsStack) || len(p.Charts) > 0 || len(p.optionalAddons()) > 0 {
 			faults.Add(fault.At("cluster"), "", "is missing, and nodes, add-ons, namespaces and charts need it", "add a cluster section with a version")
 		}
 		return

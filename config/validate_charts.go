@@ -7,15 +7,17 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/suggest"
 )
 
+// builtInReleases maps the releases of built-in charts to their add-ons' keys.
+var builtInReleases = map[string]string{
+	"cluster-autoscaler": "clusterAutoscaler", "aws-load-balancer-controller": "loadBalancerController",
+	"istio-base": "istio", "istiod": "istio",
+	"nvidia-device-plugin": "nvidiaDevicePlugin", "neuron-device-plugin": "neuronDevicePlugin", "aws-efa-k8s-device-plugin": "efaDevicePlugin",
+}
+
 func (p *Platform) checkCharts(faults *fault.List) {
-	for _, name := range sortedKeys(p.Namespaces) {
-		faults.Nest(fault.At("namespaces", name), p.Namespaces[name].Validate(name))
-	}
-	namespaces := slices.Concat(sortedKeys(p.Namespaces), check.BuiltInNamespaces())
-	predecessors := slices.Concat(sortedKeys(p.Charts), p.Addons.installed())
+	predecessors := slices.Concat(sortedKeys(p.Charts), p.addonKeys())
 	for _, name := range sortedKeys(p.Charts) {
 		chart := p.Charts[name]
 		if inside, err := filepath.Rel(chart.Chart, p.Dir); err == nil && filepath.IsAbs(chart.Chart) && filepath.IsLocal(inside) {
@@ -23,12 +25,10 @@ func (p *Platform) checkCharts(faults *fault.List) {
 			continue
 		}
 		faults.Nest(fault.At("charts", name), chart.Validate(name))
-		if check.Namespace.Matches(chart.Namespace) && !slices.Contains(namespaces, chart.Namespace) {
-			remedy := "add it under namespaces, with `existing: true` if something else creates it"
-			if closest, ok := suggest.Closest(chart.Namespace, namespaces); ok {
-				remedy = "did you mean " + closest + "? Otherwise " + remedy
-			}
-			faults.Add(fault.At("charts", name, "namespace"), chart.Namespace, "is not a namespace of this platform", remedy)
+		p.checkNamespaceExists(faults, fault.At("charts", name, "namespace"), chart.Namespace)
+		p.checkChartIdentity(faults, name)
+		if owner, taken := builtInReleases[name]; taken && slices.Contains(p.addonKeys(), owner) {
+			faults.Add(fault.At("charts", name), name, "is installed by addons."+owner, "remove one of the two")
 		}
 		check.Each(faults, fault.At("charts", name, "after"), chart.After, func(path fault.Path, predecessor string) {
 			if !slices.Contains(predecessors, predecessor) {

@@ -17,12 +17,15 @@ func (p *Platform) checkNodeGroups(faults *fault.List) {
 	for _, name := range sortedKeys(p.NodeGroups) {
 		check.NodeGroupName.Require(faults, fault.At("nodeGroups", name), name)
 		faults.Nest(fault.At("nodeGroups", name), p.NodeGroups[name].Validate(p.Network.Vpc()))
+		if group := p.NodeGroups[name]; p.Autoscaled(group) {
+			faults.Nest(fault.At("nodeGroups", name), group.ValidateAutoscaled(p.Tags))
+		}
 	}
 	groups := slices.Collect(maps.Values(p.NodeGroups))
 	sized := !slices.ContainsFunc(groups, func(g NodeGroup) bool { return max(g.Min, g.Max) < 1 })
 	switch {
 	case len(groups) == 0:
-		if p.Cluster != nil && len(p.Charts)+len(p.Addons.named()) > 0 {
+		if p.Cluster != nil && len(p.Charts)+len(p.optionalAddons()) > 0 {
 			faults.Add(fault.At("nodeGroups"), "", "is missing, so add-ons and charts have nowhere to run", "add a node group")
 		}
 	case sized && !slices.ContainsFunc(groups, NodeGroup.RunsSystemPods):

@@ -3,6 +3,7 @@ package constructs
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -18,6 +19,9 @@ type ChartProps struct {
 	ChartOptions
 	// Name is the release's name. Default: the construct's id.
 	Name string
+	// Identity gives the chart's pods a role. It sets the service account in the
+	// values, and is the default for Namespace.
+	Identity *WorkloadIdentity
 
 	// Provider is a Helm provider.
 	Provider  cdktf.TerraformProvider
@@ -35,7 +39,14 @@ type Chart struct {
 // under a digest of its files, so a change to any of them makes a new revision.
 func NewChart(scope cdk.Construct, id string, props ChartProps) (*Chart, error) {
 	name := cmp.Or(props.Name, id)
-	return build(within(scope, props.Provider, props.DependsOn), id, props.Validate(name), func(s site) *Chart {
+	faults := props.Validate(name)
+	if identity := props.Identity; identity != nil {
+		faults.Nest(nil, props.ValidateIdentity(identity.Namespace, identity.ServiceAccount))
+		props.Namespace = cmp.Or(props.Namespace, identity.Namespace)
+		props.Values = valuesAt(props.WithDefaults().ServiceAccountPath, identity.chartValues).with(props.Values)
+		props.DependsOn = slices.Concat(props.DependsOn, identity.Ready)
+	}
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *Chart {
 		return &Chart{Construct: s.scope, Resource: s.release(name, props.ChartOptions)}
 	})
 }

@@ -22,6 +22,9 @@ type ChartOptions struct {
 	Namespace string `yaml:"namespace"`
 	// Values are the release's values.
 	Values Values `yaml:"values"`
+	// ServiceAccountPath is the dotted path of the values that name the chart's
+	// service account, for a chart that has an identity. Default: serviceAccount.
+	ServiceAccountPath string `yaml:"serviceAccountPath"`
 	// Wait makes the deploy wait until the release's pods are ready. Default: true.
 	Wait *bool `yaml:"wait"`
 	// TimeoutSeconds bounds each Helm operation. Default: 600.
@@ -31,6 +34,7 @@ type ChartOptions struct {
 // WithDefaults returns the options with every default filled in.
 func (o ChartOptions) WithDefaults() ChartOptions {
 	o.Namespace = cmp.Or(o.Namespace, "default")
+	o.ServiceAccountPath = cmp.Or(o.ServiceAccountPath, "serviceAccount")
 	o.Wait = cmp.Or(o.Wait, new(true))
 	o.TimeoutSeconds = cmp.Or(o.TimeoutSeconds, 600)
 	return o
@@ -82,4 +86,15 @@ func (o ChartOptions) checkSource(faults *fault.List) {
 		check.URL(faults, repository, o.Repository, "https", "http", "oci")
 		chartVersion.Require(faults, version, o.Version)
 	}
+}
+
+// ValidateIdentity reports options that would keep the chart's pods from
+// getting the role of the given service account.
+func (o ChartOptions) ValidateIdentity(namespace, serviceAccount string) fault.List {
+	var faults fault.List
+	if check.Known(o.Namespace) && check.Known(namespace) && o.Namespace != namespace {
+		faults.Add(fault.At("namespace"), o.Namespace, "is not "+namespace+", where the chart's identity is", "leave it out, or move the identity")
+	}
+	o.Values.checkKeeps(&faults, o.WithDefaults().ServiceAccountPath+".name", serviceAccount)
+	return faults
 }

@@ -14,6 +14,8 @@ type Cluster struct {
 	Version string
 	// ImageRevision is EksClusterOptions.ImageRevision.
 	ImageRevision string
+	// PrefixDelegation is VpcCniOptions.PrefixDelegation.
+	PrefixDelegation bool
 
 	// Endpoint is the address of the Kubernetes API.
 	Endpoint string

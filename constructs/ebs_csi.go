@@ -56,16 +56,11 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 	props.Cluster.checkBindable(&faults, props.Binding)
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *EbsCsi {
-		driver := addon{
-			name: "aws-ebs-csi-driver", AddonOptions: props.AddonOptions,
-			account: serviceAccount{"kube-system", "ebs-csi-controller-sa"}, binding: props.Binding,
-		}
-		driver.role = s.workloadRole(props.Cluster, driver.account, driver.binding)
-		driver.role.attach("service-role/AmazonEBSCSIDriverPolicy")
+		driver := s.addonWithRole(props.Cluster, ebsDriverName, EksAddonOptions{AddonOptions: props.AddonOptions, Binding: props.Binding})
 		parameters := map[string]string{"type": "gp3", "encrypted": "true"}
 		if key := props.KmsKeyArn; key != "" {
 			parameters["kmsKeyId"] = key
-			driver.role.allow("volume-key",
+			driver.identity.allow("volume-key",
 				iampolicy.Statement{Action: iampolicy.Actions("kms:", "Decrypt DescribeKey Encrypt GenerateDataKey* ReEncrypt*"), Resource: []string{key}},
 				iampolicy.Statement{
 					Action: iampolicy.Actions("kms:", "CreateGrant ListGrants RevokeGrant"), Resource: []string{key},

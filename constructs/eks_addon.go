@@ -33,10 +33,53 @@ func (o AddonOptions) Validate() fault.List {
 	return faults
 }
 
+// EksAddonOptions are an entry of `addons.eks` in drydock.yaml, or a section
+// such as `addons.efsCsi`. An add-on gets a role if it has any permission.
+type EksAddonOptions struct {
+	AddonOptions `yaml:",inline"`
+	// Permissions are added to those that AWS advises for the EBS, EFS and CloudWatch add-ons.
+	Permissions `yaml:",inline"`
+	// Binding is podIdentity or irsa. Default: podIdentity.
+	Binding Binding `yaml:"binding"`
+	// Namespace is where the add-on puts ServiceAccount. Default: known for AWS's own add-ons.
+	Namespace string `yaml:"namespace"`
+	// ServiceAccount gets the role. Default: known for AWS's own add-ons.
+	ServiceAccount string `yaml:"serviceAccount"`
+}
+
+// WithDefaults returns the options with every default filled in for the named add-on.
+func (o EksAddonOptions) WithDefaults(name string) EksAddonOptions {
+	needs := knownAddons[name]
+	o.Namespace = cmp.Or(o.Namespace, needs.account.namespace)
+	o.ServiceAccount = cmp.Or(o.ServiceAccount, needs.account.name)
+	o.Binding = cmp.Or(o.Binding, PodIdentity)
+	return o
+}
+
+// Validate reports what is wrong with the options for the named add-on.
+func (o EksAddonOptions) Validate(name string) fault.List {
+	o = o.WithDefaults(name)
+	faults := o.AddonOptions.Validate()
+	checkAddonName(&faults, name)
+	checkBinding(&faults, o.Binding)
+	o.check(&faults)
+	check.Namespace.Check(&faults, fault.At("namespace"), o.Namespace)
+	check.ServiceAccount.Check(&faults, fault.At("serviceAccount"), o.ServiceAccount)
+	switch {
+	case !o.isEmpty():
+		const remedy = "name the pods that get the role; `aws eks describe-addon-configuration` shows their service account"
+		check.Required(&faults, fault.At("serviceAccount"), o.ServiceAccount, remedy)
+		check.Required(&faults, fault.At("namespace"), o.Namespace, "give the namespace of the add-on's pods")
+	case o.ServiceAccount != "" && len(knownAddons[name].policies) == 0:
+		faults.Warn(fault.At("policies"), "", "is missing, so the add-on's calls to AWS will fail", "give it policies or allow")
+	}
+	return faults
+}
+
 // EksAddonProps configure an EksAddon.
 type EksAddonProps struct {
-	AddonOptions
-	// Name is EKS's name for the add-on, such as coredns. Default: the construct's id.
+	EksAddonOptions
+	// Name is EKS's name for the add-on, such as coredns. No tokens. Default: the construct's id.
 	Name    string
 	Cluster Cluster
 
@@ -52,15 +95,26 @@ type EksAddon struct {
 	Resource cdktf.TerraformResource
 }
 
-// NewEksAddon creates an add-on at a pinned version.
+// NewEksAddon creates an add-on at a pinned version, with its role if it needs one.
 func NewEksAddon(scope cdk.Construct, id string, props EksAddonProps) (*EksAddon, error) {
 	name := cmp.Or(props.Name, id)
-	faults := props.Validate()
-	check.Name.Check(&faults, fault.At("Name"), name)
+	faults := props.Validate(name)
 	props.Cluster.checkTakesAddons(&faults)
+	props.Cluster.checkBindable(&faults, props.Binding)
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *EksAddon {
-		return &EksAddon{Construct: s.scope, Resource: s.addon(props.Cluster, addon{name: name, AddonOptions: props.AddonOptions})}
+		return &EksAddon{Construct: s.scope, Resource: s.addon(props.Cluster, s.addonWithRole(props.Cluster, name, props.EksAddonOptions))}
 	})
+}
+
+func (s site) addonWithRole(cluster Cluster, name string, options EksAddonOptions) addon {
+	options = options.WithDefaults(name)
+	a, needs := addon{name: name, AddonOptions: options.AddonOptions}, knownAddons[name]
+	if len(needs.policies) > 0 || !options.isEmpty() {
+		a.identity = s.newIdentity(cluster, serviceAccount{options.Namespace, options.ServiceAccount}, options.Binding, needs.siblings...)
+		a.identity.attach(needs.policies...)
+		a.identity.permit(options.Permissions)
+	}
+	return a
 }
 
 func (c Cluster) checkTakesAddons(faults *fault.List) {
@@ -71,10 +125,8 @@ func (c Cluster) checkTakesAddons(faults *fault.List) {
 type addon struct {
 	AddonOptions
 	name string
-	// role, if any, is given to account's pods by binding.
-	role    *role
-	account serviceAccount
-	binding Binding
+	// identity is nil for an add-on that calls no AWS API.
+	identity *identity
 	// preserve leaves the add-on running when its resource is destroyed.
 	preserve bool
 }
@@ -93,13 +145,13 @@ func (s site) addon(cluster Cluster, a addon) cdktf.TerraformResource {
 		values, _ := json.MarshalIndent(a.Values, "", "  ") // Validate has shown that they encode
 		config.ConfigurationValues = tftext.Ptr(string(values))
 	}
-	if a.role != nil {
-		config.DependsOn = s.after(a.role.grants...)
+	if i := a.identity; i != nil {
+		config.DependsOn = s.after(i.grants...)
 		// The add-on makes the binding itself, so that it precedes the pods.
-		if a.binding == Irsa {
-			config.ServiceAccountRoleArn = &a.role.arn
+		if i.binding == Irsa {
+			config.ServiceAccountRoleArn = &i.arn
 		} else {
-			config.PodIdentityAssociation = []*eksaddon.EksAddonPodIdentityAssociation{{RoleArn: &a.role.arn, ServiceAccount: &a.account.name}}
+			config.PodIdentityAssociation = []*eksaddon.EksAddonPodIdentityAssociation{{RoleArn: &i.arn, ServiceAccount: &i.account.name}}
 		}
 	}
 	return eksaddon.NewEksAddon(s.scope, new("addon"), config)

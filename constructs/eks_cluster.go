@@ -71,6 +71,7 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 			Region:               props.Region,
 			Version:              *resource.Version(),
 			ImageRevision:        props.ImageRevision,
+			PrefixDelegation:     props.Addons.VpcCni.PrefixDelegation,
 			Endpoint:             *resource.Endpoint(),
 			CertificateAuthority: *resource.CertificateAuthority().Get(number(0)).Data(),
 			ProxyURL:             props.ProxyURL,

@@ -13,6 +13,16 @@ type ClusterAddonOptions struct {
 // VpcCniOptions are the `addons.vpcCni` section of drydock.yaml.
 type VpcCniOptions struct {
 	AddonOptions `yaml:",inline"`
+	// PrefixDelegation gives nodes addresses in blocks of 16, so that small ones
+	// hold up to 110 pods. Nodes that exist keep their limit. Default: false.
+	PrefixDelegation bool `yaml:"prefixDelegation"`
+}
+
+func (o VpcCniOptions) addonOptions() AddonOptions {
+	if o.PrefixDelegation {
+		o.Values = Values{"env": Values{"ENABLE_PREFIX_DELEGATION": "true", "WARM_PREFIX_TARGET": "1"}}.with(o.Values)
+	}
+	return o.AddonOptions
 }
 
 // Validate reports what is wrong with any of the three.
@@ -28,7 +38,7 @@ func (o ClusterAddonOptions) Validate() fault.List {
 func (c clusterBuilder) firstAddons(cluster Cluster) []dependable {
 	var created []dependable
 	for _, first := range []addon{
-		{name: "vpc-cni", AddonOptions: c.Addons.VpcCni.AddonOptions},
+		{name: "vpc-cni", AddonOptions: c.Addons.VpcCni.addonOptions()},
 		{name: "kube-proxy", AddonOptions: c.Addons.KubeProxy},
 		{name: "eks-pod-identity-agent", AddonOptions: c.Addons.PodIdentityAgent},
 	} {

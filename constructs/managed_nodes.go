@@ -1,8 +1,13 @@
 package constructs
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	cdk "github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/drydock/drydock/internal/providers/aws/autoscalinggrouptag"
 	"github.com/drydock/drydock/internal/providers/aws/eksnodegroup"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
 	"github.com/drydock/drydock/internal/tftext"
@@ -27,7 +32,7 @@ func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*
 		}
 		template := launchtemplate.NewLaunchTemplate(g.scope, new("template"), g.templateConfig())
 		config := &eksnodegroup.EksNodeGroupConfig{
-			Provider: g.provider, DependsOn: g.after(prerequisites...), Lifecycle: createFirst(),
+			Provider: g.provider, DependsOn: g.after(prerequisites...), Lifecycle: g.lifecycle("scaling_config[0].desired_size"),
 			ClusterName:         &g.Cluster.Name,
 			NodeGroupNamePrefix: namePrefix(g.Name, nodeGroupPrefixLimit),
 			NodeRoleArn:         &nodeRole.arn,
@@ -48,11 +53,29 @@ func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*
 			config.ReleaseVersion = g.pinImage(g.image().releaseParameter)
 		}
 		group := eksnodegroup.NewEksNodeGroup(g.scope, new("group"), config)
+		scalingGroup := group.Resources().Get(number(0)).AutoscalingGroups().Get(number(0)).Name()
+		g.tagScalingGroup(scalingGroup)
 		return &ManagedNodes{NodeGroup{
 			Construct: g.scope, RoleName: nodeRole.name, RoleArn: nodeRole.arn, LaunchTemplate: template, Resource: group,
-			AutoScalingGroupName: *group.Resources().Get(number(0)).AutoscalingGroups().Get(number(0)).Name(),
+			AutoScalingGroupName: *scalingGroup,
 		}}
 	})
+}
+
+// tagScalingGroup tags the group that EKS made, which the node group's own tags
+// do not reach. EKS has already given it the discovery tags.
+func (g nodeBuilder) tagScalingGroup(name *string) {
+	if !g.Autoscaled {
+		return
+	}
+	tags := g.scaleFromZeroTags()
+	for _, key := range slices.Sorted(maps.Keys(tags)) {
+		id := "tag-" + strings.ReplaceAll(strings.TrimPrefix(key, nodeTemplateTag), "/", "__")
+		autoscalinggrouptag.NewAutoscalingGroupTagA(g.scope, &id, &autoscalinggrouptag.AutoscalingGroupTagAConfig{
+			Provider: g.provider, AutoscalingGroupName: name,
+			Tag: &autoscalinggrouptag.AutoscalingGroupTagTag{Key: &key, Value: new(tags[key]), PropagateAtLaunch: false},
+		})
+	}
 }
 
 func (g nodeBuilder) capacityType() string {

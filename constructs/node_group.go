@@ -19,6 +19,9 @@ type NodeGroupProps struct {
 	Vpc     Vpc
 	// AwsAuth admits the nodes to a cluster whose NodeAuth is awsAuth. Default: an access entry does.
 	AwsAuth *AwsAuth
+	// Autoscaled hands the group to a ClusterAutoscaler: it gets the tags that
+	// one reads, and Desired is only its first size.
+	Autoscaled bool
 	// Tags go on instances, disks and interfaces, which a provider's default tags do not reach.
 	Tags map[string]string
 
@@ -53,6 +56,9 @@ func buildNodes[T any](scope cdk.Construct, id string, props NodeGroupProps, sel
 	}
 	faults := props.Validate(props.Vpc)
 	check.NodeGroupName.Check(&faults, fault.At("Name"), props.Name)
+	if props.Autoscaled {
+		faults.Nest(nil, props.ValidateAutoscaled(props.Tags))
+	}
 	check.Tags(&faults, fault.At("Tags"), props.Tags)
 	props.Vpc.checkWiring(&faults)
 	props.Cluster.checkIdentity(&faults)
@@ -87,20 +93,24 @@ func (g nodeBuilder) nodeRole() *role {
 	return created
 }
 
-// The labels by which device plugins find their nodes.
+// The labels by which device plugins and the autoscaler know nodes.
 const (
 	nvidiaLabel = "nvidia.com/gpu.present"
-	neuronLabel = "aws.amazon.com/neuron.present"
-	efaLabel    = "vpc.amazonaws.com/efa.present"
+	// nvidiaPluginLabel is left off Bottlerocket nodes, which run a plugin of their own: a second breaks CUDA.
+	nvidiaPluginLabel = "drydock/nvidia-plugin"
+	neuronLabel       = "aws.amazon.com/neuron.present"
+	efaLabel          = "vpc.amazonaws.com/efa.present"
+	// gpuLabel makes the autoscaler wait for a new node's GPUs instead of adding another node.
+	gpuLabel = "k8s.amazonaws.com/accelerator"
 )
 
 func (o NodeGroupOptions) nodeLabels() map[string]string {
 	labels := map[string]string{}
-	accelerator := o.Hardware().Accelerator
-	for label, present := range map[string]bool{nvidiaLabel: accelerator == Nvidia, neuronLabel: accelerator == Neuron, efaLabel: o.Efa} {
-		if present {
-			labels[label] = "true"
-		}
+	if o.Hardware().Accelerator == Nvidia {
+		labels[nvidiaLabel], labels[gpuLabel] = "true", string(Nvidia)
+	}
+	for _, device := range o.Devices() {
+		labels[devicePlugins[device].label] = "true"
 	}
 	maps.Copy(labels, o.Labels)
 	return labels

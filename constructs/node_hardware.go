@@ -170,3 +170,22 @@ func (o NodeGroupOptions) checkEfa(faults *fault.List) {
 		faults.Add(fault.At("subnets"), string(o.Subnets), "cannot hold EFA nodes, which get no public address", "use private subnets")
 	}
 }
+
+// xenFamily matches the types older than Nitro, to which no prefix can be assigned.
+var xenFamily = regexp.MustCompile(`^(t[12]|m[1-4]|c[134]|r[34]|i[23]|d2|x1e?|h1|g[23]s?|p[23]|f1)\.`)
+
+// podsWithPrefixes returns a pod limit that all of the group's types can
+// address under prefix delegation, or 0 to leave the image's own.
+func (o NodeGroupOptions) podsWithPrefixes() int {
+	const hostNetworkPods, addressesInPrefix, advised, mostAdvised = 2, 16, 110, 250
+	limit := mostAdvised
+	for _, name := range o.InstanceTypes {
+		if xenFamily.MatchString(name) {
+			return 0
+		}
+		facts, _ := o.factsOf(name)
+		plain := cmp.Or(facts.MaxPods, advised)
+		limit = min(limit, max(advised, plain), (plain-hostNetworkPods)*addressesInPrefix+hostNetworkPods)
+	}
+	return limit
+}

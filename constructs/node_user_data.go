@@ -46,6 +46,9 @@ func (g nodeBuilder) userData() *string {
 			ServiceCidr: g.Cluster.ServiceCidr, DNSAddress: *cdktf.Fn_Cidrhost(&g.Cluster.ServiceCidr, number(10)),
 		}
 	}
+	if join != nil && g.MaxPods == 0 && g.Cluster.PrefixDelegation {
+		g.MaxPods = g.podsWithPrefixes() // only EKS works this out by itself
+	}
 	text, _ := g.renderUserData(join, g.selfManaged) // Validate has ruled a problem out
 	if text == "" {
 		return nil

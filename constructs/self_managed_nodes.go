@@ -36,7 +36,7 @@ func NewSelfManagedNodes(scope cdk.Construct, id string, props SelfManagedNodesP
 		hooks := g.drainHooks(nodeRole)
 		template := g.selfManagedTemplate(nodeRole)
 		config := &autoscalinggroup.AutoscalingGroupConfig{
-			Provider: g.provider, DependsOn: g.after(append(nodeRole.grants, g.admission(nodeRole))...), Lifecycle: createFirst(),
+			Provider: g.provider, DependsOn: g.after(append(nodeRole.grants, g.admission(nodeRole))...), Lifecycle: g.lifecycle("desired_capacity"),
 			NamePrefix:           namePrefix(g.fullName(), 200),
 			MinSize:              number(g.Min),
 			MaxSize:              number(g.Max),
@@ -94,7 +94,7 @@ func (g nodeBuilder) drainHooks(nodeRole *role) []*autoscalinggroup.AutoscalingG
 		iampolicy.Statement{Action: []string{"autoscaling:DescribeAutoScalingInstances"}, Resource: iampolicy.Everything()},
 		iampolicy.Statement{
 			Action: []string{"autoscaling:CompleteLifecycleAction"}, Resource: iampolicy.Everything(),
-			Condition: iampolicy.If("StringEquals", "autoscaling:ResourceTag/"+clusterTag(g.Cluster.Name), "owned"),
+			Condition: ownedBy(g.Cluster),
 		},
 	)
 	return []*autoscalinggroup.AutoscalingGroupInitialLifecycleHook{{
@@ -145,11 +145,18 @@ func (g nodeBuilder) mixedInstances(template launchtemplate.LaunchTemplate) *aut
 }
 
 func (g nodeBuilder) groupTags() []*autoscalinggroup.AutoscalingGroupTag {
+	var list []*autoscalinggroup.AutoscalingGroupTag
+	add := func(tags map[string]string, forInstances bool) {
+		for _, key := range slices.Sorted(maps.Keys(tags)) {
+			list = append(list, &autoscalinggroup.AutoscalingGroupTag{Key: tftext.Ptr(key), Value: new(tftext.Escape(tags[key])), PropagateAtLaunch: forInstances})
+		}
+	}
 	tags := map[string]string{"Name": g.fullName(), clusterTag(g.Cluster.Name): "owned"}
 	maps.Copy(tags, g.Tags)
-	var list []*autoscalinggroup.AutoscalingGroupTag
-	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		list = append(list, &autoscalinggroup.AutoscalingGroupTag{Key: tftext.Ptr(key), Value: new(tftext.Escape(tags[key])), PropagateAtLaunch: true})
+	add(tags, true)
+	if g.Autoscaled {
+		add(map[string]string{autoscalerTag + "enabled": "true", autoscalerTag + g.Cluster.Name: "owned"}, false)
+		add(g.scaleFromZeroTags(), false)
 	}
 	return list
 }

@@ -74,7 +74,12 @@ func (s site) waitingFor(more ...dependable) site {
 
 // after returns a resource's depends_on: the construct's own, and more.
 func (s site) after(more ...dependable) *[]dependable {
-	all := slices.Concat(s.dependsOn, more)
+	var all []dependable
+	for _, dependency := range slices.Concat(s.dependsOn, more) {
+		if !slices.Contains(all, dependency) {
+			all = append(all, dependency)
+		}
+	}
 	if len(all) == 0 {
 		return nil
 	}
@@ -111,8 +116,3 @@ func namePrefix(name string, limit int) *string {
 func number(n int) *float64 { return new(float64(n)) }
 
 func nameTag(name string) map[string]string { return map[string]string{"Name": name} }
-
-// createFirst makes a replacement exist before the resource that it replaces goes.
-func createFirst() *cdktf.TerraformResourceLifecycle {
-	return &cdktf.TerraformResourceLifecycle{CreateBeforeDestroy: new(true)}
-}

@@ -2,7 +2,9 @@ package constructs
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/drydock/drydock/fault"
 )
@@ -30,6 +32,29 @@ func (v Values) with(overlay Values) Values {
 		merged[key] = value
 	}
 	return merged
+}
+
+// valuesAt returns values that hold value at a dotted path.
+func valuesAt[T string | Values](path string, value T) Values {
+	key, rest, nested := strings.Cut(path, ".")
+	if nested {
+		return Values{key: valuesAt(rest, value)}
+	}
+	return Values{key: value}
+}
+
+// checkKeeps reports values that rename the service account at a dotted path,
+// whose pods would then be refused by AWS.
+func (v Values) checkKeeps(faults *fault.List, path, serviceAccount string) {
+	var value any = v
+	keys := strings.Split(path, ".")
+	for _, key := range keys {
+		parent, _ := asValues(value)
+		value = parent[key]
+	}
+	if value != nil && value != serviceAccount {
+		faults.Add(append(fault.At("values"), keys...), fmt.Sprint(value), "is not "+serviceAccount+", the service account that has the role", "remove it")
+	}
 }
 
 func asValues(value any) (Values, bool) {

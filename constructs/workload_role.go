@@ -6,6 +6,7 @@ import (
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/providers/aws/ekspodidentityassociation"
 )
 
 // Binding is how pods get an IAM role.
@@ -20,9 +21,6 @@ const (
 
 const irsaAudience = "sts.amazonaws.com"
 
-// serviceAccount names the pods that get a role.
-type serviceAccount struct{ namespace, name string }
-
 func checkBinding(faults *fault.List, binding Binding) {
 	check.OneOf(faults, fault.At("binding"), binding, PodIdentity, Irsa)
 }
@@ -33,21 +31,27 @@ func (c Cluster) checkBindable(faults *fault.List, binding Binding) {
 	}
 }
 
-// workloadRole creates a role that only the account's pods in this cluster can assume.
-func (s site) workloadRole(cluster Cluster, account serviceAccount, binding Binding) *role {
-	name, accountID := cluster.Name+"-"+account.name, *s.caller().AccountId()
-	if binding == Irsa {
-		issuer := *cdktf.Fn_Trimprefix(&cluster.OidcIssuer, new("https://"))
-		return s.newRole(name, iampolicy.Statement{
-			Principal: map[string]string{"Federated": s.arn("iam::" + accountID + ":oidc-provider/" + issuer)},
-			Action:    []string{"sts:AssumeRoleWithWebIdentity"},
-			Condition: iampolicy.Condition{"StringEquals": {
-				issuer + ":aud": {irsaAudience},
-				issuer + ":sub": {"system:serviceaccount:" + account.namespace + ":" + account.name},
-			}},
-		})
-	}
-	return s.newRole(name, iampolicy.Statement{
+// serviceAccount names the pods that get a role.
+type serviceAccount struct{ namespace, name string }
+
+func (a serviceAccount) subject() string {
+	return "system:serviceaccount:" + a.namespace + ":" + a.name
+}
+
+// identity is a role for a service account. The role's trust, the binding and
+// the chart or add-on all take the account from here, so they cannot differ.
+type identity struct {
+	*role
+	cluster Cluster
+	account serviceAccount
+	binding Binding
+}
+
+// newIdentity creates a role that only the account's pods in this cluster can
+// assume. Under IRSA it also trusts siblings, which an add-on annotates alike.
+func (s site) newIdentity(cluster Cluster, account serviceAccount, binding Binding, siblings ...string) *identity {
+	accountID := *s.caller().AccountId()
+	trust := iampolicy.Statement{
 		Principal: map[string]string{"Service": "pods.eks.amazonaws.com"},
 		Action:    []string{"sts:AssumeRole", "sts:TagSession"},
 		Condition: iampolicy.Condition{"StringEquals": {
@@ -55,5 +59,46 @@ func (s site) workloadRole(cluster Cluster, account serviceAccount, binding Bind
 			"aws:RequestTag/kubernetes-namespace":       {account.namespace},
 			"aws:RequestTag/kubernetes-service-account": {account.name},
 		}},
-	})
+	}
+	if binding == Irsa {
+		issuer := *cdktf.Fn_Trimprefix(&cluster.OidcIssuer, new("https://"))
+		subjects := []string{account.subject()}
+		for _, sibling := range siblings {
+			subjects = append(subjects, serviceAccount{account.namespace, sibling}.subject())
+		}
+		trust = iampolicy.Statement{
+			Principal: map[string]string{"Federated": s.arn("iam::" + accountID + ":oidc-provider/" + issuer)},
+			Action:    []string{"sts:AssumeRoleWithWebIdentity"},
+			Condition: iampolicy.Condition{"StringEquals": {issuer + ":aud": {irsaAudience}, issuer + ":sub": subjects}},
+		}
+	}
+	return &identity{s.newRole(cluster.Name+"-"+account.name, trust), cluster, account, binding}
+}
+
+// bind completes the identity once it has its policies, and returns what its
+// pods must wait for: one that starts too early never gets credentials.
+func (i *identity) bind() []dependable {
+	ready := append([]dependable{i.resource}, i.grants...)
+	if i.binding == Irsa {
+		return ready
+	}
+	s := i.site
+	return append(ready, ekspodidentityassociation.NewEksPodIdentityAssociation(s.scope, new("association"),
+		&ekspodidentityassociation.EksPodIdentityAssociationConfig{
+			Provider: s.provider, ClusterName: &i.cluster.Name, RoleArn: &i.arn,
+			Namespace: &i.account.namespace, ServiceAccount: &i.account.name,
+		}))
+}
+
+// annotations are what the service account must carry.
+func (i *identity) annotations() map[string]string {
+	if i.binding == Irsa {
+		return map[string]string{"eks.amazonaws.com/role-arn": i.arn}
+	}
+	return map[string]string{}
+}
+
+// chartValues have a chart create the service account.
+func (i *identity) chartValues() Values {
+	return Values{"create": true, "name": i.account.name, "annotations": i.annotations()}
 }

@@ -12,27 +12,45 @@ import (
 )
 
 // addonsStack is filled in tiers, each of which waits for those before it. A
-// destroy runs them backwards, so a namespace's volumes go while their driver lives.
+// destroy runs them backwards, so volumes and load balancers go while their controllers live.
 type addonsStack struct {
 	*stack
 	cluster constructs.Cluster
-	// ready is what the next tier waits for.
-	ready []cdktf.ITerraformDependable
+	// earlier holds the finished tiers, and current the one being filled.
+	earlier, current []cdktf.ITerraformDependable
+
+	eksAddons     cdk.Construct
+	loadBalancers *constructs.LoadBalancerController
 }
+
+// leadingAddons are needed by others: the CSI drivers look for the snapshot
+// controller's resource types, and adot for cert-manager's.
+var leadingAddons = []string{"cert-manager", "snapshot-controller"}
 
 func fillAddons(s *stack) (err error) {
 	s.follow(config.NodesStack)
-	a := &addonsStack{stack: s}
+	a := &addonsStack{stack: s, eksAddons: cdk.NewConstruct(s.scope, new("eks"))}
 	if a.cluster, err = s.connect(); err != nil {
 		return err
 	}
-	if a.ready, err = s.gate(a.cluster); err != nil {
+	if a.earlier, err = s.gate(a.cluster); err != nil {
 		return err
 	}
-	for _, tier := range []func() error{a.coredns, a.storage, a.workloads} {
-		if err := tier(); err != nil {
-			return err
+	for _, tier := range [][]func() error{
+		{a.coredns},
+		// Alone, since its webhook rejects every new Service while it is starting.
+		{a.loadBalancerController},
+		{func() error { return a.plainAddons(true) }},
+		{func() error { return a.plainAddons(false) }, a.ebsCsi, a.autoscaler, a.devicePlugins},
+		{a.istio},
+		{a.workloads},
+	} {
+		for _, add := range tier {
+			if err := add(); err != nil {
+				return err
+			}
 		}
+		a.earlier, a.current = slices.Concat(a.earlier, a.current), nil
 	}
 	return nil
 }
@@ -41,51 +59,93 @@ func (a *addonsStack) coredns() error {
 	if !a.Needs(config.NodesStack) {
 		return nil
 	}
-	coredns, err := constructs.NewEksAddon(a.scope, "coredns", constructs.EksAddonProps{AddonOptions: a.Addons.Coredns, Cluster: a.cluster, DependsOn: a.ready})
+	return a.eksAddon(a.scope, "coredns", constructs.EksAddonOptions{AddonOptions: a.Addons.Coredns})
+}
+
+func (a *addonsStack) plainAddons(leading bool) error {
+	addons := a.Addons.EksAddons()
+	for _, name := range slices.Sorted(maps.Keys(addons)) {
+		if slices.Contains(leadingAddons, name) != leading {
+			continue
+		}
+		if err := a.eksAddon(a.eksAddons, name, addons[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *addonsStack) eksAddon(parent cdk.Construct, name string, options constructs.EksAddonOptions) error {
+	addon, err := constructs.NewEksAddon(parent, name, constructs.EksAddonProps{EksAddonOptions: options, Cluster: a.cluster, DependsOn: a.earlier})
 	if err == nil {
-		a.ready = append(a.ready, coredns.Resource)
+		a.current = append(a.current, addon.Resource)
 	}
 	return err
 }
 
-func (a *addonsStack) storage() error {
+func (a *addonsStack) ebsCsi() error {
 	if a.Addons.EbsCsi == nil {
 		return nil
 	}
-	ebs, err := constructs.NewEbsCsi(a.scope, "ebs-csi", constructs.EbsCsiProps{EbsCsiOptions: *a.Addons.EbsCsi, Cluster: a.cluster, DependsOn: a.ready})
+	ebs, err := constructs.NewEbsCsi(a.scope, "ebs-csi", constructs.EbsCsiProps{EbsCsiOptions: *a.Addons.EbsCsi, Cluster: a.cluster, DependsOn: a.earlier})
 	if err == nil {
-		a.ready = append(a.ready, ebs.StorageClass)
+		a.current = append(a.current, ebs.StorageClass)
 	}
 	return err
 }
 
-// workloads are the user's namespaces and charts.
-func (a *addonsStack) workloads() error {
-	namespaces, charts := map[string]*constructs.Namespace{}, map[string]*constructs.Chart{}
-	parent := cdk.NewConstruct(a.scope, new("namespaces"))
-	for _, name := range slices.Sorted(maps.Keys(a.Namespaces)) {
-		namespace, err := constructs.NewNamespace(parent, name, constructs.NamespaceProps{NamespaceOptions: a.Namespaces[name], DependsOn: a.ready})
-		if err != nil {
-			return err
-		}
-		namespaces[name] = namespace
+func (a *addonsStack) loadBalancerController() (err error) {
+	if a.Addons.LoadBalancerController == nil {
+		return nil
 	}
-	parent = cdk.NewConstruct(a.scope, new("charts"))
-	for _, name := range a.ChartOrder() {
-		props := constructs.ChartProps{ChartOptions: a.Charts[name].WithDefaults(), DependsOn: slices.Clone(a.ready)}
-		if namespace := namespaces[props.Namespace]; namespace != nil {
-			props.Namespace = namespace.Name
-		}
-		for _, predecessor := range a.Charts[name].After {
-			if chart := charts[predecessor]; chart != nil {
-				props.DependsOn = append(props.DependsOn, chart.Resource)
-			}
-		}
-		chart, err := constructs.NewChart(parent, name, props)
+	props := constructs.LoadBalancerControllerProps{
+		LoadBalancerControllerOptions: *a.Addons.LoadBalancerController,
+		Cluster:                       a.cluster, VpcID: a.readVpc().ID, NoInternet: a.NoInternet(), DependsOn: a.earlier,
+	}
+	props.ChartSource = a.Mirrored(props.ChartSource)
+	if a.loadBalancers, err = constructs.NewLoadBalancerController(a.scope, "load-balancer-controller", props); err == nil {
+		a.current = append(a.current, a.loadBalancers.Resource)
+	}
+	return err
+}
+
+func (a *addonsStack) autoscaler() error {
+	if a.Addons.ClusterAutoscaler == nil {
+		return nil
+	}
+	props := constructs.ClusterAutoscalerProps{ClusterAutoscalerOptions: *a.Addons.ClusterAutoscaler, Cluster: a.cluster, DependsOn: a.earlier}
+	props.ChartSource = a.Mirrored(props.ChartSource)
+	autoscaler, err := constructs.NewClusterAutoscaler(a.scope, "cluster-autoscaler", props)
+	if err == nil {
+		a.current = append(a.current, autoscaler.Resource)
+	}
+	return err
+}
+
+func (a *addonsStack) devicePlugins() error {
+	plugins := a.DevicePlugins()
+	for _, device := range slices.Sorted(maps.Keys(plugins)) {
+		plugin, err := constructs.NewDevicePlugin(a.scope, string(device)+"-device-plugin", constructs.DevicePluginProps{
+			DevicePluginOptions: plugins[device], Device: device, Cluster: a.cluster, DependsOn: a.earlier,
+		})
 		if err != nil {
 			return err
 		}
-		charts[name] = chart
+		a.current = append(a.current, plugin.Resource)
 	}
 	return nil
+}
+
+func (a *addonsStack) istio() error {
+	if a.Addons.Istio == nil {
+		return nil
+	}
+	props := constructs.IstioProps{IstioOptions: *a.Addons.Istio, Cluster: a.cluster, LoadBalancerController: a.loadBalancers, DependsOn: a.earlier}
+	props.ChartSource = a.Mirrored(props.ChartSource)
+	props.Inject = nil // they get the label as namespaces of the platform
+	istio, err := constructs.NewIstio(a.scope, "istio", props)
+	if err == nil {
+		a.current = append(a.current, istio.Ready...)
+	}
+	return err
 }

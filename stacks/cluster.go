@@ -65,6 +65,7 @@ func (s *stack) clusterFrom(state cdktf.TerraformRemoteState) constructs.Cluster
 	}
 	if s.Cluster != nil {
 		cluster.ImageRevision, cluster.ProxyURL = s.Cluster.ImageRevision, s.Cluster.ProxyURL
+		cluster.PrefixDelegation = s.Addons.VpcCni.PrefixDelegation
 	}
 	return cluster
 }

@@ -14,8 +14,10 @@ var (
 )
 
 func fillNetwork(s *stack) error {
+	options := s.Network.NetworkOptions
+	options.Endpoints = s.Endpoints()
 	network, err := constructs.NewNetwork(s.scope, "network", constructs.NetworkProps{
-		NetworkOptions:       s.Network.NetworkOptions,
+		NetworkOptions:       options,
 		Name:                 s.Name,
 		Region:               s.Region,
 		ClusterName:          s.Name,

@@ -30,7 +30,9 @@ func fillNodes(s *stack) error {
 	roles, scalingGroups := map[string]string{}, map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(s.NodeGroups)) {
 		options := s.NodeGroups[name]
-		props := constructs.NodeGroupProps{NodeGroupOptions: options.NodeGroupOptions, Cluster: cluster, Vpc: vpc, AwsAuth: awsAuth, Tags: s.Tags}
+		props := constructs.NodeGroupProps{
+			NodeGroupOptions: options.NodeGroupOptions, Cluster: cluster, Vpc: vpc, AwsAuth: awsAuth, Autoscaled: s.Autoscaled(options), Tags: s.Tags,
+		}
 		var group constructs.NodeGroup
 		if options.SelfManaged {
 			nodes, err := constructs.NewSelfManagedNodes(selfManaged, name, props)

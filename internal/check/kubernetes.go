@@ -16,6 +16,7 @@ const (
 var (
 	Namespace      = NewFormat(dnsLabel, "a valid namespace", "use up to 63 lower-case letters, digits and -")
 	ServiceAccount = NewFormat(dnsLabel, "a valid service account", "use up to 63 lower-case letters, digits and -")
+	Registry       = NewFormat(`[a-z0-9][a-z0-9.-]*(:\d+)?(/[a-z0-9][a-z0-9._-]*)*`, "a registry with an optional path", "write it like registry.example.com/mirror, without https:// or a final /")
 	LabelKey       = NewFormat(`(`+dnsLabel+`(\.`+dnsLabel+`)*/)?`+labelText, "a valid Kubernetes key", "use up to 63 letters, digits, - _ and ., after an optional prefix such as example.com/")
 	LabelValue     = NewFormat(labelText, "a valid Kubernetes label value", "use up to 63 letters, digits, - _ and ., starting and ending with a letter or digit")
 )

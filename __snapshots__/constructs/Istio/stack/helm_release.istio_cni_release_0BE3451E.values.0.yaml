@@ -1,0 +1,3 @@
+global:
+  hub: "registry.example/mirror/istio"
+profile: "ambient"

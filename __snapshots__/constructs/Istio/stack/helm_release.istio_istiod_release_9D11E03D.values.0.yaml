@@ -1,0 +1,6 @@
+global:
+  hub: "registry.example/mirror/istio"
+profile: "ambient"
+tolerations:
+  - key: "CriticalAddonsOnly"
+    operator: "Exists"

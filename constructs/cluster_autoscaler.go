@@ -1,0 +1,102 @@
+package constructs
+
+import (
+	"cmp"
+
+	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+var autoscalerChart = builtInChart{
+	release: "cluster-autoscaler", namespace: "kube-system",
+	repository: "https://kubernetes.github.io/autoscaler", chart: "cluster-autoscaler", version: "9.59.0",
+}
+
+const (
+	autoscalerImage       = "registry.k8s.io/autoscaling/cluster-autoscaler"
+	autoscalerAccountPath = "rbac.serviceAccount"
+)
+
+// autoscalerTags maps Kubernetes versions to releases of the autoscaler, which
+// simulates that version's scheduler. Any other version gets its first release.
+var autoscalerTags = map[string]string{
+	"1.30": "v1.30.7", "1.31": "v1.31.5", "1.32": "v1.32.7", "1.33": "v1.33.6", "1.34": "v1.34.5", "1.35": "v1.35.2", "1.36": "v1.36.1",
+}
+
+// ClusterAutoscalerOptions are the `addons.clusterAutoscaler` section of drydock.yaml.
+type ClusterAutoscalerOptions struct {
+	ControllerOptions `yaml:",inline"`
+}
+
+// Validate reports what is wrong with the options.
+func (o ClusterAutoscalerOptions) Validate() fault.List {
+	return o.validateFor(autoscalerAccountPath, autoscalerChart.release)
+}
+
+// ClusterAutoscalerProps configure a ClusterAutoscaler.
+type ClusterAutoscalerProps struct {
+	ClusterAutoscalerOptions
+	Cluster Cluster
+
+	Provider     cdktf.TerraformProvider
+	HelmProvider cdktf.TerraformProvider
+	// DependsOn should name coredns, and the LoadBalancerController if there is one.
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// ClusterAutoscaler resizes the node groups that have Autoscaled set.
+type ClusterAutoscaler struct {
+	Construct cdk.Construct
+	// Resource is the helm_release.
+	Resource cdktf.TerraformResource
+}
+
+// NewClusterAutoscaler creates the autoscaler at the cluster's version, with its role.
+func NewClusterAutoscaler(scope cdk.Construct, id string, props ClusterAutoscalerProps) (*ClusterAutoscaler, error) {
+	faults, cluster := props.Validate(), props.Cluster
+	cluster.checkTakesAddons(&faults)
+	cluster.checkBindable(&faults, props.Binding)
+
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *ClusterAutoscaler {
+		i := s.newIdentity(cluster, serviceAccount{autoscalerChart.namespace, autoscalerChart.release}, props.Binding)
+		i.allow("autoscaler", s.autoscalerPolicy(cluster)...)
+		values := Values{
+			"fullnameOverride": autoscalerChart.release,
+			"awsRegion":        cluster.Region,
+			"autoDiscovery":    Values{"clusterName": cluster.Name},
+			"image":            Values{"tag": autoscalerImageTag(cluster.Version)},
+			"extraArgs":        Values{"balance-similar-node-groups": true, "expander": "least-waste"},
+		}.with(valuesAt(autoscalerAccountPath, i.chartValues())).with(onSystemNodes()).with(props.imageValues("image.repository", autoscalerImage))
+		release := s.using(props.HelmProvider).waitingFor(i.bind()...).install(autoscalerChart, props.ChartSource, values, props.Values)
+		return &ClusterAutoscaler{Construct: s.scope, Resource: release}
+	})
+}
+
+func autoscalerImageTag(version string) string {
+	first := "v" + version + ".0"
+	if tftext.IsToken(version) {
+		return *cdktf.Token_AsString(cdktf.Fn_Lookup(autoscalerTags, &version, first), nil)
+	}
+	return cmp.Or(autoscalerTags[version], first)
+}
+
+func (s site) autoscalerPolicy(cluster Cluster) []iampolicy.Statement {
+	return []iampolicy.Statement{
+		{Action: iampolicy.Actions("autoscaling:Describe", "AutoScalingGroups AutoScalingInstances LaunchConfigurations ScalingActivities"), Resource: iampolicy.Everything()},
+		{Action: iampolicy.Actions("ec2:", "DescribeImages DescribeInstanceTypes DescribeLaunchTemplateVersions GetInstanceTypesFromInstanceRequirements"), Resource: iampolicy.Everything()},
+		{Action: []string{"eks:DescribeNodegroup"}, Resource: []string{s.arn("eks:" + cluster.Region + ":" + *s.caller().AccountId() + ":nodegroup/" + cluster.Name + "/*")}},
+		{
+			Action: iampolicy.Actions("autoscaling:", "SetDesiredCapacity TerminateInstanceInAutoScalingGroup"), Resource: iampolicy.Everything(),
+			Condition: ownedBy(cluster),
+		},
+	}
+}
+
+// ownedBy narrows a statement to the cluster's own Auto Scaling groups.
+func ownedBy(cluster Cluster) iampolicy.Condition {
+	return iampolicy.If("StringEquals", "autoscaling:ResourceTag/"+clusterTag(cluster.Name), "owned")
+}

@@ -1,0 +1,65 @@
+package constructs
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/suggest"
+)
+
+// addonNeeds says which pods of an add-on call AWS, and what AWS advises for them.
+type addonNeeds struct {
+	account serviceAccount
+	// siblings are accounts in the same namespace that IRSA gives the same role.
+	siblings []string
+	// policies are left out where AWS's are wider than most users want.
+	policies []string
+}
+
+const ebsDriverName = "aws-ebs-csi-driver"
+
+// knownAddons are AWS's own add-ons and those of its community catalogue.
+var knownAddons = map[string]addonNeeds{
+	ebsDriverName: {
+		account: serviceAccount{"kube-system", "ebs-csi-controller-sa"}, policies: []string{"service-role/AmazonEBSCSIDriverPolicy"},
+	},
+	"aws-efs-csi-driver": {
+		account: serviceAccount{"kube-system", "efs-csi-controller-sa"}, siblings: []string{"efs-csi-node-sa"},
+		policies: []string{"service-role/AmazonEFSCSIDriverPolicy"},
+	},
+	"amazon-cloudwatch-observability": {
+		account: serviceAccount{"amazon-cloudwatch", "cloudwatch-agent"}, policies: []string{"CloudWatchAgentServerPolicy", "AWSXrayWriteOnlyAccess"},
+	},
+	"aws-fsx-csi-driver":           {account: serviceAccount{"kube-system", "fsx-csi-controller-sa"}},
+	"aws-mountpoint-s3-csi-driver": {account: serviceAccount{"kube-system", "s3-csi-driver-sa"}},
+	"external-dns":                 {account: serviceAccount{"external-dns", "external-dns"}},
+
+	"adot": {}, "amazon-sagemaker-hyperpod-taskgovernance": {}, "aws-guardduty-agent": {}, "aws-network-flow-monitoring-agent": {},
+	"aws-secrets-store-csi-driver-provider": {}, "cert-manager": {}, "coredns": {}, "eks-node-monitoring-agent": {},
+	"eks-pod-identity-agent": {}, "fluent-bit": {}, "kube-proxy": {}, "kube-state-metrics": {}, "metrics-server": {},
+	"prometheus-node-exporter": {}, "snapshot-controller": {}, "vpc-cni": {},
+}
+
+// checkAddonName refuses only a known name that lacks its prefix. Any other may
+// be newer than the list, or from the Marketplace, whose names hold a _.
+func checkAddonName(faults *fault.List, name string) {
+	check.Name.Require(faults, nil, name)
+	if _, known := knownAddons[name]; known || !check.Name.Matches(name) {
+		return
+	}
+	for _, prefix := range []string{"aws-", "amazon-", "eks-"} {
+		if _, known := knownAddons[prefix+name]; known {
+			faults.Add(nil, name, "is not the name of an EKS add-on", "did you mean "+prefix+name+"?")
+			return
+		}
+	}
+	const problem, remedy = "is no add-on that Drydock knows", "check the name with `aws eks describe-addon-versions`"
+	if closest, ok := suggest.Closest(name, slices.Sorted(maps.Keys(knownAddons))); ok {
+		faults.Warn(nil, name, problem, "did you mean "+closest+"? Otherwise "+remedy)
+	} else if !strings.Contains(name, "_") {
+		faults.Warn(nil, name, problem, remedy)
+	}
+}

@@ -1,0 +1,104 @@
+package constructs
+
+import (
+	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+)
+
+// IstioProps configure an Istio.
+type IstioProps struct {
+	// IstioOptions' Inject must name only namespaces that exist and that no
+	// Terraform resource owns. Give the others NamespaceLabels instead.
+	IstioOptions
+	Cluster Cluster
+	// LoadBalancerController makes the gateway's load balancer, which then sends
+	// traffic straight to pods. Default: Kubernetes' own controller makes it.
+	LoadBalancerController *LoadBalancerController
+
+	KubernetesProvider cdktf.TerraformProvider
+	HelmProvider       cdktf.TerraformProvider
+	// DependsOn should name coredns.
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// Istio is the Istio service mesh.
+type Istio struct {
+	Construct cdk.Construct
+	// Releases holds each helm_release by its chart's name.
+	Releases map[string]cdktf.TerraformResource
+	// Ready must precede the pods that join the mesh, and Istio's custom resources.
+	Ready []cdktf.ITerraformDependable
+}
+
+// NewIstio creates Istio's namespaces and its releases, each after the one before.
+func NewIstio(scope cdk.Construct, id string, props IstioProps) (*Istio, error) {
+	faults := props.Validate(props.Cluster.Version)
+	props.IstioOptions = props.WithDefaults()
+
+	return build(within(scope, props.KubernetesProvider, props.DependsOn), id, faults, func(s site) *Istio {
+		istio := &Istio{Construct: s.scope, Releases: map[string]cdktf.TerraformResource{}}
+		if controller := props.LoadBalancerController; controller != nil {
+			s = s.waitingFor(controller.Resource)
+		}
+		system := s.child("system").namespace(IstioNamespace, NamespaceOptions{})
+		// Each release waits until its pods are ready. So istiod's webhook is there
+		// to give the gateway's pods their image, which the chart leaves as "auto".
+		var previous []dependable
+		for _, name := range props.charts() {
+			chart := builtInChart{release: istioReleases[name], namespace: system.Name, repository: istioRepository, chart: name}
+			if name == "gateway" {
+				chart.namespace = s.child("ingress").namespace(IstioGatewayNamespace, NamespaceOptions{}).Name
+			}
+			release := s.child(name).using(props.HelmProvider).waitingFor(previous...).install(chart, props.ChartSource, props.valuesOf(name), props.Values[name])
+			istio.Releases[name], previous = release, []dependable{release}
+		}
+		istio.Ready = previous
+		members := s.child("inject").waitingFor(previous...)
+		for _, name := range props.Inject {
+			istio.Ready = append(istio.Ready, members.child(name).namespace(name, NamespaceOptions{Existing: true, Labels: props.NamespaceLabels()}).Resource)
+		}
+		return istio
+	})
+}
+
+// istioReleases are named as in Istio's documentation, whose examples select the gateway by `istio: ingressgateway`.
+var istioReleases = map[string]string{
+	"base": "istio-base", "istiod": "istiod", "cni": "istio-cni", "ztunnel": "ztunnel", "gateway": "istio-ingressgateway",
+}
+
+func (p IstioProps) valuesOf(chart string) Values {
+	switch chart {
+	case "base":
+		return Values{"defaultRevision": "default"}
+	case "gateway":
+		return onSystemNodes().with(Values{"service": Values{"annotations": p.gatewayAnnotations()}})
+	}
+	values := p.imageValues("global.hub", "docker.io/istio")
+	if p.Mode == IstioAmbient {
+		values["profile"] = "ambient"
+	}
+	if chart == "istiod" {
+		values = values.with(onSystemNodes())
+	}
+	return values
+}
+
+// gatewayAnnotations ask for a network load balancer.
+func (p IstioProps) gatewayAnnotations() map[string]string {
+	const prefix = "service.beta.kubernetes.io/aws-load-balancer-"
+	if p.LoadBalancerController == nil {
+		annotations := map[string]string{prefix + "type": "nlb", prefix + "cross-zone-load-balancing-enabled": "true"}
+		if p.Gateway == InternalGateway {
+			annotations[prefix+"internal"] = "true"
+		}
+		return annotations
+	}
+	scheme := "internal"
+	if p.Gateway == PublicGateway {
+		scheme = "internet-facing"
+	}
+	return map[string]string{
+		prefix + "type": "external", prefix + "nlb-target-type": "ip", prefix + "scheme": scheme,
+		prefix + "attributes": "load_balancing.cross_zone.enabled=true",
+	}
+}

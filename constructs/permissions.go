@@ -1,0 +1,56 @@
+package constructs
+
+import (
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/iampolicy"
+)
+
+// Permissions are what a workload's role may do.
+type Permissions struct {
+	// Policies are IAM policies to attach: ARNs, or names of AWS's own. No tokens.
+	Policies []string `yaml:"policies"`
+	// Allow holds the statements of an inline policy.
+	Allow []Grant `yaml:"allow"`
+}
+
+// Grant is an IAM statement that allows something.
+type Grant struct {
+	// Actions are like s3:GetObject. Required.
+	Actions []string `yaml:"actions"`
+	// Resources are ARNs, or "*". Required.
+	Resources []string `yaml:"resources"`
+	// Conditions map an operator, such as StringEquals, to keys and their values.
+	Conditions map[string]map[string][]string `yaml:"conditions"`
+}
+
+func (p Permissions) isEmpty() bool { return len(p.Policies)+len(p.Allow) == 0 }
+
+var (
+	iamAction   = check.NewFormat(`\*|[\w-]+:[\w*?]+`, "an IAM action", "write it like s3:GetObject")
+	iamResource = check.NewFormat(`\*|arn:[^:]+:[^:]+:[^:]*:[^:]*:(?s:.+)`, "an ARN", `write it like arn:aws:s3:::bucket/*, or "*"`)
+)
+
+func (p Permissions) check(faults *fault.List) {
+	checkPolicies(faults, fault.At("policies"), p.Policies)
+	for i, grant := range p.Allow {
+		checkAll := func(key string, format check.Format, items []string) {
+			path := fault.At("allow", fault.Index(i), key)
+			if len(items) == 0 {
+				format.Require(faults, path, "")
+			}
+			check.Each(faults, path, items, func(path fault.Path, item string) { format.Check(faults, path, item) })
+		}
+		checkAll("actions", iamAction, grant.Actions)
+		checkAll("resources", iamResource, grant.Resources)
+	}
+}
+
+func (r *role) permit(p Permissions) {
+	r.attach(p.Policies...)
+	var statements []iampolicy.Statement
+	for _, grant := range p.Allow {
+		statements = append(statements, iampolicy.Statement{Action: grant.Actions, Resource: grant.Resources, Condition: grant.Conditions})
+	}
+	r.allow("allow", statements...)
+}

@@ -1,0 +1,1 @@
+accessLogs: true
