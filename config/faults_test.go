@@ -82,7 +82,7 @@ func requireOneFault(t *testing.T, cases map[string]faultCase, warning bool) {
 // withoutAgedVersion keeps the tests from depending on the date.
 func withoutAgedVersion(faults fault.List) (kept fault.List) {
 	for _, f := range faults {
-		if !f.Warning || !strings.Contains(f.Problem, "support") {
+		if !f.Warning || !strings.HasPrefix(f.Problem, "left support") && !strings.HasPrefix(f.Problem, "has left standard support") {
 			kept = append(kept, f)
 		}
 	}
