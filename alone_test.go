@@ -26,6 +26,7 @@ var (
 		Name: "own", Region: "us-west-2", Version: "1.36",
 		Endpoint: "https://api.example", CertificateAuthority: "Q0E=", ServiceCidr: "172.20.0.0/16", OidcIssuer: "https://oidc.example/id/1",
 		NodeSecurityGroupID: "sg-00000000000000001", EfaSecurityGroupID: "sg-00000000000000002",
+		Arn: "arn:aws:eks:us-west-2:123456789012:cluster/own", HyperPodSecurityGroupID: "sg-00000000000000003",
 	}
 )
 
@@ -155,6 +156,43 @@ var constructsAlone = map[string]func(host) error{
 		props := drydock.DevicePluginProps{Device: drydock.NeuronDevice, Cluster: ownCluster, Provider: h.helm, DependsOn: h.first}
 		props.ImageRegistry = "registry.example/mirror"
 		return errorOf(drydock.NewDevicePlugin(h.TerraformStack, "neuron", props))
+	},
+	"HyperPodStorage": func(h host) error {
+		return errorOf(drydock.NewHyperPodStorage(h.TerraformStack, "lustre", drydock.HyperPodStorageProps{
+			Name: "own", Vpc: ownVpc, Provider: h.aws, DependsOn: h.first,
+			HyperPodStorageOptions: drydock.HyperPodStorageOptions{StorageType: "INTELLIGENT_TIERING", Efa: true, ReadCacheGiB: new(2000)},
+		}))
+	},
+	"FsxCsi": func(h host) error {
+		props := drydock.FsxCsiProps{Cluster: ownCluster, Provider: h.aws, HelmProvider: h.helm, DependsOn: h.first}
+		props.DynamicProvisioning, props.Binding, props.ImageRegistry = true, drydock.Irsa, "registry.example/mirror"
+		return errorOf(drydock.NewFsxCsi(h.TerraformStack, "fsx", props))
+	},
+	"LustreVolumes": func(h host) error {
+		return errorOf(drydock.NewLustreVolumes(h.TerraformStack, "shared", drydock.LustreVolumesProps{
+			Provider: h.aws, KubernetesProvider: h.kubernetes, DependsOn: h.first,
+			LustreVolumesOptions: drydock.LustreVolumesOptions{Claims: []string{"default/shared"}},
+			ClientSecurityGroups: map[string]string{"nodes": ownCluster.NodeSecurityGroupID},
+			FileSystem: drydock.LustreFileSystem{
+				ID: "fs-0123456789abcdef0", DNSName: "fs.example", MountName: "abcdefgh", SecurityGroupID: "sg-00000000000000004", Efa: true,
+			},
+		}))
+	},
+	"HyperPodCluster": func(h host) error {
+		return errorOf(drydock.NewHyperPodCluster(h.TerraformStack, "hyperpod", drydock.HyperPodClusterProps{
+			Cluster: ownCluster, Vpc: ownVpc, ChartsDir: "../../../.charts", Provider: h.aws, HelmProvider: h.helm, DependsOn: h.first,
+			HyperPodClusterOptions: drydock.HyperPodClusterOptions{
+				NodeRecovery: new(false), Chart: drydock.HyperPodChartOptions{ImageRegistry: "registry.example/mirror"},
+				InstanceGroups: map[string]drydock.InstanceGroupOptions{
+					"checked": {
+						InstanceType: "ml.p5.48xlarge", Count: new(4), Zone: "us-west-2b", ThreadsPerCore: 1,
+						DeepHealthChecks: []string{"InstanceStress", "InstanceConnectivity"},
+						TrainingPlanArn:  "arn:aws:sagemaker:us-west-2:123456789012:training-plan/spring",
+					},
+					"tainted": {InstanceType: "ml.m5.xlarge", Labels: map[string]string{"pool": "cpu"}, Taints: []string{"pool=cpu:NoSchedule", "slow:PreferNoSchedule"}},
+				},
+			},
+		}))
 	},
 	"Chart": func(h host) error {
 		return errorOf(drydock.NewChart(h.TerraformStack, "cache", drydock.ChartProps{

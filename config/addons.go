@@ -92,9 +92,13 @@ func (a Addons) devicePlugin(device constructs.Device) DevicePlugin {
 
 func devicePluginKey(device constructs.Device) string { return string(device) + "DevicePlugin" }
 
-// DevicePlugins returns the plugins that the node groups need and that are not switched off.
+// DevicePlugins returns the plugins that the node groups need and that are not
+// switched off. With HyperPod there are none: its chart owns them all.
 func (p *Platform) DevicePlugins() map[constructs.Device]constructs.DevicePluginOptions {
 	plugins := map[constructs.Device]constructs.DevicePluginOptions{}
+	if p.HyperPod != nil {
+		return plugins
+	}
 	for _, group := range p.NodeGroups {
 		for _, device := range group.Devices() {
 			if plugin := p.Addons.devicePlugin(device); *cmp.Or(plugin.Enabled, new(true)) {
@@ -153,6 +157,12 @@ func (p *Platform) Endpoints() []string {
 			if slices.Contains(p.optionalAddons(), key) {
 				services = append(services, needed...)
 			}
+		}
+		if p.HyperPod != nil {
+			services = append(services, "monitoring")
+		}
+		if p.Lustre != nil && p.Lustre.Driver.DynamicProvisioning {
+			services = append(services, "fsx")
 		}
 	}
 	slices.Sort(services)

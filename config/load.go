@@ -38,12 +38,21 @@ func Load(path string) (*Platform, fault.List) {
 // resolvePaths makes paths absolute, and returns how each was written.
 func (p *Platform) resolvePaths() map[string]string {
 	asWritten := map[string]string{}
+	resolve := func(path *string) {
+		if written := *path; written != "" && !filepath.IsAbs(written) {
+			*path = filepath.Join(p.Dir, written)
+			asWritten[*path] = written
+		}
+	}
 	for name, chart := range p.Charts {
-		if written := chart.Chart; chartdir.IsLocal(written) && !filepath.IsAbs(written) {
-			chart.Chart = filepath.Join(p.Dir, written)
-			asWritten[chart.Chart] = written
+		if chartdir.IsLocal(chart.Chart) {
+			resolve(&chart.Chart)
 			p.Charts[name] = chart
 		}
+	}
+	if p.HyperPod != nil {
+		resolve(&p.HyperPod.OnCreate)
+		resolve(&p.HyperPod.Chart.Path)
 	}
 	return asWritten
 }

@@ -33,6 +33,8 @@ type Platform struct {
 	Network    Network                                       `yaml:"network"`
 	Cluster    *constructs.EksClusterOptions                 `yaml:"cluster"`
 	NodeGroups map[string]NodeGroup                          `yaml:"nodeGroups"`
+	HyperPod   *constructs.HyperPodClusterOptions            `yaml:"hyperpod"`
+	Lustre     *Lustre                                       `yaml:"lustre"`
 	Addons     Addons                                        `yaml:"addons"`
 	Namespaces map[string]constructs.NamespaceOptions        `yaml:"namespaces"`
 	Identities map[string]constructs.WorkloadIdentityOptions `yaml:"identities"`
@@ -74,7 +76,8 @@ type NodeGroup struct {
 // Chart is an entry of `charts`, whose key names the release.
 type Chart struct {
 	constructs.ChartOptions `yaml:",inline"`
-	// After names charts and add-ons that must be ready first. Every chart follows the add-ons anyway.
+	// After names charts and add-ons that must be ready first. Every chart follows the
+	// add-ons anyway. Name lustre if the chart mounts one of its claims.
 	After []string `yaml:"after"`
 	// Identity names an entry of `identities`, whose service account the chart's pods then use.
 	Identity string `yaml:"identity"`
@@ -85,6 +88,9 @@ func (p *Platform) Unprotect() {
 	p.Protect = new(false)
 	if p.Cluster != nil {
 		p.Cluster.Protect = nil
+	}
+	if p.Lustre != nil {
+		p.Lustre.Protect = nil
 	}
 }
 
@@ -97,9 +103,12 @@ func (p *Platform) ClusterOptions() constructs.EksClusterOptions {
 	return options
 }
 
-// HasPrivateNodes reports whether any node group is in private subnets.
+// HasNodes reports whether the cluster has nodes of any kind.
+func (p *Platform) HasNodes() bool { return len(p.NodeGroups) > 0 || p.HyperPod != nil }
+
+// HasPrivateNodes reports whether any node is in a private subnet.
 func (p *Platform) HasPrivateNodes() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(p.NodeGroups)), func(group NodeGroup) bool {
+	return p.HyperPod != nil || slices.ContainsFunc(slices.Collect(maps.Values(p.NodeGroups)), func(group NodeGroup) bool {
 		return group.Subnets != constructs.PublicSubnets
 	})
 }

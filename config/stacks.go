@@ -13,10 +13,16 @@ const (
 	ClusterStack = "cluster"
 	NodesStack   = "nodes"
 	AddonsStack  = "addons"
+
+	LustreStack   = "lustre"
+	HyperPodStack = "hyperpod"
+	VolumesStack  = "volumes"
 )
 
 // StackNames lists every stack that a platform can have, in deploy order.
-func StackNames() []string { return []string{NetworkStack, ClusterStack, NodesStack, AddonsStack} }
+func StackNames() []string {
+	return []string{NetworkStack, LustreStack, ClusterStack, NodesStack, HyperPodStack, AddonsStack, VolumesStack}
+}
 
 // Needs reports whether the configuration has anything to put in a stack.
 func (p *Platform) Needs(stack string) bool {
@@ -28,7 +34,13 @@ func (p *Platform) Needs(stack string) bool {
 	case NodesStack:
 		return len(p.NodeGroups) > 0
 	case AddonsStack:
-		return len(p.NodeGroups)+len(p.Namespaces)+len(p.Identities) > 0
+		return p.HasNodes() || len(p.Namespaces)+len(p.Identities) > 0
+	case LustreStack:
+		return p.Lustre != nil
+	case HyperPodStack:
+		return p.HyperPod != nil
+	case VolumesStack:
+		return p.Lustre != nil && p.HasNodes()
 	default:
 		return false
 	}

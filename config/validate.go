@@ -6,8 +6,6 @@ import (
 	"github.com/drydock/drydock/internal/check"
 )
 
-var bucketName = check.NewFormat(`[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]`, "the name of an S3 bucket", "give the name alone, without s3:// or a path")
-
 // Validate reports what is wrong in each section, and between sections.
 func (p *Platform) Validate() fault.List {
 	var faults fault.List
@@ -18,13 +16,15 @@ func (p *Platform) Validate() fault.List {
 	check.Tags(&faults, fault.At("tags"), p.Tags)
 	check.Registry.Check(&faults, fault.At("imageMirror"), p.ImageMirror)
 	if s3 := p.State.S3; s3 != nil {
-		bucketName.Require(&faults, fault.At("state", "s3", "bucket"), s3.Bucket)
+		check.Bucket.Require(&faults, fault.At("state", "s3", "bucket"), s3.Bucket)
 		check.Region.Check(&faults, fault.At("state", "s3", "region"), s3.Region)
 	}
 	p.checkStacks(&faults)
 	faults.Nest(fault.At("network"), p.Network.validate(p.Region))
 	p.checkCluster(&faults)
 	p.checkNodeGroups(&faults)
+	p.checkHyperPod(&faults)
+	p.checkLustre(&faults)
 	p.checkAddons(&faults)
 	p.checkNamespaces(&faults)
 	p.checkIdentities(&faults)

@@ -36,7 +36,7 @@ func (p *Platform) checkAddons(faults *fault.List) {
 	p.checkDevicePlugins(faults)
 	controllers := a.controllers()
 	for _, key := range sortedKeys(controllers) {
-		p.checkImagesReachable(faults, key, p.Mirrored(controllers[key]), p.HasPrivateNodes())
+		p.checkImagesReachable(faults, fault.At("addons", key), p.Mirrored(controllers[key]), p.HasPrivateNodes())
 	}
 }
 
@@ -67,14 +67,14 @@ func (p *Platform) checkDevicePlugins(faults *fault.List) {
 		for _, group := range p.NodeGroups {
 			onPrivateNodes = onPrivateNodes || group.Subnets != constructs.PublicSubnets && slices.Contains(group.Devices(), device)
 		}
-		p.checkImagesReachable(faults, devicePluginKey(device), options.ChartSource, isInstalled && onPrivateNodes)
+		p.checkImagesReachable(faults, fault.At("addons", devicePluginKey(device)), options.ChartSource, isInstalled && onPrivateNodes)
 	}
 }
 
 // checkImagesReachable refuses a built-in chart whose pods could never pull their images.
-func (p *Platform) checkImagesReachable(faults *fault.List, key string, source constructs.ChartSource, onPrivateNodes bool) {
+func (p *Platform) checkImagesReachable(faults *fault.List, path fault.Path, source constructs.ChartSource, onPrivateNodes bool) {
 	if p.Network.Nat == constructs.NatNone && onPrivateNodes && source.ImageRegistry == "" {
-		faults.Add(fault.At("addons", key), "", "pulls its images from outside the VPC, and with `nat: none` private nodes cannot",
+		faults.Add(path, "", "pulls its images from outside the VPC, and with `nat: none` private nodes cannot",
 			"copy them to ECR and set imageMirror, or give the network a NAT gateway")
 	}
 }

@@ -18,6 +18,9 @@ var builtInReleases = map[string]string{
 
 func (p *Platform) checkCharts(faults *fault.List) {
 	predecessors := slices.Concat(sortedKeys(p.Charts), p.addonKeys())
+	if p.Lustre != nil {
+		predecessors = append(predecessors, LustreStack)
+	}
 	for _, name := range sortedKeys(p.Charts) {
 		chart := p.Charts[name]
 		if inside, err := filepath.Rel(chart.Chart, p.Dir); err == nil && filepath.IsAbs(chart.Chart) && filepath.IsLocal(inside) {
@@ -68,4 +71,15 @@ func (p *Platform) orderCharts() (order, cycle []string) {
 		place(name, nil)
 	}
 	return order, cycle
+}
+
+// ChartStack returns the stack of a valid platform's chart. One that follows
+// lustre is in the volumes stack, so that its pods come after their claim and go before it.
+func (p *Platform) ChartStack(name string) string {
+	if p.Lustre != nil && slices.ContainsFunc(p.Charts[name].After, func(predecessor string) bool {
+		return predecessor == LustreStack || p.ChartStack(predecessor) == VolumesStack
+	}) {
+		return VolumesStack
+	}
+	return AddonsStack
 }

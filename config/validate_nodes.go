@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -10,6 +11,7 @@ import (
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/hyperpod"
 	"github.com/drydock/drydock/internal/subnetplan"
 )
 
@@ -24,15 +26,25 @@ func (p *Platform) checkNodeGroups(faults *fault.List) {
 	groups := slices.Collect(maps.Values(p.NodeGroups))
 	sized := !slices.ContainsFunc(groups, func(g NodeGroup) bool { return max(g.Min, g.Max) < 1 })
 	switch {
-	case len(groups) == 0:
+	case !p.HasNodes():
 		if p.Cluster != nil && len(p.Charts)+len(p.optionalAddons()) > 0 {
 			faults.Add(fault.At("nodeGroups"), "", "is missing, so add-ons and charts have nowhere to run", "add a node group")
 		}
-	case sized && !slices.ContainsFunc(groups, NodeGroup.RunsSystemPods):
-		faults.Add(fault.At("nodeGroups"), "", "are all tainted or start empty, so coredns has nowhere to run", "give one group a min of 1 or more and no taint")
+	case sized && !p.hasSystemNodes() && !p.OnlyHyperPodNodes():
+		path := fault.At("nodeGroups")
+		if len(groups) == 0 {
+			path = fault.At("hyperpod", "instanceGroups")
+		}
+		if len(groups) > 0 || len(p.HyperPod.InstanceGroups) > 0 {
+			faults.Add(path, "", "are all tainted or start empty, so coredns has nowhere to run", "give one group a node from the start, and no taint")
+		}
 	}
 	p.checkNodeRoles(faults)
 	p.checkAddresses(faults)
+}
+
+func (p *Platform) hasSystemNodes() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(p.NodeGroups)), NodeGroup.RunsSystemPods)
 }
 
 // checkNodeRoles finds a role that would get two access entries. Managed groups
@@ -71,24 +83,28 @@ func (p *Platform) checkAddresses(faults *fault.List) {
 		constructs.PublicSubnets:  subnetplan.Addresses(subnetplan.Public(vpcRange, 0)),
 	}
 	taken := map[string]int{}
+	// take reports whether the subnet has room.
+	take := func(path fault.Path, nodes int, kind constructs.SubnetKind, zone string, addresses int) bool {
+		subnet := fmt.Sprintf("the %s subnet in %s", kind, zone)
+		if taken[subnet] += addresses; taken[subnet] > room[kind] && room[kind] > 0 {
+			faults.Warn(path, strconv.Itoa(nodes), fmt.Sprintf("nodes full of pods bring %s to %d addresses, and it has %d", subnet, taken[subnet], room[kind]),
+				"use fewer nodes, spread them over more zones, or widen network.cidr before the first deploy")
+			return false
+		}
+		return true
+	}
 	for _, name := range sortedKeys(p.NodeGroups) {
 		group := p.NodeGroups[name].WithDefaults(vpc)
-		if room[group.Subnets] == 0 {
-			continue
-		}
-		nodesPerZone := (group.Max + len(group.Zones) - 1) / len(group.Zones)
-		podsPerNode := group.MaxPods
-		if podsPerNode == 0 {
-			podsPerNode = group.Hardware().MaxPods
-		}
 		for _, zone := range group.Zones {
-			subnet := fmt.Sprintf("the %s subnet in %s", group.Subnets, zone)
-			if taken[subnet] += nodesPerZone * podsPerNode; taken[subnet] > room[group.Subnets] {
-				faults.Warn(fault.At("nodeGroups", name, "max"), strconv.Itoa(group.Max),
-					fmt.Sprintf("nodes full of pods bring %s to %d addresses, and it has %d", subnet, taken[subnet], room[group.Subnets]),
-					"lower max or maxPods, add zones, or widen network.cidr before the first deploy")
+			nodesPerZone := (group.Max + len(group.Zones) - 1) / len(group.Zones)
+			if !take(fault.At("nodeGroups", name, "max"), group.Max, group.Subnets, zone, nodesPerZone*cmp.Or(group.MaxPods, group.Hardware().MaxPods)) {
 				break
 			}
 		}
+	}
+	groups := p.instanceGroups()
+	for _, name := range sortedKeys(groups) {
+		group := groups[name]
+		take(fault.At("hyperpod", "instanceGroups", name, "count"), *group.Count, constructs.PrivateSubnets, group.Zone, *group.Count*hyperpod.Addresses(group.InstanceType))
 	}
 }

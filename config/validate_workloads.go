@@ -73,6 +73,9 @@ func (p *Platform) roleHolders() []roleHolder {
 	if a.LoadBalancerController != nil {
 		holders = append(holders, roleHolder{fault.At("addons", "loadBalancerController"), "kube-system/aws-load-balancer-controller", a.LoadBalancerController.Binding})
 	}
+	if p.Lustre != nil && p.Lustre.Driver.DynamicProvisioning {
+		holders = append(holders, roleHolder{fault.At("lustre", "driver"), "kube-system/fsx-csi-controller-sa", p.Lustre.Driver.Binding})
+	}
 	addons := a.EksAddons()
 	for _, name := range sortedKeys(addons) {
 		if options := addons[name].WithDefaults(name); options.ServiceAccount != "" {

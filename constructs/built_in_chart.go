@@ -53,11 +53,6 @@ func (s site) install(c builtInChart, source ChartSource, ours, users Values) cd
 	})
 }
 
-// onSystemNodes lets a controller run on a group that is set aside for add-ons.
-func onSystemNodes() Values {
-	return Values{"tolerations": []Values{{"key": "CriticalAddonsOnly", "operator": "Exists"}}}
-}
-
 // ControllerOptions tune a built-in chart whose pods call AWS.
 type ControllerOptions struct {
 	ChartSource `yaml:",inline"`

@@ -43,7 +43,7 @@ func NewChart(scope cdk.Construct, id string, props ChartProps) (*Chart, error) 
 	if identity := props.Identity; identity != nil {
 		faults.Nest(nil, props.ValidateIdentity(identity.Namespace, identity.ServiceAccount))
 		props.Namespace = cmp.Or(props.Namespace, identity.Namespace)
-		props.Values = valuesAt(props.WithDefaults().ServiceAccountPath, identity.chartValues).with(props.Values)
+		props.Values = valuesAt(props.WithDefaults().ServiceAccountPath, identity.chartValues()).with(props.Values)
 		props.DependsOn = slices.Concat(props.DependsOn, identity.Ready)
 	}
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *Chart {
@@ -52,6 +52,10 @@ func NewChart(scope cdk.Construct, id string, props ChartProps) (*Chart, error) 
 }
 
 func (s site) release(name string, options ChartOptions) cdktf.TerraformResource {
+	return release.NewRelease(s.scope, new("release"), s.releaseConfig(name, options))
+}
+
+func (s site) releaseConfig(name string, options ChartOptions) *release.ReleaseConfig {
 	options = options.WithDefaults()
 	config := &release.ReleaseConfig{
 		Provider: s.provider, DependsOn: s.after(),
@@ -71,7 +75,7 @@ func (s site) release(name string, options ChartOptions) cdktf.TerraformResource
 	if len(options.Values) > 0 {
 		config.Values = tftext.List([]string{yamltext.Must(options.Values)})
 	}
-	return release.NewRelease(s.scope, new("release"), config)
+	return config
 }
 
 // copyChart returns the copy's path in the stack's folder, which is the same on every machine.

@@ -16,6 +16,9 @@ type Cluster struct {
 	ImageRevision string
 	// PrefixDelegation is VpcCniOptions.PrefixDelegation.
 	PrefixDelegation bool
+	// OnlyHyperPodNodes says that add-ons have to run on HyperPod's nodes, and so
+	// must tolerate the taint of its deep health checks. Set it yourself.
+	OnlyHyperPodNodes bool
 
 	// Endpoint is the address of the Kubernetes API.
 	Endpoint string
@@ -28,11 +31,17 @@ type Cluster struct {
 	// OidcIssuer is the issuer's https:// address. Only IRSA needs it.
 	OidcIssuer string
 
+	// Arn is the cluster's ARN. Only HyperPod needs it.
+	Arn string
+
 	// NodeSecurityGroupID is the group of every node. It must be the only one
 	// of a node's groups that has the tag kubernetes.io/cluster/<name>.
 	NodeSecurityGroupID string
 	// EfaSecurityGroupID admits all traffic to and from itself. Only EFA nodes need it.
 	EfaSecurityGroupID string
+	// HyperPodSecurityGroupID admits all traffic to and from itself, and the
+	// control plane's both ways. Only HyperPod needs it.
+	HyperPodSecurityGroupID string
 }
 
 // Credentials say who asks for Kubernetes tokens. Give the AWS provider's own.

@@ -69,8 +69,9 @@ func NewClusterAutoscaler(scope cdk.Construct, id string, props ClusterAutoscale
 			"awsRegion":        cluster.Region,
 			"autoDiscovery":    Values{"clusterName": cluster.Name},
 			"image":            Values{"tag": autoscalerImageTag(cluster.Version)},
+			"tolerations":      cluster.tolerations(),
 			"extraArgs":        Values{"balance-similar-node-groups": true, "expander": "least-waste"},
-		}.with(valuesAt(autoscalerAccountPath, i.chartValues())).with(onSystemNodes()).with(props.imageValues("image.repository", autoscalerImage))
+		}.with(valuesAt(autoscalerAccountPath, i.chartValues())).with(props.imageValues("image.repository", autoscalerImage))
 		release := s.using(props.HelmProvider).waitingFor(i.bind()...).install(autoscalerChart, props.ChartSource, values, props.Values)
 		return &ClusterAutoscaler{Construct: s.scope, Resource: release}
 	})

@@ -141,6 +141,9 @@ func (s site) addon(cluster Cluster, a addon) cdktf.TerraformResource {
 		ResolveConflictsOnUpdate: new("OVERWRITE"),
 		Preserve:                 a.preserve,
 	}
+	if path, known := tolerationPaths[a.name]; known && cluster.OnlyHyperPodNodes {
+		a.Values = valuesAt(path, cluster.tolerations()).with(a.Values)
+	}
 	if len(a.Values) > 0 {
 		values, _ := json.MarshalIndent(a.Values, "", "  ") // Validate has shown that they encode
 		config.ConfigurationValues = tftext.Ptr(string(values))

@@ -19,6 +19,13 @@ type addonNeeds struct {
 	policies []string
 }
 
+// tolerationPaths says where an add-on's values hold its controller's tolerations.
+var tolerationPaths = map[string]string{
+	"coredns": "tolerations", "metrics-server": "tolerations", "snapshot-controller": "tolerations",
+	ebsDriverName: "controller.tolerations", "aws-efs-csi-driver": "controller.tolerations",
+	"amazon-cloudwatch-observability": "manager.tolerations",
+}
+
 const ebsDriverName = "aws-ebs-csi-driver"
 
 // knownAddons are AWS's own add-ons and those of its community catalogue.

@@ -44,7 +44,6 @@ type EksCluster struct {
 	// Cluster is for nodes, add-ons and providers. Whatever uses its name waits
 	// for the access entries and for the add-ons that nodes need.
 	Cluster Cluster
-	Arn     string
 	// ControlPlaneSecurityGroupID guards the private endpoint.
 	ControlPlaneSecurityGroupID string
 	// Resource is the aws_eks_cluster.
@@ -67,24 +66,26 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 		groups := c.securityGroups()
 		resource := c.controlPlane(groups)
 		cluster := Cluster{
-			Name:                 *resource.Name(),
-			Region:               props.Region,
-			Version:              *resource.Version(),
-			ImageRevision:        props.ImageRevision,
-			PrefixDelegation:     props.Addons.VpcCni.PrefixDelegation,
-			Endpoint:             *resource.Endpoint(),
-			CertificateAuthority: *resource.CertificateAuthority().Get(number(0)).Data(),
-			ProxyURL:             props.ProxyURL,
-			ServiceCidr:          *resource.KubernetesNetworkConfig().ServiceIpv4Cidr(),
-			OidcIssuer:           *resource.Identity().Get(number(0)).Oidc().Get(number(0)).Issuer(),
-			NodeSecurityGroupID:  groups.nodes.id,
-			EfaSecurityGroupID:   groups.efa.id,
+			Name:                    *resource.Name(),
+			Region:                  props.Region,
+			Version:                 *resource.Version(),
+			ImageRevision:           props.ImageRevision,
+			PrefixDelegation:        props.Addons.VpcCni.PrefixDelegation,
+			Endpoint:                *resource.Endpoint(),
+			CertificateAuthority:    *resource.CertificateAuthority().Get(number(0)).Data(),
+			ProxyURL:                props.ProxyURL,
+			ServiceCidr:             *resource.KubernetesNetworkConfig().ServiceIpv4Cidr(),
+			OidcIssuer:              *resource.Identity().Get(number(0)).Oidc().Get(number(0)).Issuer(),
+			NodeSecurityGroupID:     groups.nodes.id,
+			EfaSecurityGroupID:      groups.efa.id,
+			HyperPodSecurityGroupID: groups.hyperPod.id,
+			Arn:                     *resource.Arn(),
 		}
 		c.kubeconfig(cluster)
 		prerequisites := slices.Concat(c.access(cluster), c.firstAddons(cluster), c.oidcProvider(cluster))
 		cluster.Name = inputOf(s.waitingFor(prerequisites...).terraformData("ready", cluster.Name))
 		return &EksCluster{
-			Construct: s.scope, Cluster: cluster, Arn: *resource.Arn(),
+			Construct: s.scope, Cluster: cluster,
 			ControlPlaneSecurityGroupID: groups.controlPlane.id, Resource: resource,
 		}
 	})

@@ -10,28 +10,40 @@ import (
 // clusterSecurityGroups all precede the control plane, and so outlive it: an
 // interface that Kubernetes leaks can be swept before its group has to go.
 type clusterSecurityGroups struct {
-	controlPlane, nodes, efa securityGroup
-	rules                    []dependable
+	controlPlane, nodes, efa, hyperPod securityGroup
+	rules                              []dependable
 }
 
 func (c clusterBuilder) securityGroups() clusterSecurityGroups {
 	controlPlane := c.securityGroup("control-plane", c.Name+"-control-plane", "EKS control plane", c.Vpc.ID, nil)
 	// Load balancer controllers add their rules to the one group with this tag.
 	nodes := c.securityGroup("nodes", c.Name+"-nodes", "EKS nodes and their pods", c.Vpc.ID, map[string]string{clusterTag(c.Name): "owned"})
-	// Made even if unused, so that adding or removing EFA nodes never changes the cluster.
+	// These two are made even if unused, so that adding or removing their nodes never changes the cluster.
 	efa := c.securityGroup("efa", c.Name+"-efa", "Elastic Fabric Adapters", c.Vpc.ID, nil)
 
+	hyperPod := c.securityGroup("hyperpod", c.Name+"-hyperpod", "SageMaker HyperPod nodes and their pods", c.Vpc.ID, nil)
+
+	// EFA traffic is not IP, so no range can stand in for the group itself.
 	rules := []dependable{
-		controlPlane.ingress("api-from-nodes", "Kubernetes API from nodes", tcp(443, 443), nodes.peer()),
-		controlPlane.egress("https-to-nodes", "Webhooks and extension APIs on 443", tcp(443, 443), nodes.peer()),
-		controlPlane.egress("high-ports-to-nodes", "Kubelets, webhooks and extension APIs", tcp(1025, 65535), nodes.peer()),
-		nodes.ingress("https-from-control-plane", "Webhooks and extension APIs on 443", tcp(443, 443), controlPlane.peer()),
-		nodes.ingress("high-ports-from-control-plane", "Kubelets, webhooks and extension APIs", tcp(1025, 65535), controlPlane.peer()),
-		nodes.ingress("all-from-nodes", "Pods on other nodes, on any port", allTraffic, nodes.peer()),
-		nodes.egress("all-to-anywhere", "Whatever the routes reach", allTraffic, cidrPeer(anywhere)),
 		efa.ingress("all-from-efa", "EFA traffic", allTraffic, efa.peer()),
-		// EFA traffic is not IP, so no range can stand in for the group itself.
 		efa.egress("all-to-efa", "EFA traffic", allTraffic, efa.peer()),
+		hyperPod.egress("all-to-hyperpod", "EFA traffic", allTraffic, hyperPod.peer()),
+	}
+	for _, kind := range []struct {
+		name  string
+		group securityGroup
+	}{{"nodes", nodes}, {"hyperpod", hyperPod}} {
+		group := kind.group
+		rules = append(rules,
+			controlPlane.ingress("api-from-"+kind.name, "Kubernetes API from nodes", tcp(443, 443), group.peer()),
+			controlPlane.egress("https-to-"+kind.name, "Webhooks and extension APIs on 443", tcp(443, 443), group.peer()),
+			controlPlane.egress("high-ports-to-"+kind.name, "Kubelets, webhooks and extension APIs", tcp(1025, 65535), group.peer()),
+			group.ingress("https-from-control-plane", "Webhooks and extension APIs on 443", tcp(443, 443), controlPlane.peer()),
+			group.ingress("high-ports-from-control-plane", "Kubelets, webhooks and extension APIs", tcp(1025, 65535), controlPlane.peer()),
+			group.ingress("all-from-nodes", "Pods on EKS nodes, on any port", allTraffic, nodes.peer()),
+			group.ingress("all-from-hyperpod", "Pods on HyperPod nodes, on any port", allTraffic, hyperPod.peer()),
+			group.egress("all-to-anywhere", "Whatever the routes reach", allTraffic, cidrPeer(anywhere)),
+		)
 	}
 	admit := func(id, cidr string) {
 		rules = append(rules, controlPlane.ingress("api-from-"+id, "Kubernetes API from "+cidr, tcp(443, 443), cidrPeer(cidr)))
@@ -50,5 +62,5 @@ func (c clusterBuilder) securityGroups() clusterSecurityGroups {
 	for _, cidr := range cidrs {
 		admit(strings.NewReplacer(".", "-", "/", "-").Replace(cidr), cidr)
 	}
-	return clusterSecurityGroups{controlPlane, nodes, efa, rules}
+	return clusterSecurityGroups{controlPlane, nodes, efa, hyperPod, rules}
 }

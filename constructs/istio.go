@@ -71,14 +71,14 @@ func (p IstioProps) valuesOf(chart string) Values {
 	case "base":
 		return Values{"defaultRevision": "default"}
 	case "gateway":
-		return onSystemNodes().with(Values{"service": Values{"annotations": p.gatewayAnnotations()}})
+		return Values{"tolerations": p.Cluster.tolerations(), "service": Values{"annotations": p.gatewayAnnotations()}}
 	}
 	values := p.imageValues("global.hub", "docker.io/istio")
 	if p.Mode == IstioAmbient {
 		values["profile"] = "ambient"
 	}
 	if chart == "istiod" {
-		values = values.with(onSystemNodes())
+		values["tolerations"] = p.Cluster.tolerations()
 	}
 	return values
 }

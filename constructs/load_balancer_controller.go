@@ -61,8 +61,10 @@ func NewLoadBalancerController(scope cdk.Construct, id string, props LoadBalance
 		i := s.newIdentity(cluster, serviceAccount{loadBalancerChart.namespace, loadBalancerChart.release}, props.Binding)
 		i.allow("load-balancers", s.loadBalancerPolicy()...)
 		// Region and VPC are given because pods cannot reach instance metadata.
-		values := Values{"clusterName": cluster.Name, "region": cluster.Region, "vpcId": props.VpcID, "serviceAccount": i.chartValues()}.
-			with(onSystemNodes()).with(props.imageValues("image.repository", loadBalancerImage))
+		values := Values{
+			"clusterName": cluster.Name, "region": cluster.Region, "vpcId": props.VpcID,
+			"serviceAccount": i.chartValues(), "tolerations": cluster.tolerations(),
+		}.with(props.imageValues("image.repository", loadBalancerImage))
 		if props.NoInternet {
 			values = values.with(Values{"enableShield": false, "enableWaf": false, "enableWafv2": false})
 		}

@@ -91,7 +91,7 @@ func (g nodeBuilder) capacityType() string {
 
 func (g nodeBuilder) managedTaints() []*eksnodegroup.EksNodeGroupTaint {
 	taints := []*eksnodegroup.EksNodeGroupTaint{}
-	for _, taint := range g.taints() {
+	for _, taint := range parseTaints(g.Taints) {
 		taints = append(taints, &eksnodegroup.EksNodeGroupTaint{Key: &taint.Key, Value: tftext.Ptr(taint.Value), Effect: new(taintEffects[taint.Effect])})
 	}
 	return taints

@@ -32,7 +32,7 @@ func (o NodeGroupOptions) scaleFromZeroTags() map[string]string {
 	for key, value := range o.nodeLabels() {
 		tags[nodeTemplateTag+"label/"+key] = value
 	}
-	for _, taint := range o.taints() {
+	for _, taint := range parseTaints(o.Taints) {
 		tags[nodeTemplateTag+"taint/"+taint.Key] = taint.Value + ":" + taint.Effect
 	}
 	hardware := o.Hardware()

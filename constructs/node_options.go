@@ -3,15 +3,10 @@ package constructs
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/userdata"
 )
 
 // OS is a node's operating system.
@@ -123,8 +118,8 @@ func (o NodeGroupOptions) Validate(vpc Vpc) fault.List {
 		check.Between(&faults, fault.At("maxPods"), o.MaxPods, 4, 1000)
 	}
 	o.checkUserData(&faults)
-	o.checkLabels(&faults)
-	o.checkTaints(&faults)
+	checkNodeLabels(&faults, o.Labels)
+	checkTaints(&faults, o.Taints)
 	checkPolicies(&faults, fault.At("policies"), o.Policies)
 	check.RoleArn.Check(&faults, fault.At("roleArn"), o.RoleArn)
 	if o.RoleArn != "" && len(o.Policies) > 0 {
@@ -162,64 +157,8 @@ func (o NodeGroupOptions) checkReservation(faults *fault.List) {
 	}
 }
 
-var (
-	kubernetesPrefix = regexp.MustCompile(`^([^/]*\.)?(kubernetes\.io|k8s\.io|eks\.amazonaws\.com)/`)
-	kubeletMaySet    = regexp.MustCompile(`^([^/]*\.)?(node|kubelet)\.kubernetes\.io/`)
-)
-
-func (o NodeGroupOptions) checkLabels(faults *fault.List) {
-	check.Labels(faults, fault.At("labels"), o.Labels)
-	for _, key := range slices.Sorted(maps.Keys(o.Labels)) {
-		path := fault.At("labels", key)
-		check.Required(faults, path, o.Labels[key], "give the label a value, as EKS requires")
-		if kubernetesPrefix.MatchString(key) && !kubeletMaySet.MatchString(key) {
-			faults.Add(path, key, "has a reserved prefix, with which a node cannot join", "use a prefix of your own, or node.kubernetes.io/")
-		}
-	}
-}
-
-// taintEffects maps Kubernetes' spelling to that of the EKS API.
-var taintEffects = map[string]string{"NoSchedule": "NO_SCHEDULE", "PreferNoSchedule": "PREFER_NO_SCHEDULE", "NoExecute": "NO_EXECUTE"}
-
-func parseTaint(text string) userdata.Taint {
-	keyAndValue, effect, _ := strings.Cut(text, ":")
-	key, value, _ := strings.Cut(keyAndValue, "=")
-	return userdata.Taint{Key: key, Value: value, Effect: effect}
-}
-
-func (o NodeGroupOptions) taints() []userdata.Taint {
-	taints := make([]userdata.Taint, len(o.Taints))
-	for i, text := range o.Taints {
-		taints[i] = parseTaint(text)
-	}
-	return taints
-}
-
-func (o NodeGroupOptions) checkTaints(faults *fault.List) {
-	if len(o.Taints) > 50 {
-		faults.Add(fault.At("taints"), "", "has more than the 50 taints that EKS allows", "remove some")
-	}
-	seen := map[userdata.Taint]bool{}
-	check.Each(faults, fault.At("taints"), o.Taints, func(path fault.Path, text string) {
-		taint := parseTaint(text)
-		identity := userdata.Taint{Key: taint.Key, Effect: taint.Effect}
-		switch {
-		case !check.LabelKey.Matches(taint.Key) || len(taint.Key) > 63 || taint.Value != "" && !check.LabelValue.Matches(taint.Value) || taint.Effect == "":
-			faults.Add(path, text, "is not a taint", "write key=value:NoSchedule, with up to 63 letters, digits, - _ and . on each side")
-		case seen[identity]:
-			faults.Add(path, text, "repeats the key and effect of another taint", "remove one")
-		default:
-			check.OneOf(faults, path, taint.Effect, slices.Sorted(maps.Keys(taintEffects))...)
-		}
-		seen[identity] = true
-	})
-}
-
 // RunsSystemPods reports whether the group starts with a node that coredns and
 // the other add-ons' controllers can be scheduled on.
 func (o NodeGroupOptions) RunsSystemPods() bool {
-	repels := func(taint userdata.Taint) bool {
-		return taint.Effect != "PreferNoSchedule" && taint.Key != "CriticalAddonsOnly"
-	}
-	return *cmp.Or(o.Desired, &o.Min) > 0 && !slices.ContainsFunc(o.taints(), repels)
+	return *cmp.Or(o.Desired, &o.Min) > 0 && !repelsSystemPods(o.Taints)
 }

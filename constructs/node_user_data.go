@@ -16,7 +16,7 @@ const userDataLimit = 16 * 1024
 func (o NodeGroupOptions) renderUserData(join *userdata.Join, drainsItself bool) (string, *userdata.Problem) {
 	node := userdata.Node{Join: join, MaxPods: o.MaxPods, DrainsItself: drainsItself, Extra: o.UserData}
 	if join != nil {
-		join.Labels, join.Taints = o.nodeLabels(), o.taints()
+		join.Labels, join.Taints = o.nodeLabels(), parseTaints(o.Taints)
 	}
 	if o.OS == Bottlerocket {
 		return userdata.Bottlerocket(node)

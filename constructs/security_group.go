@@ -47,7 +47,7 @@ func (s site) securityGroup(id, name, description, vpcID string, tags map[string
 
 func (g securityGroup) ingress(id, description string, on ports, from peer) cdktf.TerraformResource {
 	return vpcsecuritygroupingressrule.NewVpcSecurityGroupIngressRule(g.site.scope, &id, &vpcsecuritygroupingressrule.VpcSecurityGroupIngressRuleConfig{
-		Provider: g.site.provider, SecurityGroupId: &g.id, Description: &description,
+		Provider: g.site.provider, DependsOn: g.site.after(), SecurityGroupId: &g.id, Description: &description,
 		IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
 		CidrIpv4: from.cidr, ReferencedSecurityGroupId: from.groupID,
 	})
@@ -55,7 +55,7 @@ func (g securityGroup) ingress(id, description string, on ports, from peer) cdkt
 
 func (g securityGroup) egress(id, description string, on ports, to peer) cdktf.TerraformResource {
 	return vpcsecuritygroupegressrule.NewVpcSecurityGroupEgressRule(g.site.scope, &id, &vpcsecuritygroupegressrule.VpcSecurityGroupEgressRuleConfig{
-		Provider: g.site.provider, SecurityGroupId: &g.id, Description: &description,
+		Provider: g.site.provider, DependsOn: g.site.after(), SecurityGroupId: &g.id, Description: &description,
 		IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
 		CidrIpv4: to.cidr, ReferencedSecurityGroupId: to.groupID,
 	})

@@ -35,7 +35,7 @@ func (v Values) with(overlay Values) Values {
 }
 
 // valuesAt returns values that hold value at a dotted path.
-func valuesAt[T string | Values](path string, value T) Values {
+func valuesAt[T string | Values | []Values](path string, value T) Values {
 	key, rest, nested := strings.Cut(path, ".")
 	if nested {
 		return Values{key: valuesAt(rest, value)}

@@ -111,3 +111,22 @@ func (v Vpc) checkWiring(faults *fault.List) {
 	faults.Nest(fault.At("Vpc"), v.Validate())
 	check.Zones(faults, fault.At("Vpc", "Zones"), v.Zones, "")
 }
+
+// zoneOrFirst defaults the zone of something that is in one private subnet.
+func (v Vpc) zoneOrFirst(zone string) string {
+	if zones := v.zonesWith(PrivateSubnets); zone == "" && len(zones) > 0 {
+		return zones[0]
+	}
+	return zone
+}
+
+// checkZone checks the zone of something that is in one private subnet.
+func (v Vpc) checkZone(faults *fault.List, path fault.Path, zone string) {
+	switch available := v.zonesWith(PrivateSubnets); {
+	case len(v.Zones) == 0: // the network's own fault
+	case len(available) == 0:
+		faults.Add(path, zone, "needs a private subnet, and the network has none", "give the network one")
+	case zone != "" && !slices.Contains(available, zone):
+		faults.Add(path, zone, "has no private subnet in the network", check.Choose("", available))
+	}
+}

@@ -63,14 +63,23 @@ type WorkloadIdentity struct {
 	Construct                 cdk.Construct
 	Namespace, ServiceAccount string
 	RoleName, RoleArn         string
+	// Existing says that the service account is not this construct's to create.
+	Existing bool
 	// Annotations must be on an existing service account. Only IRSA has any.
 	Annotations map[string]string
 	// Ready must precede the pods: one that starts too early never gets credentials.
 	Ready []cdktf.ITerraformDependable
 	// Resource is the aws_iam_role.
 	Resource cdktf.TerraformResource
+}
 
-	chartValues Values
+// chartValues name the service account to a chart, which creates it if nothing else does.
+func (w *WorkloadIdentity) chartValues() Values {
+	values := Values{"create": w.Existing && w.ServiceAccount != "default", "name": w.ServiceAccount}
+	if w.Existing && len(w.Annotations) > 0 {
+		values["annotations"] = w.Annotations
+	}
+	return values
 }
 
 // NewWorkloadIdentity creates the role, its binding and, unless it exists, the
@@ -87,9 +96,8 @@ func NewWorkloadIdentity(scope cdk.Construct, id string, props WorkloadIdentityP
 		built := &WorkloadIdentity{
 			Construct: s.scope, Namespace: options.Namespace, ServiceAccount: options.ServiceAccount,
 			RoleName: i.name, RoleArn: i.arn, Annotations: i.annotations(), Ready: i.bind(), Resource: i.resource,
-			chartValues: i.chartValues(),
+			Existing: options.Existing,
 		}
-		built.chartValues["create"] = options.Existing && options.ServiceAccount != "default"
 		if !options.Existing {
 			built.Ready = append(built.Ready, serviceaccountv1.NewServiceAccountV1(s.scope, new("account"), &serviceaccountv1.ServiceAccountV1Config{
 				Provider: props.KubernetesProvider, DependsOn: s.after(),

@@ -21,6 +21,14 @@ const (
 
 const irsaAudience = "sts.amazonaws.com"
 
+// Annotations returns what a service account must carry to get the role.
+func (b Binding) Annotations(roleArn string) map[string]string {
+	if b == Irsa {
+		return map[string]string{"eks.amazonaws.com/role-arn": roleArn}
+	}
+	return map[string]string{}
+}
+
 func checkBinding(faults *fault.List, binding Binding) {
 	check.OneOf(faults, fault.At("binding"), binding, PodIdentity, Irsa)
 }
@@ -90,13 +98,7 @@ func (i *identity) bind() []dependable {
 		}))
 }
 
-// annotations are what the service account must carry.
-func (i *identity) annotations() map[string]string {
-	if i.binding == Irsa {
-		return map[string]string{"eks.amazonaws.com/role-arn": i.arn}
-	}
-	return map[string]string{}
-}
+func (i *identity) annotations() map[string]string { return i.binding.Annotations(i.arn) }
 
 // chartValues have a chart create the service account.
 func (i *identity) chartValues() Values {

@@ -28,7 +28,7 @@ type addonsStack struct {
 var leadingAddons = []string{"cert-manager", "snapshot-controller"}
 
 func fillAddons(s *stack) (err error) {
-	s.follow(config.NodesStack)
+	s.follow(config.NodesStack, config.HyperPodStack)
 	a := &addonsStack{stack: s, eksAddons: cdk.NewConstruct(s.scope, new("eks"))}
 	if a.cluster, err = s.connect(); err != nil {
 		return err
@@ -56,7 +56,7 @@ func fillAddons(s *stack) (err error) {
 }
 
 func (a *addonsStack) coredns() error {
-	if !a.Needs(config.NodesStack) {
+	if !a.HasNodes() {
 		return nil
 	}
 	return a.eksAddon(a.scope, "coredns", constructs.EksAddonOptions{AddonOptions: a.Addons.Coredns})

@@ -18,6 +18,7 @@ var (
 	controlPlaneGroupOutput = output{"control_plane_security_group_id", "The security group of the private endpoint"}
 	nodeGroupOutput         = output{"node_security_group_id", "The security group of every node"}
 	efaGroupOutput          = output{"efa_security_group_id", "The security group that EFA nodes also have"}
+	hyperPodGroupOutput     = output{"hyperpod_security_group_id", "The security group of HyperPod's nodes"}
 )
 
 func fillCluster(s *stack) error {
@@ -37,7 +38,7 @@ func fillCluster(s *stack) error {
 		return err
 	}
 	publish(s, clusterNameOutput, eks.Cluster.Name)
-	publish(s, clusterArnOutput, eks.Arn)
+	publish(s, clusterArnOutput, eks.Cluster.Arn)
 	publish(s, versionOutput, eks.Cluster.Version)
 	publish(s, endpointOutput, eks.Cluster.Endpoint)
 	publish(s, certificateOutput, eks.Cluster.CertificateAuthority)
@@ -46,6 +47,7 @@ func fillCluster(s *stack) error {
 	publish(s, controlPlaneGroupOutput, eks.ControlPlaneSecurityGroupID)
 	publish(s, nodeGroupOutput, eks.Cluster.NodeSecurityGroupID)
 	publish(s, efaGroupOutput, eks.Cluster.EfaSecurityGroupID)
+	publish(s, hyperPodGroupOutput, eks.Cluster.HyperPodSecurityGroupID)
 	return nil
 }
 
@@ -53,15 +55,18 @@ func fillCluster(s *stack) error {
 // state, so that nodes and add-ons never run ahead of the control plane.
 func (s *stack) clusterFrom(state cdktf.TerraformRemoteState) constructs.Cluster {
 	cluster := constructs.Cluster{
-		Name:                 s.Name,
-		Region:               s.Region,
-		Version:              versionOutput.from(state),
-		Endpoint:             endpointOutput.from(state),
-		CertificateAuthority: certificateOutput.from(state),
-		ServiceCidr:          serviceCidrOutput.from(state),
-		OidcIssuer:           oidcIssuerOutput.from(state),
-		NodeSecurityGroupID:  nodeGroupOutput.from(state),
-		EfaSecurityGroupID:   efaGroupOutput.from(state),
+		Name:                    s.Name,
+		Region:                  s.Region,
+		Version:                 versionOutput.from(state),
+		Endpoint:                endpointOutput.from(state),
+		CertificateAuthority:    certificateOutput.from(state),
+		ServiceCidr:             serviceCidrOutput.from(state),
+		OidcIssuer:              oidcIssuerOutput.from(state),
+		NodeSecurityGroupID:     nodeGroupOutput.from(state),
+		EfaSecurityGroupID:      efaGroupOutput.from(state),
+		HyperPodSecurityGroupID: hyperPodGroupOutput.from(state),
+		Arn:                     clusterArnOutput.from(state),
+		OnlyHyperPodNodes:       s.OnlyHyperPodNodes(),
 	}
 	if s.Cluster != nil {
 		cluster.ImageRevision, cluster.ProxyURL = s.Cluster.ImageRevision, s.Cluster.ProxyURL

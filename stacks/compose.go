@@ -1,6 +1,8 @@
 // Package stacks composes the constructs into the stacks of a platform:
 //
-//	network - cluster - nodes - addons
+//	network -+- cluster -+- nodes ----+- addons -- volumes
+//	         |           +- hyperpod -+              |
+//	         +- lustre ------------------------------+
 //
 // It also has helpers that make providers, for apps that import the constructs.
 package stacks
@@ -22,6 +24,8 @@ type Places struct {
 	StateDir string
 	// KubeconfigDir holds the kubeconfig. Default: .kube beside the output folder.
 	KubeconfigDir string
+	// ChartsDir holds what `drydock fetch` gets. Default: .charts beside the output folder.
+	ChartsDir string
 }
 
 // Compose adds the platform's stacks to the app, and returns them in deploy order.
@@ -33,12 +37,17 @@ func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf
 	c := &composer{app: app, Platform: platform, places: Places{
 		StateDir:      cmp.Or(places.StateDir, "../../../.state"),
 		KubeconfigDir: cmp.Or(places.KubeconfigDir, "../../../.kube"),
+		ChartsDir:     cmp.Or(places.ChartsDir, "../../../.charts"),
 	}}
 	fill := map[string]func(*stack) error{
 		config.NetworkStack: fillNetwork,
 		config.ClusterStack: fillCluster,
 		config.NodesStack:   fillNodes,
 		config.AddonsStack:  fillAddons,
+
+		config.LustreStack:   fillLustre,
+		config.HyperPodStack: fillHyperPod,
+		config.VolumesStack:  fillVolumes,
 	}
 	for _, name := range config.StackNames() {
 		if platform.Needs(name) {
@@ -103,7 +112,7 @@ func retire(s *stack) error {
 	case config.ClusterStack:
 		_, err := NewLocalProvider(s.scope, "local")
 		return err
-	case config.NodesStack, config.AddonsStack:
+	case config.NodesStack, config.HyperPodStack, config.AddonsStack, config.VolumesStack:
 		state := s.remoteState(config.ClusterStack)
 		// Once the cluster is retired too, its outputs are gone.
 		state.AddOverride(new("defaults"), map[string]string{endpointOutput.name: "", certificateOutput.name: ""})

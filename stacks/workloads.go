@@ -22,15 +22,25 @@ func (a *addonsStack) workloads() error {
 	if err != nil {
 		return err
 	}
-	parent, charts := cdk.NewConstruct(a.scope, new("charts")), map[string]*constructs.Chart{}
-	for _, name := range a.ChartOrder() {
-		options := a.Charts[name]
+	return a.charts(identities, func(namespace string) []cdktf.ITerraformDependable {
+		return slices.Concat(a.earlier, inNamespace[namespace])
+	})
+}
+
+// charts adds those of the user's charts that belong in this stack.
+func (s *stack) charts(identities map[string]*constructs.WorkloadIdentity, before func(namespace string) []cdktf.ITerraformDependable) (err error) {
+	parent, charts := cdk.NewConstruct(s.scope, new("charts")), map[string]*constructs.Chart{}
+	for _, name := range s.ChartOrder() {
+		if s.ChartStack(name) != s.name {
+			continue
+		}
+		options := s.Charts[name]
 		props := constructs.ChartProps{ChartOptions: options.ChartOptions, Identity: identities[options.Identity]}
 		namespace := options.WithDefaults().Namespace
 		if props.Identity != nil {
 			namespace = props.Identity.Namespace
 		}
-		props.DependsOn = slices.Concat(a.earlier, inNamespace[namespace])
+		props.DependsOn = slices.Clone(before(namespace))
 		for _, predecessor := range options.After {
 			if chart := charts[predecessor]; chart != nil {
 				props.DependsOn = append(props.DependsOn, chart.Resource)

@@ -24,6 +24,9 @@ func OwnOutDir(p *config.Platform) string {
 	return filepath.Join(p.Dir, "cdktf.out."+p.Name+"."+p.Region)
 }
 
+// ChartsDir returns the folder that `drydock fetch` fills.
+func ChartsDir(p *config.Platform) string { return filepath.Join(p.Dir, ".charts") }
+
 // Load reads a configuration, and prints its warnings.
 func Load(path string, warnings io.Writer) (*config.Platform, error) {
 	platform, faults := config.Load(path)

@@ -18,7 +18,7 @@ import (
 
 // Places are where a synthesis and its stacks write. An empty one is beside the configuration.
 type Places struct {
-	OutDir, StateDir, KubeconfigDir string
+	OutDir, StateDir, KubeconfigDir, ChartsDir string
 }
 
 // Stack is a synthesized stack.
@@ -43,7 +43,8 @@ func Synth(p *config.Platform, places Places) ([]Stack, error) {
 	}
 	stateDir, stateErr := fromStack(outDir, cmp.Or(places.StateDir, filepath.Join(p.Dir, ".state")))
 	kubeconfigDir, kubeconfigErr := fromStack(outDir, cmp.Or(places.KubeconfigDir, filepath.Join(p.Dir, ".kube")))
-	if err := errors.Join(stateErr, kubeconfigErr); err != nil {
+	chartsDir, chartsErr := fromStack(outDir, cmp.Or(places.ChartsDir, ChartsDir(p)))
+	if err := errors.Join(stateErr, kubeconfigErr, chartsErr); err != nil {
 		return nil, err
 	}
 
@@ -53,7 +54,7 @@ func Synth(p *config.Platform, places Places) ([]Stack, error) {
 		return nil, fmt.Errorf("cannot write to the output folder: %w; choose another with CDKTF_OUTDIR", err)
 	}
 	defer os.RemoveAll(staging)
-	synthesized, err := synthInto(staging, p, stacks.Places{StateDir: stateDir, KubeconfigDir: kubeconfigDir})
+	synthesized, err := synthInto(staging, p, stacks.Places{StateDir: stateDir, KubeconfigDir: kubeconfigDir, ChartsDir: chartsDir})
 	if err != nil {
 		return nil, err
 	}

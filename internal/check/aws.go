@@ -17,6 +17,7 @@ var (
 	Name          = NewFormat(`[A-Za-z0-9][\w-]{0,99}`, "a valid name", "use up to 100 letters, digits, - and _, starting with a letter or digit")
 	NodeGroupName = NewFormat(`[A-Za-z0-9][\w-]{0,62}`, "a valid name for a node group", "use up to 63 letters, digits, - and _, starting with a letter or digit")
 	Region        = NewFormat(`[a-z]{2,4}(-[a-z]+){1,2}-\d{1,2}`, "an AWS region", "give a region such as us-west-2")
+	Bucket        = NewFormat(`[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]`, "the name of an S3 bucket", "give the name alone, without s3:// or a path")
 	Account       = NewFormat(`\d{12}`, "an AWS account id", "give all 12 digits")
 	RoleArn       = NewFormat(`arn:aws[a-z-]*:iam::\d{12}:role/[\w+=,.@/-]+`, "the ARN of an IAM role", "write it like arn:aws:iam::123456789012:role/name")
 	KmsKeyArn     = NewFormat(`arn:aws[a-z-]*:kms:[a-z0-9-]+:\d{12}:key/[\w-]+`, "the ARN of a KMS key", "give the key's ARN, not an alias or an id")

@@ -25,6 +25,8 @@ type Facts struct {
 	NetworkCards  int
 	// MaxPods is how many pods the VPC CNI can address without prefix delegation.
 	MaxPods int
+	// AddressesPerInterface is how many IPv4 addresses one interface can hold.
+	AddressesPerInterface int
 }
 
 //go:embed instances.csv
@@ -37,7 +39,7 @@ var table = sync.OnceValue(func() map[string]Facts {
 		var name string
 		var f Facts
 		_, err := fmt.Sscan(strings.ReplaceAll(line, ",", " "),
-			&name, &f.Architecture, &f.VCPUs, &f.MemoryMiB, &f.Accelerator, &f.Accelerators, &f.EFAInterfaces, &f.NetworkCards, &f.MaxPods)
+			&name, &f.Architecture, &f.VCPUs, &f.MemoryMiB, &f.Accelerator, &f.Accelerators, &f.EFAInterfaces, &f.NetworkCards, &f.MaxPods, &f.AddressesPerInterface)
 		if err != nil {
 			continue
 		}

@@ -1,0 +1,95 @@
+package hyperpod
+
+import "encoding/json"
+
+// Cluster is the properties of an AWS::SageMaker::Cluster.
+type Cluster struct {
+	ClusterName    string
+	Orchestrator   struct{ Eks struct{ ClusterArn string } }
+	VpcConfig      VpcConfig
+	NodeRecovery   string
+	InstanceGroups []InstanceGroup
+}
+
+// VpcConfig places nodes.
+type VpcConfig struct {
+	SecurityGroupIDs []string `json:"SecurityGroupIds"`
+	Subnets          []string
+}
+
+// InstanceGroup is a group of nodes of one type.
+type InstanceGroup struct {
+	InstanceGroupName       string
+	InstanceType            string
+	InstanceCount           int
+	ExecutionRole           string
+	LifeCycleConfig         LifeCycleConfig
+	InstanceStorageConfigs  []StorageConfig
+	ThreadsPerCore          int              `json:",omitempty"`
+	OverrideVpcConfig       *VpcConfig       `json:",omitempty"`
+	OnStartDeepHealthChecks []string         `json:",omitempty"`
+	TrainingPlanArn         string           `json:",omitempty"`
+	KubernetesConfig        KubernetesConfig `json:",omitzero"`
+}
+
+// LifeCycleConfig names the script that a new node runs.
+type LifeCycleConfig struct {
+	SourceS3URI string `json:"SourceS3Uri"`
+	OnCreate    string
+}
+
+// StorageConfig adds a disk.
+type StorageConfig struct {
+	EbsVolumeConfig struct{ VolumeSizeInGB int }
+}
+
+// KubernetesConfig labels and taints a group's nodes.
+type KubernetesConfig struct {
+	Labels map[string]string `json:",omitempty"`
+	Taints []Taint           `json:",omitempty"`
+}
+
+// Taint is a Kubernetes taint.
+type Taint struct {
+	Key    string
+	Value  string `json:",omitempty"`
+	Effect string
+}
+
+// ArnOutput is the template's one output.
+const ArnOutput = "ClusterArn"
+
+// Template is a CloudFormation template that holds one cluster.
+type Template struct {
+	AWSTemplateFormatVersion string
+	Resources                struct {
+		Cluster struct {
+			Type       string
+			Properties Cluster
+		}
+	}
+	Outputs map[string]struct {
+		Value map[string][]string
+	}
+}
+
+// NewTemplate returns the template's JSON. Tokens in it stay intact.
+func NewTemplate(cluster Cluster) string {
+	template := Template{
+		AWSTemplateFormatVersion: "2010-09-09",
+		Outputs:                  map[string]struct{ Value map[string][]string }{ArnOutput: {map[string][]string{"Fn::GetAtt": {"Cluster", "ClusterArn"}}}},
+	}
+	template.Resources.Cluster.Type = "AWS::SageMaker::Cluster"
+	template.Resources.Cluster.Properties = cluster
+	text, _ := json.MarshalIndent(template, "", "  ") // text and numbers always encode
+	return string(text) + "\n"
+}
+
+// StackPolicy refuses an update that would replace the cluster, which a Terraform plan shows as harmless.
+const StackPolicy = `{
+  "Statement": [
+    {"Effect": "Allow", "Principal": "*", "Action": "Update:*", "Resource": "*"},
+    {"Effect": "Deny", "Principal": "*", "Action": "Update:Replace", "Resource": "*"}
+  ]
+}
+`

@@ -1,0 +1,44 @@
+package stacks
+
+import (
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/constructs"
+)
+
+var (
+	lustreIDOutput      = output{"file_system_id", "The file system's id"}
+	lustreDNSOutput     = output{"dns_name", "The file system's DNS name"}
+	lustreMountOutput   = output{"mount_name", "The file system's mount name"}
+	lustreGroupOutput   = output{"security_group_id", "The file servers' security group"}
+	lustreSubnetOutput  = output{"subnet_id", "The file system's subnet"}
+	lustreBucketsOutput = output{"buckets", "S3 buckets by repository"}
+)
+
+func fillLustre(s *stack) error {
+	storage, err := constructs.NewHyperPodStorage(s.scope, "lustre", constructs.HyperPodStorageProps{
+		HyperPodStorageOptions: s.LustreOptions(), Name: s.Name, Vpc: s.readVpc(), Sample: s.Lustre.Sample,
+	})
+	if err != nil {
+		return err
+	}
+	publish(s, lustreIDOutput, storage.FileSystem.ID)
+	publish(s, lustreDNSOutput, storage.FileSystem.DNSName)
+	publish(s, lustreMountOutput, storage.FileSystem.MountName)
+	publish(s, lustreGroupOutput, storage.FileSystem.SecurityGroupID)
+	publish(s, lustreSubnetOutput, storage.FileSystem.SubnetID)
+	publish(s, lustreBucketsOutput, storage.Buckets)
+	return nil
+}
+
+// readLustre returns the file system for a later stack.
+func (s *stack) readLustre() constructs.LustreFileSystem {
+	state, options := s.remoteState(config.LustreStack), s.Lustre.WithDefaults(s.Network.Vpc())
+	fileSystem := constructs.LustreFileSystem{
+		ID: lustreIDOutput.from(state), DNSName: lustreDNSOutput.from(state), MountName: lustreMountOutput.from(state),
+		SubnetID: lustreSubnetOutput.from(state), CapacityGiB: options.CapacityGiB, Efa: options.Efa,
+	}
+	if options.Existing == nil || options.Existing.SecurityGroupID != "" {
+		fileSystem.SecurityGroupID = lustreGroupOutput.from(state)
+	}
+	return fileSystem
+}
