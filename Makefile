@@ -46,7 +46,7 @@ test-full: test
 	$(TEST) -tags rehearsal -count 1 -timeout 120m -v -skip '^TestRehearseDefault$$' ./test/rehearsal
 
 snapshots:
-	go test . -run '^TestSnapshots$$' -update
+	go test . -run '^Test(Snapshots|Reference)$$' -update
 
 bindings: build
 	$(WITH) deploy -- go run ./internal/bindgen
