@@ -84,7 +84,7 @@ func (f driverFlags) driver(cmd *cobra.Command) (*deploy.Driver, error) {
 		return nil, err
 	}
 	driver := &deploy.Driver{
-		OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: box.Env(),
+		OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: os.Environ(),
 		AutoApprove: *f.autoApprove, Run: deploy.OnTerminal,
 	}
 	if driver.Engine, err = deploy.Engine(box); err != nil {

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,11 +17,16 @@ func configFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("config", app.ConfigPath(), "the configuration `FILE`; DRYDOCK_CONFIG sets the default")
 }
 
-// ensureTools installs the sets, and puts them on this process's PATH, where synthesis looks for Node.
+// ensureTools installs the sets, and takes on their environment, in which synthesis starts Node.
 func ensureTools(ctx context.Context, sets ...tools.Set) (*tools.Toolbox, error) {
 	box, err := tools.Ensure(ctx, sets...)
 	if err != nil {
 		return nil, err
 	}
-	return box, os.Setenv("PATH", box.SearchPath(os.Getenv("PATH")))
+	for _, entry := range box.Env() {
+		if name, value, _ := strings.Cut(entry, "="); os.Getenv(name) != value {
+			err = errors.Join(err, os.Setenv(name, value))
+		}
+	}
+	return box, err
 }

@@ -69,8 +69,8 @@ func (t *Toolbox) Path(program string) string {
 	return program
 }
 
-// SearchPath returns the given PATH with these sets' programs first.
-func (t *Toolbox) SearchPath(path string) string {
+// searchPath returns the given PATH with these sets' programs first.
+func (t *Toolbox) searchPath(path string) string {
 	var dirs []string
 	for _, set := range t.sets {
 		dirs = append(dirs, filepath.Join(t.root, string(set), exposedDir))
@@ -90,13 +90,14 @@ func (t *Toolbox) EnvFrom(base []string) []string {
 			path = value
 		}
 	}
-	ours := []string{"PATH=" + t.SearchPath(path), "CHECKPOINT_DISABLE=1", "DISABLE_VERSION_CHECK=true"}
+	ours := []string{"PATH=" + t.searchPath(path), "CHECKPOINT_DISABLE=1", "DISABLE_VERSION_CHECK=true"}
 	if slices.Contains(t.sets, Deploy) {
 		ours = append(ours,
 			"TF_CLI_CONFIG_FILE="+filepath.Join(t.root, string(Deploy), cliConfigFile),
 			// A mirror needs no cache in the home folder, and cdktf would ask the registry for a lock.
 			"CDKTF_DISABLE_PLUGIN_CACHE_ENV=true",
 			"CDKTF_SKIP_PROVIDER_LOCK=true",
+			"NODE_NO_WARNINGS=1", // cdktf is archived, and calls what Node 22 warns of
 		)
 	}
 	kept := slices.DeleteFunc(slices.Clone(base), func(entry string) bool {

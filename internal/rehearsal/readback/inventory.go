@@ -26,6 +26,7 @@ func TakeInventory(ctx context.Context, s *stage.Stage) (Inventory, error) {
 	listNetwork(ctx, t, s.AWS)
 	listCompute(ctx, t, s.AWS)
 	listAccount(ctx, t, s.AWS)
+	listKeys(ctx, t, s.AWS)
 	listKubernetes(ctx, t, s)
 	slices.Sort(t.found)
 	return t.found, t.err

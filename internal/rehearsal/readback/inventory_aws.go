@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
@@ -131,9 +132,16 @@ func listAccount(ctx context.Context, t *tally, c *awsclient.Clients) {
 			t.add("log group", item.LogGroupName)
 		}
 	}
+}
+
+// listKeys leaves out AWS's own keys, such as the one that it makes for the first encrypted disk.
+func listKeys(ctx context.Context, t *tally, c *awsclient.Clients) {
+	managed := map[string]bool{}
 	if out, err := c.KMS.ListAliases(ctx, nil); t.ok(err) {
 		for _, item := range out.Aliases {
-			if !strings.HasPrefix(*item.AliasName, "alias/aws/") {
+			if strings.HasPrefix(aws.ToString(item.AliasName), "alias/aws/") {
+				managed[aws.ToString(item.TargetKeyId)] = true
+			} else {
 				t.add("KMS alias", item.AliasName)
 			}
 		}
@@ -141,7 +149,7 @@ func listAccount(ctx context.Context, t *tally, c *awsclient.Clients) {
 	if out, err := c.KMS.ListKeys(ctx, nil); t.ok(err) {
 		for _, item := range out.Keys {
 			key, err := c.KMS.DescribeKey(ctx, &kms.DescribeKeyInput{KeyId: item.KeyId})
-			if t.ok(err) && key.KeyMetadata.KeyState != kmstypes.KeyStatePendingDeletion {
+			if t.ok(err) && !managed[aws.ToString(item.KeyId)] && key.KeyMetadata.KeyState != kmstypes.KeyStatePendingDeletion {
 				t.add("KMS key", item.KeyId)
 			}
 		}

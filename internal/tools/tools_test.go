@@ -1,0 +1,155 @@
+package tools
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// bench is a tools folder, and a conda that makes the lint set's programs and a python.
+type bench struct {
+	*testing.T
+	root, conda string
+}
+
+func newBench(t *testing.T) bench {
+	b := bench{T: t, root: t.TempDir(), conda: t.TempDir()}
+	b.write(filepath.Join(b.conda, "micromamba"), `#!/bin/sh
+here=$(dirname "$0")
+echo "$@" >>"$here/calls"
+mkdir -p "$4/bin" && touch "$4/bin/python"
+if [ -e "$here/fail" ]; then echo "no space left"; exit 1; fi
+touch "$4/bin/golangci-lint" "$4/bin/shellcheck"
+`)
+	t.Setenv("PATH", b.conda+":"+os.Getenv("PATH"))
+	return b
+}
+
+func (b bench) write(file, text string) {
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		b.Fatal(err)
+	}
+	if err := os.WriteFile(file, []byte(text), 0o755); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b bench) ensure() (*Toolbox, error) {
+	return ensureIn(b.Context(), b.root, io.Discard, []Set{Lint})
+}
+
+func (b bench) ensureInstalls(total int) *Toolbox {
+	b.Helper()
+	box, err := b.ensure()
+	if err != nil {
+		b.Fatal(err)
+	}
+	calls, _ := os.ReadFile(filepath.Join(b.conda, "calls"))
+	if got := strings.Count(string(calls), "--override-channels --channel conda-forge golangci-lint="); got != total {
+		b.Fatalf("conda has run %d times, not %d:\n%s", got, total, calls)
+	}
+	return box
+}
+
+func (b bench) ensureFails(texts ...string) {
+	b.Helper()
+	_, err := b.ensure()
+	for _, text := range texts {
+		if err == nil || !strings.Contains(err.Error(), text) {
+			b.Errorf("the error lacks %q: %v", text, err)
+		}
+	}
+}
+
+func TestInstallsOnceForManyCallers(t *testing.T) {
+	b := newBench(t)
+	var callers sync.WaitGroup
+	for range 4 {
+		callers.Go(func() {
+			if _, err := b.ensure(); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	callers.Wait()
+	b.ensureInstalls(1)
+}
+
+func TestExposesOnlyItsOwnPrograms(t *testing.T) {
+	box := newBench(t).ensureInstalls(1)
+	exposed, _ := filepath.Glob(filepath.Join(filepath.Dir(box.Path("shellcheck")), "*"))
+	if want := []string{box.Path("golangci-lint"), box.Path("shellcheck")}; !slices.Equal(exposed, want) {
+		t.Errorf("exposed %v, not %v", exposed, want)
+	}
+}
+
+func TestInstallsAgainWhenStale(t *testing.T) {
+	b := newBench(t)
+	b.ensureInstalls(1)
+
+	b.write(filepath.Join(b.root, "lint.pins"), "conda golangci-lint=1.0.0\n")
+	b.ensureInstalls(2)
+
+	moved := filepath.Join(t.TempDir(), "moved")
+	if err := os.Rename(b.root, moved); err != nil {
+		t.Fatal(err)
+	}
+	b.root = moved
+	b.ensureInstalls(3)
+
+	os.RemoveAll(filepath.Join(b.root, "lint"))
+	b.ensureInstalls(4)
+}
+
+func TestRecoversFromAnUnfinishedInstall(t *testing.T) {
+	b := newBench(t)
+	b.write(filepath.Join(b.conda, "fail"), "")
+	b.ensureFails("no space left", "lint.log")
+	os.Remove(filepath.Join(b.conda, "fail"))
+	b.ensureInstalls(2)
+}
+
+func TestSparesAFolderThatIsNotOurs(t *testing.T) {
+	b := newBench(t)
+	theirs := filepath.Join(b.root, "lint", "notes.txt")
+	b.write(theirs, "mine")
+	b.ensureFails("drydock did not make it")
+	if _, err := os.Stat(theirs); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestSaysWhenThereIsNoConda(t *testing.T) {
+	b := newBench(t)
+	t.Setenv("PATH", t.TempDir())
+	b.ensureFails("micromamba, mamba and conda")
+}
+
+func TestEnvFrom(t *testing.T) {
+	box := Toolbox{root: "/t", sets: []Set{Deploy, Lint}}
+	env := box.EnvFrom([]string{"PATH=/bin", "AWS_PROFILE=work", "TF_CLI_CONFIG_FILE=theirs"})
+	for _, want := range []string{"PATH=/t/deploy/exposed:/t/lint/exposed:/bin", "AWS_PROFILE=work", "TF_CLI_CONFIG_FILE=/t/deploy/mirror.tfrc", "CHECKPOINT_DISABLE=1"} {
+		if !slices.Contains(env, want) {
+			t.Errorf("%v lacks %s", env, want)
+		}
+	}
+	if slices.Contains(env, "PATH=/bin") || slices.Contains(env, "TF_CLI_CONFIG_FILE=theirs") {
+		t.Errorf("%v keeps a value that was replaced", env)
+	}
+}
+
+func TestMirrorServesBothEngines(t *testing.T) {
+	b := newBench(t)
+	const provider = "hashicorp/aws/1.0.0/linux_amd64/terraform-provider-aws"
+	b.write(filepath.Join(b.root, pluginsDir, terraformRegistry, provider), "binary")
+	if err := writeMirror(b.root); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Lstat(filepath.Join(b.root, pluginsDir, openTofuRegistry, provider)); err != nil || !info.Mode().IsRegular() {
+		t.Errorf("OpenTofu's copy is %v (%v), not a plain file", info, err)
+	}
+}
