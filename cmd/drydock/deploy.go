@@ -90,6 +90,7 @@ func (f driverFlags) driver(cmd *cobra.Command) (*deploy.Driver, error) {
 	if driver.Engine, err = deploy.Engine(box); err != nil {
 		return nil, err
 	}
+	defer app.Close() // or Node would complain of a later Ctrl-C
 	driver.Stacks, err = app.Synth(platform, app.Places{OutDir: driver.OutDir})
 	return driver, err
 }

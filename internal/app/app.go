@@ -58,5 +58,5 @@ var PrepareNode = sync.OnceFunc(func() {
 	jsii.Close()
 })
 
-// Close stops Node, if it was started. Nothing can be synthesized afterwards.
+// Close stops Node, if it was started. A later synthesis starts it again.
 func Close() { jsii.Close() }

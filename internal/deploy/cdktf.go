@@ -7,34 +7,42 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/drydock/drydock/internal/app"
 )
 
-// project makes the output folder a cdktf project, so that an installed binary
-// needs no checkout. The app is never run, and with "go" for a language the CLI would ask for a Go toolchain.
-const project = `{"language": "typescript", "app": "false", "output": ".", "sendCrashReports": false}` + "\n"
-
 func (d *Driver) cdktf(ctx context.Context, step Step, args ...string) error {
-	if err := os.WriteFile(filepath.Join(d.OutDir, "cdktf.json"), []byte(project), 0o644); err != nil {
+	project := project{dir: filepath.Join(d.OutDir, ".cdktf")}
+	if err := project.write(step.Stack); err != nil {
 		return fmt.Errorf("cannot prepare the output folder: %w; check its permissions", err)
 	}
-	// The guards have taken the place of the CLI's check of dependencies, which wants them all deployed again.
-	args = append([]string{step.Verb, step.Stack, "--skip-synth", "--skip-provider-lock", "--ignore-missing-stack-dependencies"}, args...)
+	args = append([]string{step.Verb, step.Stack, "--skip-synth", "--skip-provider-lock"}, args...)
 	if d.AutoApprove {
 		args = append(args, "--auto-approve")
 	}
 	cmd := exec.Command(d.CDKTF, args...)
-	cmd.Dir, cmd.Env = d.OutDir, d.Env
+	cmd.Dir, cmd.Env = project.dir, slices.Concat(d.Env, project.env(d.Engine))
+	defer project.awaitEngine()
 	return d.Run(ctx, step, cmd)
 }
 
-// apply deploys one stack. The CLI exits with 0 when a plan is dismissed, but lists outputs only of what it has applied.
+// apply deploys one stack. The CLI exits with 0 when a plan is dismissed, but
+// lists outputs only of what it has applied. A stack with no outputs gives no such sign, and no other stack reads it.
 func (d *Driver) apply(ctx context.Context, stack app.Stack) error {
-	const outputsFile = "outputs.json"
-	file := filepath.Join(d.OutDir, outputsFile)
-	defer os.Remove(file)
-	if err := d.cdktf(ctx, Step{"deploy", stack.Name}, "--outputs-file", outputsFile); err != nil || d.AutoApprove {
+	synthesized, err := readStack(stack)
+	if err != nil {
+		return err
+	}
+	step := Step{"deploy", stack.Name}
+	if d.AutoApprove || len(synthesized.Output) == 0 {
+		return d.cdktf(ctx, step)
+	}
+	file := filepath.Join(d.OutDir, "outputs.json")
+	if err := os.RemoveAll(file); err != nil {
+		return err
+	}
+	if err := d.cdktf(ctx, step, "--outputs-file", file); err != nil {
 		return err
 	}
 	var applied map[string]json.RawMessage

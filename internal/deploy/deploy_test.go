@@ -42,6 +42,7 @@ func newPlatform(t *testing.T, deployed ...string) *platform {
 	p.OutDir, p.AutoApprove = t.TempDir(), true
 	p.Engine, p.Driver.Run = filepath.Join(p.OutDir, "engine"), p.cdktf
 	p.write("engine", engine)
+	p.write("manifest.json", `{"stacks":{"network":{},"cluster":{},"nodes":{}}}`)
 	var previous []string
 	for _, name := range []string{"network", "cluster", "nodes"} {
 		p.Stacks = append(p.Stacks, app.Stack{Name: name, DependsOn: previous, Dir: filepath.Join(p.OutDir, name)})
@@ -70,7 +71,9 @@ func (p *platform) cdktf(_ context.Context, step deploy.Step, cmd *exec.Cmd) err
 	case step.Stack == p.dismiss:
 	case step.Verb == "deploy":
 		p.write(step.Stack+"/state", plainState)
-		p.write("outputs.json", `{"`+step.Stack+`":{}}`)
+		if slices.Contains(cmd.Args, "--outputs-file") {
+			p.write("outputs.json", `{"`+step.Stack+`":{}}`)
+		}
 	default:
 		p.write(step.Stack+"/state", `{"resources":[]}`)
 	}
@@ -148,7 +151,10 @@ func TestUnreadableStateIsNotTakenForEmpty(t *testing.T) {
 
 func TestADismissedPlanStopsTheRest(t *testing.T) {
 	p := newPlatform(t, "network", "cluster", "nodes")
-	p.AutoApprove, p.dismiss = false, "cluster"
+	p.write("cluster/cdk.tf.json", `{"output":{"endpoint":{}}}`)
+	p.AutoApprove = false
+	p.expect(p.Deploy(t.Context(), ""), "", "deploy network", "deploy cluster", "deploy nodes")
+	p.dismiss = "cluster"
 	p.expect(p.Deploy(t.Context(), ""), "cluster was not approved", "deploy network", "deploy cluster")
 	p.expect(p.destroy(""), "cluster still holds resources", "destroy nodes", "destroy cluster")
 }

@@ -2,10 +2,7 @@ package deploy
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/drydock/drydock/internal/app"
@@ -113,20 +110,9 @@ func (e *ProtectedError) Error() string {
 }
 
 func protectedIn(stack app.Stack, held state) ([]Protected, error) {
-	var synthesized struct {
-		Resource map[string]map[string]struct {
-			Lifecycle struct {
-				PreventDestroy bool `json:"prevent_destroy"`
-			}
-		}
-	}
-	file := filepath.Join(stack.Dir, "cdk.tf.json")
-	text, err := os.ReadFile(file)
-	if err == nil {
-		err = json.Unmarshal(text, &synthesized)
-	}
+	synthesized, err := readStack(stack)
 	if err != nil {
-		return nil, fmt.Errorf("cannot tell what %s protects: %w; synthesize again", file, err)
+		return nil, err
 	}
 	var protected []Protected
 	for _, r := range held.managed() {

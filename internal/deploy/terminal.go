@@ -8,8 +8,7 @@ import (
 	"time"
 )
 
-// OnTerminal is the Runner for a real platform. The command has the terminal,
-// and after Ctrl-C it is waited for, so that Terraform saves its state and frees its lock.
+// OnTerminal is the Runner for a real platform. The command has the terminal, and is interrupted, never killed.
 func OnTerminal(ctx context.Context, step Step, cmd *exec.Cmd) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -23,6 +22,7 @@ func OnTerminal(ctx context.Context, step Step, cmd *exec.Cmd) error {
 	defer context.AfterFunc(ctx, func() { _ = cmd.Process.Signal(os.Interrupt) })()
 	err := cmd.Wait()
 	if ctx.Err() != nil {
+		fmt.Println("Waiting for the engine to stop and save its state")
 		return ctx.Err()
 	}
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 
 func (r *rehearsal) synth(ctx context.Context) (err error) {
 	done := r.begin("synth")
+	defer app.Close() // or Node would complain of a later Ctrl-C; the next synthesis starts another
 	if r.driver.Stacks, err = app.Synth(r.platform, r.places()); err != nil {
 		return err
 	}

@@ -77,7 +77,7 @@ func (t transcript) problems() []string {
 }
 
 // sourceQuote matches the lines of an error that point into cdk.tf.json, and the CLI's closing words.
-var sourceQuote = regexp.MustCompile(`(?m)^(?:\S+ )?[ │]*(?:with \S+(?: \(\S+\))?,|on cdk\.tf\.json .*|\d+: .*)$|(?s)\n\d+ Stacks? deploying.*|Invoking Terraform CLI.*`)
+var sourceQuote = regexp.MustCompile(`(?m)^[ │]*(?:with \S+(?: \(\S+\))?,$|on cdk\.tf\.json .*(?:\n[ │]*\d+: .*)*)|(?s)\n\d+ Stacks? deploying.*|Invoking Terraform CLI.*`)
 
 // gist puts an error's words on one line of limited length.
 func gist(block string) string {

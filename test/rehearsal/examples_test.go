@@ -1,0 +1,49 @@
+//go:build rehearsal
+
+package rehearsal_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestRehearseDefault(t *testing.T) {
+	rehearse(t, "drydock.yaml", nil).passes("destroy addons", "release hello, rendered from its local chart")
+}
+
+func TestRehearseSelfManaged(t *testing.T) {
+	t.Parallel()
+	rehearse(t, "examples/02-self-managed.yaml", nil).passes("group workers", "your key pair ops")
+}
+
+func TestRehearsePrivateWithOpenTofu(t *testing.T) {
+	t.Parallel()
+	rehearse(t, "examples/06-private.yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}).passes("with tofu", "group gpu", "the S3 backend")
+}
+
+// Everything that the user's shell could point at leads to a server that must not be called.
+func TestRehearseWhatIsGiven(t *testing.T) {
+	t.Parallel()
+	theirs := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		t.Errorf("the user's environment was followed: %s %s", r.Method, r.URL)
+		w.WriteHeader(http.StatusForbidden)
+	}))
+	defer theirs.Close()
+	home := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(home, "config"), []byte("[profile platform]\nendpoint_url = "+theirs.URL+"\n"), 0o600))
+	env := []string{
+		"AWS_CONFIG_FILE=" + filepath.Join(home, "config"),
+		"AWS_PROFILE=nobody",
+		"AWS_ENDPOINT_URL_EKS=" + theirs.URL,
+		"KUBE_HOST=" + theirs.URL,
+		"HELM_DRIVER=memory",
+		"TF_CLI_ARGS_apply=-no-such-flag",
+	}
+	rehearse(t, "test/rehearsal/testdata/given.yaml", env, "--charts", "test/rehearsal/testdata/charts").passes(
+		"your role deployer", "your VPC vpc-0123456789abcdef0", "cluster.proxyUrl", "your namespace theirs",
+		"release copied, rendered from test/rehearsal/testdata/charts/copied", "release absent: not rendered",
+	)
+}

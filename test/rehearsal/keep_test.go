@@ -1,0 +1,60 @@
+//go:build rehearsal
+
+package rehearsal_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestKeepWithAFetchedChart(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	repository := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	defer repository.Close()
+	succeeds(t, exec.Command(binary, "tools", "run", "rehearse", "--", "helm", "package", "testdata/charts/served", "--destination", dir))
+	succeeds(t, exec.Command(binary, "tools", "run", "rehearse", "--", "helm", "repo", "index", dir))
+	base, err := os.ReadFile("testdata/broken.yaml")
+	must(t, err)
+	config := filepath.Join(dir, "drydock.yaml")
+	served := `served: {chart: served, version: 1.2.3, repository: "` + repository.URL + `"}`
+	must(t, os.WriteFile(config, []byte(strings.Replace(string(base), "broken: {chart: ./charts/broken}", served, 1)), 0o600))
+
+	r := rehearse(t, config, nil, "--keep", "--fetch-charts")
+	with := strings.Fields(r.until(" aws "))[0]
+	r.until("Ctrl-C")
+	contains(t, r.output, "release served, rendered from "+repository.URL)
+	contains(t, succeeds(t, exec.Command(with, "aws", "eks", "list-clusters")), `"broken"`)
+	contains(t, succeeds(t, exec.Command(with, "kubectl", "get", "nodes,jobs")), "Ready", "job.batch/served", "Complete")
+
+	foreign := succeeds(t, exec.Command(with, "aws", "eks", "get-token", "--cluster-name", "another", "--query", "status.token", "--output", "text"))
+	contains(t, fails(t, exec.Command(with, "kubectl", "--token", strings.TrimSpace(foreign), "get", "nodes")), "logged in")
+
+	if status := r.interrupt(); status != 0 {
+		t.Errorf("the exit status is %d", status)
+	}
+	r.leftNothing()
+}
+
+func succeeds(t *testing.T, cmd *exec.Cmd) string {
+	t.Helper()
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", cmd.Args, err, out)
+	}
+	return string(out)
+}
+
+func fails(t *testing.T, cmd *exec.Cmd) string {
+	t.Helper()
+	out, err := cmd.CombinedOutput()
+	if err == nil {
+		t.Fatalf("%v did not fail:\n%s", cmd.Args, out)
+	}
+	return string(out)
+}

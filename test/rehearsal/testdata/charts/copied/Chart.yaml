@@ -1,0 +1,3 @@
+apiVersion: v2
+name: copied
+version: 1.2.3
