@@ -84,12 +84,13 @@ func (f driverFlags) driver(cmd *cobra.Command) (*deploy.Driver, error) {
 		return nil, err
 	}
 	driver := &deploy.Driver{
-		OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: box.Env(),
+		OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: os.Environ(),
 		AutoApprove: *f.autoApprove, Run: deploy.OnTerminal,
 	}
 	if driver.Engine, err = deploy.Engine(box); err != nil {
 		return nil, err
 	}
+	defer app.Close() // or Node would complain of a later Ctrl-C
 	driver.Stacks, err = app.Synth(platform, app.Places{OutDir: driver.OutDir})
 	return driver, err
 }
