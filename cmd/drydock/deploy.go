@@ -9,8 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/fetch"
 	"github.com/drydock/drydock/internal/tools"
 )
 
@@ -22,11 +24,17 @@ func deployCommand() *cobra.Command {
 	}
 	flags := addDriverFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		driver, err := flags.driver(cmd)
+		platform, driver, err := flags.driver(cmd)
 		if err != nil {
 			return err
 		}
-		return driver.Deploy(cmd.Context(), strings.Join(args, ""))
+		stack := strings.Join(args, "")
+		if stack == "" || stack == config.HyperPodStack {
+			if err := fetch.Charts(cmd.Context(), platform, app.ChartsDir(platform), cmd.ErrOrStderr()); err != nil {
+				return err
+			}
+		}
+		return driver.Deploy(cmd.Context(), stack)
 	}
 	return cmd
 }
@@ -45,7 +53,7 @@ func destroyCommand() *cobra.Command {
 		if err := os.Setenv("DRYDOCK_PREFLIGHT", "warn"); err != nil {
 			return err
 		}
-		driver, err := flags.driver(cmd)
+		_, driver, err := flags.driver(cmd)
 		if err != nil {
 			return err
 		}
@@ -71,26 +79,26 @@ func addDriverFlags(cmd *cobra.Command) driverFlags {
 }
 
 // driver synthesizes the platform into its own folder, and returns what deploys it from there.
-func (f driverFlags) driver(cmd *cobra.Command) (*deploy.Driver, error) {
+func (f driverFlags) driver(cmd *cobra.Command) (*config.Platform, *deploy.Driver, error) {
 	platform, err := app.Load(*f.config, cmd.ErrOrStderr())
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if !*f.autoApprove && !term.IsTerminal(int(os.Stdin.Fd())) {
-		return nil, errors.New("there is no terminal on which to approve the plans; pass --auto-approve")
+		return nil, nil, errors.New("there is no terminal on which to approve the plans; pass --auto-approve")
 	}
 	box, err := ensureTools(cmd.Context(), tools.Deploy)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	driver := &deploy.Driver{
 		OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: os.Environ(),
 		AutoApprove: *f.autoApprove, Run: deploy.OnTerminal,
 	}
 	if driver.Engine, err = deploy.Engine(box); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer app.Close() // or Node would complain of a later Ctrl-C
 	driver.Stacks, err = app.Synth(platform, app.Places{OutDir: driver.OutDir})
-	return driver, err
+	return platform, driver, err
 }

@@ -46,6 +46,6 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(synthCommand(), rehearseCommand(), deployCommand(), destroyCommand(), toolsCommand())
+	root.AddCommand(synthCommand(), rehearseCommand(), deployCommand(), destroyCommand(), fetchCommand(), toolsCommand())
 	return root
 }

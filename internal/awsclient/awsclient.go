@@ -7,9 +7,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/fsx"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -17,13 +19,15 @@ import (
 
 // Clients reach one region of one account.
 type Clients struct {
-	AutoScaling *autoscaling.Client
-	EC2         *ec2.Client
-	EKS         *eks.Client
-	IAM         *iam.Client
-	KMS         *kms.Client
-	Logs        *cloudwatchlogs.Client
-	S3          *s3.Client
+	AutoScaling    *autoscaling.Client
+	CloudFormation *cloudformation.Client
+	FSx            *fsx.Client
+	EC2            *ec2.Client
+	EKS            *eks.Client
+	IAM            *iam.Client
+	KMS            *kms.Client
+	Logs           *cloudwatchlogs.Client
+	S3             *s3.Client
 }
 
 // Local returns clients for an emulator. They read nothing from the
@@ -37,12 +41,14 @@ func Local(endpoint, region string) *Clients {
 		RetryMaxAttempts: 1,
 	}
 	return &Clients{
-		AutoScaling: autoscaling.NewFromConfig(cfg),
-		EC2:         ec2.NewFromConfig(cfg),
-		EKS:         eks.NewFromConfig(cfg),
-		IAM:         iam.NewFromConfig(cfg),
-		KMS:         kms.NewFromConfig(cfg),
-		Logs:        cloudwatchlogs.NewFromConfig(cfg),
-		S3:          s3.NewFromConfig(cfg, func(o *s3.Options) { o.UsePathStyle = true }),
+		AutoScaling:    autoscaling.NewFromConfig(cfg),
+		CloudFormation: cloudformation.NewFromConfig(cfg),
+		FSx:            fsx.NewFromConfig(cfg),
+		EC2:            ec2.NewFromConfig(cfg),
+		EKS:            eks.NewFromConfig(cfg),
+		IAM:            iam.NewFromConfig(cfg),
+		KMS:            kms.NewFromConfig(cfg),
+		Logs:           cloudwatchlogs.NewFromConfig(cfg),
+		S3:             s3.NewFromConfig(cfg, func(o *s3.Options) { o.UsePathStyle = true }),
 	}
 }

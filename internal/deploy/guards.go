@@ -116,8 +116,9 @@ func protectedIn(stack app.Stack, held state) ([]Protected, error) {
 	}
 	var protected []Protected
 	for _, r := range held.managed() {
-		configured := synthesized.Resource[r.Type][r.Name].Lifecycle.PreventDestroy
-		if configured || r.deletionProtection() {
+		wanted := synthesized.Resource[r.Type][r.Name]
+		configured := wanted.Lifecycle.PreventDestroy
+		if configured || r.deletionProtection() || wanted.ForceDestroy && r.keepsContent() {
 			protected = append(protected, Protected{Stack: stack.Name, Address: r.Type + "." + r.Name, Undeployed: !configured})
 		}
 	}

@@ -14,7 +14,8 @@ type stackJSON struct {
 	Output map[string]json.RawMessage
 	// Resource is keyed by type, then by name.
 	Resource map[string]map[string]struct {
-		Lifecycle struct {
+		ForceDestroy bool `json:"force_destroy"`
+		Lifecycle    struct {
 			PreventDestroy bool `json:"prevent_destroy"`
 		}
 	}

@@ -27,6 +27,7 @@ type instance struct {
 	Attributes struct {
 		// Raw, because it is not a bool on every type of resource.
 		DeletionProtection json.RawMessage `json:"deletion_protection"`
+		ForceDestroy       json.RawMessage `json:"force_destroy"`
 	}
 }
 
@@ -40,6 +41,11 @@ func (s state) managed() []resource {
 
 func (r resource) deletionProtection() bool {
 	return slices.ContainsFunc(r.Instances, func(i instance) bool { return string(i.Attributes.DeletionProtection) == "true" })
+}
+
+// keepsContent finds a bucket that S3 would refuse to delete while it holds objects.
+func (r resource) keepsContent() bool {
+	return slices.ContainsFunc(r.Instances, func(i instance) bool { return string(i.Attributes.ForceDestroy) == "false" })
 }
 
 // state asks the engine, which alone knows every backend's credentials.

@@ -69,6 +69,8 @@ func New(options Options) *Gateway {
 		placementGroupPatches(options.Place),
 		autoScalingPatches(m),
 		instanceRefreshPatches(),
+		lustrePatches(options.Place),
+		hyperPodPatches(options.Place),
 	} {
 		maps.Copy(g.patches, more)
 	}

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/drydock/drydock/internal/deploy"
@@ -15,14 +17,11 @@ import (
 
 // liftProtection shows that destroy is refused, then takes the documented steps: `protect: false`, and a deploy.
 func (r *rehearsal) liftProtection(ctx context.Context) error {
-	if p := r.platform; p.Cluster == nil || !*p.ClusterOptions().WithDefaults(p.Network.Vpc()).Protect {
-		return nil
-	}
-	if err := r.expectRefusal(ctx); err != nil {
+	before, err := r.synthesized()
+	if err != nil || !bytes.Contains(bytes.Join(slices.Collect(maps.Values(before)), nil), []byte(`"prevent_destroy": true`)) {
 		return err
 	}
-	before, err := r.synthesized()
-	if err != nil {
+	if err := r.expectRefusal(ctx); err != nil {
 		return err
 	}
 	r.detail("setting `protect: false`, as the refusal says")

@@ -134,7 +134,7 @@ func (r *rehearsal) prepare(ctx context.Context) error {
 		OutDir: r.places().OutDir, CDKTF: r.Tools.Path("cdktf"), Engine: r.stage.Engine,
 		Env: r.stage.Env, AutoApprove: true, Run: r.runStep,
 	}
-	return nil
+	return r.charts.SupplyFetched(ctx, r.platform, r.places().ChartsDir)
 }
 
 func (r *rehearsal) places() app.Places {
@@ -142,6 +142,7 @@ func (r *rehearsal) places() app.Places {
 		OutDir:        filepath.Join(r.dir, "cdktf.out"),
 		StateDir:      filepath.Join(r.dir, ".state"),
 		KubeconfigDir: filepath.Join(r.dir, ".kube"),
+		ChartsDir:     filepath.Join(r.dir, ".charts"),
 	}
 }
 

@@ -38,6 +38,12 @@ func (r *rehearsal) report(took time.Duration) {
 			"tokens from `aws eks get-token`, checked by their signature but not against access entries")
 		simulated = append(simulated, "nodes and pods, which turn Ready without running; EKS add-ons, which start no pods")
 	}
+	if r.platform.Lustre != nil {
+		simulated = append(simulated, "Lustre and its links to S3, which hold no files; nothing is mounted")
+	}
+	if r.platform.HyperPod != nil {
+		simulated = append(simulated, "HyperPod, whose nodes appear as its template says and run no script")
+	}
 	var notRendered []string
 	for _, chart := range r.charts.Supplies() {
 		if chart.Rendered {

@@ -40,6 +40,15 @@ func givenIdentities(p *config.Platform) []arn.ARN {
 	for _, name := range slices.Sorted(maps.Keys(p.NodeGroups)) {
 		named = append(append(named, p.NodeGroups[name].RoleArn), p.NodeGroups[name].Policies...)
 	}
+	for _, identity := range p.Identities {
+		named = append(named, identity.Policies...)
+	}
+	for _, addon := range p.Addons.EksAddons() {
+		named = append(named, addon.Policies...)
+	}
+	if p.HyperPod != nil {
+		named = append(named, p.HyperPod.Policies...)
+	}
 	var given []arn.ARN
 	for _, text := range named {
 		if parsed, err := arn.Parse(text); err == nil && parsed.AccountID != "aws" && !slices.Contains(given, parsed) {
@@ -54,7 +63,7 @@ func (r *rehearsal) seed(ctx context.Context) error {
 	if err := r.checkZones(ctx); err != nil {
 		return err
 	}
-	for _, seedSome := range []func(context.Context) error{r.seedIdentities, r.seedBucket, r.seedKeyPairs, r.seedNetwork, r.seedNamespaces} {
+	for _, seedSome := range []func(context.Context) error{r.seedIdentities, r.seedBucket, r.seedKeyPairs, r.seedNetwork, r.seedLustre, r.seedNamespaces} {
 		if err := seedSome(ctx); err != nil {
 			return fmt.Errorf("cannot make what the configuration takes as given: %w", err)
 		}
@@ -95,12 +104,15 @@ func (r *rehearsal) seedBucket(ctx context.Context) error {
 	if state == nil {
 		return nil
 	}
-	region := cmp.Or(state.Region, r.platform.Region)
-	in := &s3.CreateBucketInput{Bucket: &state.Bucket}
+	return r.createBucket(ctx, state.Bucket, cmp.Or(state.Region, r.platform.Region))
+}
+
+func (r *rehearsal) createBucket(ctx context.Context, name, region string) error {
+	in := &s3.CreateBucketInput{Bucket: &name}
 	if region != "us-east-1" { // which S3 refuses to be told
 		in.CreateBucketConfiguration = &s3types.CreateBucketConfiguration{LocationConstraint: s3types.BucketLocationConstraint(region)}
 	}
-	r.standIn("your bucket " + state.Bucket + ", by an empty one")
+	r.standIn("your bucket " + name + ", by an empty one")
 	_, err := r.stage.AWS.S3.CreateBucket(ctx, in, func(o *s3.Options) { o.Region = region })
 	return err
 }
@@ -121,13 +133,21 @@ func (r *rehearsal) seedKeyPairs(ctx context.Context) error {
 }
 
 func (r *rehearsal) seedNamespaces(ctx context.Context) error {
-	for _, name := range slices.Sorted(maps.Keys(r.platform.Namespaces)) {
-		if !r.platform.Namespaces[name].Existing {
-			continue
+	owners := map[string]string{}
+	for name, options := range r.platform.Namespaces {
+		if options.Existing {
+			owners[name] = "your"
 		}
+	}
+	for name, options := range r.platform.Addons.EksAddons() {
+		if namespace := options.WithDefaults(name).Namespace; namespace != "" {
+			owners[namespace] = "an add-on's"
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(owners)) {
 		_, err := r.stage.Kubernetes.CoreV1().Namespaces().Create(ctx, &core.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
 		if err == nil {
-			r.standIn("your namespace " + name + ", by an empty one")
+			r.standIn(owners[name] + " namespace " + name + ", by an empty one")
 		} else if !apierrors.IsAlreadyExists(err) {
 			return err
 		}

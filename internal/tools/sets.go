@@ -74,8 +74,8 @@ var recipes = map[Set]recipe{
 		},
 	},
 	Lint: {
-		conda:    []string{"golangci-lint=2.12.2", "shellcheck=0.11.0"},
-		programs: []string{"bin/golangci-lint", "bin/shellcheck"},
+		conda:    []string{"golangci-lint=2.12.2", "shellcheck=0.11.0", "cfn-lint=1.47.1", "jq=1.8.2"},
+		programs: []string{"bin/golangci-lint", "bin/shellcheck", "bin/cfn-lint", "bin/jq"},
 	},
 }
 

@@ -24,6 +24,21 @@ func TestRehearsePrivateWithOpenTofu(t *testing.T) {
 	rehearse(t, "examples/06-private.yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}).passes("with tofu", "group gpu", "the S3 backend")
 }
 
+func TestRehearseIstio(t *testing.T) {
+	t.Parallel()
+	rehearse(t, "examples/03-istio.yaml", nil).passes("autoscaler, load balancer controller, Istio", "release telemetry, rendered", "release istiod: not rendered")
+}
+
+func TestRehearseHyperPod(t *testing.T) {
+	t.Parallel()
+	rehearse(t, "examples/04-hyperpod.yaml", nil).passes("claim default/fsx-claim Bound", "aws_fsx_lustre_file_system.", "release hyperpod-dependencies: not rendered")
+}
+
+func TestRehearseLustreOnOrdinaryNodes(t *testing.T) {
+	t.Parallel()
+	rehearse(t, "examples/07-lustre.yaml", nil).passes("claim research/lustre Bound", "identity reporter", "chart hello")
+}
+
 // Everything that the user's shell could point at leads to a server that must not be called.
 func TestRehearseWhatIsGiven(t *testing.T) {
 	t.Parallel()

@@ -101,7 +101,7 @@ func deleteAddon(c *cluster, r *http.Request, _ none) (*addon, error) {
 }
 
 // addonNamespaces holds the add-ons that do not live in kube-system.
-var addonNamespaces = map[string]string{"amazon-cloudwatch-observability": "amazon-cloudwatch"}
+var addonNamespaces = map[string]string{"amazon-cloudwatch-observability": "amazon-cloudwatch", "external-dns": "external-dns"}
 
 func (s *Service) setAssociations(ctx context.Context, c *cluster, a *addon, specs []associationSpec) error {
 	c.dropAssociations(a)

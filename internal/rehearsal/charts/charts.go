@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/drydock/drydock/internal/hyperpod"
 	"github.com/drydock/drydock/internal/process"
 )
 
@@ -27,6 +28,8 @@ type Supplier struct {
 	WorkDir string
 
 	supplied map[string]Supply // by release
+	// fetched is what stands for the chart that `drydock fetch` gets.
+	fetched *Supply
 }
 
 // Supply says what a release was installed from.
@@ -69,6 +72,9 @@ func (s *Supplier) supply(ctx context.Context, address string, r release) (Suppl
 }
 
 func (s *Supplier) find(ctx context.Context, ownDir string, r release) (Supply, error) {
+	if r.Name == hyperpod.Release && s.fetched != nil {
+		return *s.fetched, nil
+	}
 	if r.local() {
 		return Supply{Rendered: true, Origin: "its local chart"}, nil
 	}
@@ -85,11 +91,9 @@ func (s *Supplier) find(ctx context.Context, ownDir string, r release) (Supply, 
 	if s.Helm != "" {
 		return s.pull(ctx, ownDir, r)
 	}
-	placeholder := fmt.Sprintf("apiVersion: v2\nname: %q\nversion: %q\n", name, cmp.Or(r.Version, "0.0.0"))
-	return Supply{path: ownDir}, os.WriteFile(filepath.Join(ownDir, "Chart.yaml"), []byte(placeholder), 0o644)
+	return Supply{path: ownDir}, writePlaceholder(ownDir, name, r.Version)
 }
 
-// pull runs in the user's own environment, which has their proxy and their registry logins.
 func (s *Supplier) pull(ctx context.Context, ownDir string, r release) (Supply, error) {
 	args := []string{"pull", "--version", r.Version, "--destination", ownDir, "--untar"}
 	switch {
@@ -100,13 +104,20 @@ func (s *Supplier) pull(ctx context.Context, ownDir string, r release) (Supply, 
 	default:
 		args = append(args, r.Chart)
 	}
+	if err := s.helm(ctx, args...); err != nil {
+		return Supply{}, fmt.Errorf("cannot pull the chart of release %s: %w\nCheck its address and version, or leave out --fetch-charts", r.Name, err)
+	}
+	return Supply{Rendered: true, Origin: cmp.Or(r.Repository, r.Chart), path: filepath.Join(ownDir, path.Base(r.Chart))}, nil
+}
+
+// helm runs in the user's own environment, which has their proxy and their registry logins.
+func (s *Supplier) helm(ctx context.Context, args ...string) error {
 	var output strings.Builder
 	cmd := exec.Command(s.Helm, args...)
 	cmd.Env = append(os.Environ(), "HELM_CACHE_HOME="+filepath.Join(s.WorkDir, ".cache"))
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := process.Run(ctx, cmd); err != nil {
-		return Supply{}, fmt.Errorf("cannot pull the chart of release %s (%w): %s\nCheck its address and version, or leave out --fetch-charts",
-			r.Name, err, strings.TrimSpace(output.String()))
+		return fmt.Errorf("%s (%w)", strings.TrimSpace(output.String()), err)
 	}
-	return Supply{Rendered: true, Origin: cmp.Or(r.Repository, r.Chart), path: filepath.Join(ownDir, path.Base(r.Chart))}, nil
+	return nil
 }

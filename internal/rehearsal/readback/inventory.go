@@ -26,6 +26,7 @@ func TakeInventory(ctx context.Context, s *stage.Stage) (Inventory, error) {
 	listNetwork(ctx, t, s.AWS)
 	listCompute(ctx, t, s.AWS)
 	listAccount(ctx, t, s.AWS)
+	listStorage(ctx, t, s.AWS)
 	listKeys(ctx, t, s.AWS)
 	listKubernetes(ctx, t, s)
 	slices.Sort(t.found)
@@ -69,6 +70,11 @@ func listKubernetes(ctx context.Context, t *tally, s *stage.Stage) {
 	if out, err := core.ConfigMaps(metav1.NamespaceSystem).List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=aws-auth"}); t.ok(err) {
 		for _, item := range out.Items {
 			t.add("ConfigMap", &item.Name)
+		}
+	}
+	if out, err := core.PersistentVolumes().List(ctx, metav1.ListOptions{}); t.ok(err) {
+		for _, item := range out.Items {
+			t.add("PersistentVolume", &item.Name)
 		}
 	}
 	if out, err := s.Kubernetes.StorageV1().StorageClasses().List(ctx, metav1.ListOptions{}); t.ok(err) {

@@ -77,6 +77,11 @@ func listCompute(ctx context.Context, t *tally, c *awsclient.Clients) {
 			t.add("EKS cluster", &item)
 		}
 	}
+	if out, err := c.CloudFormation.DescribeStacks(ctx, nil); t.ok(err) {
+		for _, item := range out.Stacks {
+			t.add("CloudFormation stack", item.StackName)
+		}
+	}
 	if out, err := c.AutoScaling.DescribeAutoScalingGroups(ctx, nil); t.ok(err) {
 		for _, item := range out.AutoScalingGroups {
 			t.add("Auto Scaling group", item.AutoScalingGroupName)
@@ -102,6 +107,24 @@ func listCompute(ctx context.Context, t *tally, c *awsclient.Clients) {
 			for _, item := range reservation.Instances {
 				t.add("instance", item.InstanceId)
 			}
+		}
+	}
+}
+
+func listStorage(ctx context.Context, t *tally, c *awsclient.Clients) {
+	if out, err := c.S3.ListBuckets(ctx, nil); t.ok(err) {
+		for _, item := range out.Buckets {
+			t.add("bucket", item.Name)
+		}
+	}
+	if out, err := c.FSx.DescribeFileSystems(ctx, nil); t.ok(err) {
+		for _, item := range out.FileSystems {
+			t.add("Lustre file system", item.FileSystemId)
+		}
+	}
+	if out, err := c.FSx.DescribeDataRepositoryAssociations(ctx, nil); t.ok(err) {
+		for _, item := range out.Associations {
+			t.add("link to S3", item.AssociationId)
 		}
 	}
 }

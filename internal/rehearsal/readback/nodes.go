@@ -40,6 +40,10 @@ func (r *reader) nodeGroup(ctx context.Context, name string) error {
 	same(r, "the number of instances", len(group.Instances), *want.Desired)
 	same(r, "being managed by EKS", simulator.ManagedGroup(group) != "", !selfManaged)
 
+	if r.Platform.Autoscaled(r.Platform.NodeGroups[name]) {
+		r.autoscalerTags(group, want)
+	}
+
 	policies := want.Policies
 	if want.RoleArn == "" {
 		policies = slices.Concat(policies, []string{"AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonSSMManagedInstanceCore"})
@@ -51,6 +55,18 @@ func (r *reader) nodeGroup(ctx context.Context, name string) error {
 		r.admission(ctx, roles[name], selfManaged),
 		r.registeredNodes(ctx, names[name], want),
 	)
+}
+
+func (r *reader) autoscalerTags(group astypes.AutoScalingGroup, want constructs.NodeGroupOptions) {
+	const prefix = "k8s.io/cluster-autoscaler/"
+	got, wanted := map[string]string{}, map[string]string{prefix + "enabled": "true", prefix + r.Platform.Name: "owned"}
+	for _, tag := range group.Tags {
+		got[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
+	}
+	for key, value := range want.Labels {
+		wanted[prefix+"node-template/label/"+key] = value
+	}
+	includes(r, "the group's tags", got, wanted)
 }
 
 // launch checks what the group's instances are made from.

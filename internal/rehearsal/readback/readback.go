@@ -48,21 +48,31 @@ func parts(p *config.Platform) []part {
 		{config.ClusterStack, "access entries", (*reader).access},
 		{config.ClusterStack, "first add-ons", (*reader).firstAddons},
 		{config.ClusterStack, "kubeconfig", (*reader).kubeconfig},
+		{config.LustreStack, "file system", (*reader).lustre},
+		{config.LustreStack, "links to S3", (*reader).repositories},
+		{config.HyperPodStack, "HyperPod", (*reader).hyperPod},
+		{config.VolumesStack, "Lustre's clients", (*reader).lustreClients},
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.NodeGroups)) {
 		all = append(all, part{config.NodesStack, "group " + name, func(r *reader, ctx context.Context) error { return r.nodeGroup(ctx, name) }})
 	}
-	if len(p.NodeGroups) > 0 {
+	if p.HasNodes() {
 		all = append(all, part{config.AddonsStack, "coredns", (*reader).coredns})
 	}
 	if p.Addons.EbsCsi != nil {
 		all = append(all, part{config.AddonsStack, "EBS volumes", (*reader).ebsCsi})
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Namespaces)) {
+	all = append(all, addonParts(p)...)
+	for _, name := range slices.Sorted(maps.Keys(p.AllNamespaces())) {
 		all = append(all, part{config.AddonsStack, "namespace " + name, func(r *reader, ctx context.Context) error { return r.namespace(ctx, name) }})
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Charts)) {
-		all = append(all, part{config.AddonsStack, "chart " + name, func(r *reader, ctx context.Context) error { return r.chart(ctx, name) }})
+		all = append(all, part{p.ChartStack(name), "chart " + name, func(r *reader, ctx context.Context) error { return r.chart(ctx, name) }})
+	}
+	if p.Lustre != nil {
+		for _, claim := range p.Lustre.Claims {
+			all = append(all, part{config.VolumesStack, "claim " + claim + " Bound", func(r *reader, ctx context.Context) error { return r.claim(ctx, claim) }})
+		}
 	}
 	return slices.DeleteFunc(all, func(one part) bool { return !p.Needs(one.stack) })
 }
@@ -110,9 +120,13 @@ func includes(r *reader, what string, got, want map[string]string) {
 }
 
 // output reads an output of the stack that is being read back.
-func output[T string | map[string]string](r *reader, name string) (value T, err error) {
-	if json.Unmarshal(r.Outputs[r.Stack][name], &value) != nil {
-		return value, fmt.Errorf("the stack has no output %s", name)
+func output[T string | map[string]string](r *reader, name string) (T, error) {
+	return outputOf[T](r, r.Stack, name)
+}
+
+func outputOf[T string | map[string]string](r *reader, stack, name string) (value T, err error) {
+	if json.Unmarshal(r.Outputs[stack][name], &value) != nil {
+		return value, fmt.Errorf("stack %s has no output %s", stack, name)
 	}
 	return value, nil
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func (r *reader) namespace(ctx context.Context, name string) error {
-	want := r.Platform.Namespaces[name]
+	want := r.Platform.AllNamespaces()[name]
 	namespace, err := r.Stage.Kubernetes.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
 		return err
@@ -20,19 +20,28 @@ func (r *reader) namespace(ctx context.Context, name string) error {
 }
 
 func (r *reader) chart(ctx context.Context, name string) error {
-	want := r.Platform.Charts[name].WithDefaults()
+	chart := r.Platform.Charts[name]
+	want := chart.WithDefaults()
+	if chart.Identity != "" {
+		want.Namespace = r.Platform.Identities[chart.Identity].WithDefaults(chart.Identity).Namespace
+	}
+	return r.release(ctx, want.Namespace, name, *want.Wait)
+}
+
+// release checks that a Helm release is deployed and, if Helm waited for it, that its pods are ready.
+func (r *reader) release(ctx context.Context, namespace, name string, waited bool) error {
 	// Helm keeps each revision of a release in a Secret.
-	revisions, err := r.Stage.Kubernetes.CoreV1().Secrets(want.Namespace).List(ctx, metav1.ListOptions{LabelSelector: "owner=helm,status=deployed,name=" + name})
+	revisions, err := r.Stage.Kubernetes.CoreV1().Secrets(namespace).List(ctx, metav1.ListOptions{LabelSelector: "owner=helm,status=deployed,name=" + name})
 	if err != nil {
 		return err
 	}
-	same(r, "the number of deployed revisions in "+want.Namespace, len(revisions.Items), 1)
-	deployments, err := r.Stage.Kubernetes.AppsV1().Deployments(want.Namespace).List(ctx, metav1.ListOptions{})
+	same(r, "the number of deployed revisions of "+namespace+"/"+name, len(revisions.Items), 1)
+	deployments, err := r.Stage.Kubernetes.AppsV1().Deployments(namespace).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err
 	}
 	for _, deployment := range deployments.Items {
-		if *want.Wait && deployment.Annotations["meta.helm.sh/release-name"] == name {
+		if waited && deployment.Annotations["meta.helm.sh/release-name"] == name {
 			same(r, "the number of ready pods of "+deployment.Name, deployment.Status.ReadyReplicas, aws.ToInt32(deployment.Spec.Replicas))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -19,7 +20,7 @@ import (
 // GroupAnnotation holds, on each Node, the name of its Auto Scaling group.
 const GroupAnnotation = "rehearsal.drydock.invalid/group"
 
-// SyncNodes registers a Node for each instance in the cluster's Auto Scaling groups, and removes the others.
+// SyncNodes registers a Node for each instance in the cluster's Auto Scaling groups and in HyperPod, and removes the others.
 func (s *Simulator) SyncNodes(ctx context.Context) error {
 	s.nodesMu.Lock()
 	defer s.nodesMu.Unlock()
@@ -47,6 +48,17 @@ func (s *Simulator) SyncNodes(ctx context.Context) error {
 			delete(unclaimed, aws.ToString(instance.InstanceId))
 		}
 	}
+	hyperPodNodes, err := s.hyperPodNodes(ctx)
+	if err != nil {
+		return err
+	}
+	for _, node := range hyperPodNodes {
+		if !unclaimed[node.Name] {
+			_, err := s.Kubernetes.CoreV1().Nodes().Create(ctx, node, metav1.CreateOptions{})
+			errs = append(errs, err)
+		}
+		delete(unclaimed, node.Name)
+	}
 	for name := range unclaimed {
 		errs = append(errs, s.Kubernetes.CoreV1().Nodes().Delete(ctx, name, metav1.DeleteOptions{}))
 	}
@@ -72,14 +84,22 @@ func (s *Simulator) register(ctx context.Context, group astypes.AutoScalingGroup
 	if err != nil {
 		return fmt.Errorf("instance %s of group %s cannot join: %w", name, groupName, err)
 	}
+	node, zone := kubelet.node(name, launch.InstanceTypes[0]), aws.ToString(instance.AvailabilityZone)
+	node.Labels[core.LabelTopologyZone], node.Spec.ProviderID = zone, "aws:///"+zone+"/"+name
+	node.Annotations = map[string]string{GroupAnnotation: groupName}
+	_, err = s.Kubernetes.CoreV1().Nodes().Create(ctx, node, metav1.CreateOptions{})
+	return err
+}
+
+// node returns the Node that the kubelet registers.
+func (k kubelet) node(name, instanceType string) *core.Node {
 	labels := map[string]string{
 		core.LabelHostname:           name,
 		core.LabelOSStable:           "linux",
-		core.LabelArchStable:         architecture(launch.InstanceTypes[0]),
-		core.LabelInstanceTypeStable: launch.InstanceTypes[0],
-		core.LabelTopologyZone:       aws.ToString(instance.AvailabilityZone),
+		core.LabelArchStable:         architecture(strings.TrimPrefix(instanceType, "ml.")),
+		core.LabelInstanceTypeStable: instanceType,
 	}
-	maps.Copy(labels, kubelet.labels)
+	maps.Copy(labels, k.labels)
 	// Every node is roomy, so that only labels and taints decide where a pod goes.
 	room := core.ResourceList{
 		core.ResourceCPU:              resource.MustParse("64"),
@@ -87,16 +107,15 @@ func (s *Simulator) register(ctx context.Context, group astypes.AutoScalingGroup
 		core.ResourceEphemeralStorage: resource.MustParse("1Ti"),
 		core.ResourcePods:             resource.MustParse("110"),
 	}
-	_, err = s.Kubernetes.CoreV1().Nodes().Create(ctx, &core.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels, Annotations: map[string]string{GroupAnnotation: groupName}},
-		Spec:       core.NodeSpec{Taints: kubelet.taints, ProviderID: "aws:///" + aws.ToString(instance.AvailabilityZone) + "/" + name},
+	return &core.Node{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels},
+		Spec:       core.NodeSpec{Taints: k.taints},
 		Status: core.NodeStatus{
 			Capacity:    room,
 			Allocatable: room,
 			Conditions:  []core.NodeCondition{{Type: core.NodeReady, Status: core.ConditionTrue, Reason: "Simulated"}},
 		},
-	}, metav1.CreateOptions{})
-	return err
+	}
 }
 
 func architecture(instanceType string) string {

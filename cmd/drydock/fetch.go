@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/fetch"
+)
+
+func fetchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "fetch",
+		Short: "Get HyperPod's dependency chart, which is published only in git",
+		Args:  cobra.NoArgs,
+	}
+	config := configFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		platform, err := app.Load(*config, cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		if err := fetch.Charts(cmd.Context(), platform, app.ChartsDir(platform), cmd.ErrOrStderr()); err != nil {
+			return err
+		}
+		if folder := fetch.Folder(platform, app.ChartsDir(platform)); folder != "" {
+			fmt.Fprintln(cmd.OutOrStdout(), "The chart is in", folder)
+		} else {
+			fmt.Fprintln(cmd.OutOrStdout(), "This configuration has nothing to fetch.")
+		}
+		return nil
+	}
+	return cmd
+}

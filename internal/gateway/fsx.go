@@ -1,0 +1,142 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/fsx"
+	"github.com/aws/aws-sdk-go-v2/service/fsx/types"
+
+	"github.com/drydock/drydock/internal/awsclient"
+)
+
+// lustre is FSx for Lustre. moto's file systems never turn AVAILABLE, and it has no links to S3.
+type lustre struct {
+	place       awsclient.Place
+	made        int
+	fileSystems map[string]*types.FileSystem
+	links       map[string]*types.DataRepositoryAssociation
+}
+
+// refusal is an error that the API itself would return.
+type refusal struct{ code, message string }
+
+// typed answers a JSON-protocol call. The SDK's own structs have the protocol's field names.
+func typed[In, Out any](handle func(*In) (Out, *refusal)) patch {
+	return func(_ context.Context, c *call) (*reply, error) {
+		var in In
+		if err := json.Unmarshal(c.body, &in); err != nil {
+			return nil, err
+		}
+		out, refused := handle(&in)
+		if refused != nil {
+			return c.refuse(refused.code, refused.message), nil
+		}
+		body, err := json.Marshal(out)
+		return newReply(http.StatusOK, jsonProtocol, body), err
+	}
+}
+
+func lustrePatches(place awsclient.Place) patches {
+	l := &lustre{place: place, fileSystems: map[string]*types.FileSystem{}, links: map[string]*types.DataRepositoryAssociation{}}
+	return patches{
+		{"fsx", "CreateFileSystem"}:                   typed(l.create),
+		{"fsx", "DescribeFileSystems"}:                typed(l.describe),
+		{"fsx", "UpdateFileSystem"}:                   typed(l.update),
+		{"fsx", "DeleteFileSystem"}:                   typed(l.delete),
+		{"fsx", "CreateDataRepositoryAssociation"}:    typed(l.link),
+		{"fsx", "DescribeDataRepositoryAssociations"}: typed(l.describeLinks),
+		{"fsx", "UpdateDataRepositoryAssociation"}:    typed(l.updateLink),
+		{"fsx", "DeleteDataRepositoryAssociation"}:    typed(l.unlink),
+		{"fsx", "ListTagsForResource"}:                typed(l.listTags),
+		{"fsx", "TagResource"}:                        typed(l.tag),
+		{"fsx", "UntagResource"}:                      typed(l.untag),
+	}
+}
+
+func (l *lustre) identify(prefix, kind string) (id, arn *string) {
+	l.made++
+	id = new(fmt.Sprintf("%s-%017x", prefix, l.made))
+	return id, new(fmt.Sprintf("arn:%s:fsx:%s:%s:%s/%s", l.place.Partition(), l.place.Region, l.place.Account, kind, *id))
+}
+
+func (l *lustre) find(id *string) (*types.FileSystem, *refusal) {
+	if found := l.fileSystems[aws.ToString(id)]; found != nil {
+		return found, nil
+	}
+	return nil, &refusal{"FileSystemNotFound", "File system '" + aws.ToString(id) + "' does not exist."}
+}
+
+func (l *lustre) create(in *fsx.CreateFileSystemInput) (out fsx.CreateFileSystemOutput, _ *refusal) {
+	asked := in.LustreConfiguration
+	if in.FileSystemType != types.FileSystemTypeLustre || asked == nil {
+		return out, &refusal{"RehearsalLimitation", "the rehearsal's FSx has only Lustre"}
+	}
+	id, arn := l.identify("fs", "file-system")
+	out.FileSystem = &types.FileSystem{
+		FileSystemId: id, ResourceARN: arn, OwnerId: &l.place.Account, DNSName: new(*id + ".fsx.invalid"),
+		Lifecycle: types.FileSystemLifecycleAvailable, FileSystemType: in.FileSystemType, FileSystemTypeVersion: in.FileSystemTypeVersion,
+		StorageCapacity: in.StorageCapacity, StorageType: in.StorageType, SubnetIds: in.SubnetIds, KmsKeyId: in.KmsKeyId, Tags: in.Tags,
+		LustreConfiguration: &types.LustreFileSystemConfiguration{
+			MountName: new(fmt.Sprintf("mount%03d", l.made)), DeploymentType: asked.DeploymentType, DriveCacheType: asked.DriveCacheType,
+			PerUnitStorageThroughput: asked.PerUnitStorageThroughput, ThroughputCapacity: asked.ThroughputCapacity, EfaEnabled: asked.EfaEnabled,
+			DataCompressionType: asked.DataCompressionType, DataReadCacheConfiguration: asked.DataReadCacheConfiguration,
+		},
+	}
+	if metadata := asked.MetadataConfiguration; metadata != nil {
+		out.FileSystem.LustreConfiguration.MetadataConfiguration = &types.FileSystemLustreMetadataConfiguration{
+			Mode: metadata.Mode, Iops: cmp.Or(metadata.Iops, new(int32(1500))),
+		}
+	}
+	l.fileSystems[*id] = out.FileSystem
+	return out, nil
+}
+
+func (l *lustre) describe(in *fsx.DescribeFileSystemsInput) (out fsx.DescribeFileSystemsOutput, _ *refusal) {
+	ids := in.FileSystemIds
+	if len(ids) == 0 {
+		ids = slices.Sorted(maps.Keys(l.fileSystems))
+	}
+	for _, id := range ids {
+		found, refused := l.find(&id)
+		if refused != nil {
+			return out, refused
+		}
+		out.FileSystems = append(out.FileSystems, *found)
+	}
+	return out, nil
+}
+
+func (l *lustre) update(in *fsx.UpdateFileSystemInput) (out fsx.UpdateFileSystemOutput, refused *refusal) {
+	if out.FileSystem, refused = l.find(in.FileSystemId); refused != nil {
+		return out, refused
+	}
+	now := out.FileSystem.LustreConfiguration
+	out.FileSystem.StorageCapacity = cmp.Or(in.StorageCapacity, out.FileSystem.StorageCapacity)
+	if asked := in.LustreConfiguration; asked != nil {
+		now.PerUnitStorageThroughput = cmp.Or(asked.PerUnitStorageThroughput, now.PerUnitStorageThroughput)
+		now.ThroughputCapacity = cmp.Or(asked.ThroughputCapacity, now.ThroughputCapacity)
+		now.DataCompressionType = cmp.Or(asked.DataCompressionType, now.DataCompressionType)
+		now.DataReadCacheConfiguration = cmp.Or(asked.DataReadCacheConfiguration, now.DataReadCacheConfiguration)
+		if metadata := asked.MetadataConfiguration; metadata != nil {
+			now.MetadataConfiguration = &types.FileSystemLustreMetadataConfiguration{Mode: metadata.Mode, Iops: metadata.Iops}
+		}
+	}
+	return out, nil
+}
+
+func (l *lustre) delete(in *fsx.DeleteFileSystemInput) (out fsx.DeleteFileSystemOutput, refused *refusal) {
+	if _, refused = l.find(in.FileSystemId); refused == nil {
+		delete(l.fileSystems, *in.FileSystemId)
+		maps.DeleteFunc(l.links, func(_ string, link *types.DataRepositoryAssociation) bool {
+			return *link.FileSystemId == *in.FileSystemId
+		})
+	}
+	return out, refused
+}

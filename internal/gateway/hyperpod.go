@@ -1,0 +1,105 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/hyperpod"
+)
+
+// cloudFormationStack is a stack that holds one HyperPod cluster, which moto's CloudFormation lacks.
+type cloudFormationStack struct {
+	ID      string `xml:"StackId"`
+	Name    string `xml:"StackName"`
+	Status  string `xml:"StackStatus"`
+	Outputs []struct {
+		OutputKey, OutputValue string
+	} `xml:"Outputs>member"`
+	Tags []struct{ Key, Value string } `xml:"Tags>member"`
+
+	template string
+}
+
+func (s *cloudFormationStack) take(c *call, status string) error {
+	var template hyperpod.Template
+	if json.Unmarshal([]byte(c.form.Get("TemplateBody")), &template) != nil || template.Resources.Cluster.Type != "AWS::SageMaker::Cluster" {
+		return errors.New("its CloudFormation takes only the template of a HyperPod cluster")
+	}
+	s.template, s.Status, s.Tags = c.form.Get("TemplateBody"), status, nil
+	for n := 1; c.form.Has(fmt.Sprintf("Tags.member.%d.Key", n)); n++ {
+		s.Tags = append(s.Tags, struct{ Key, Value string }{c.form.Get(fmt.Sprintf("Tags.member.%d.Key", n)), c.form.Get(fmt.Sprintf("Tags.member.%d.Value", n))})
+	}
+	return nil
+}
+
+func hyperPodPatches(place awsclient.Place) patches {
+	var (
+		stacks []*cloudFormationStack
+		made   int
+	)
+	type identified struct {
+		ID string `xml:"StackId"`
+	}
+	arn := func(service, resource string) string {
+		return fmt.Sprintf("arn:%s:%s:%s:%s:%s", place.Partition(), service, place.Region, place.Account, resource)
+	}
+	named := func(c *call) int {
+		return slices.IndexFunc(stacks, func(s *cloudFormationStack) bool {
+			return s.ID == c.form.Get("StackName") || s.Name == c.form.Get("StackName")
+		})
+	}
+	onStack := func(handle func(*call, *cloudFormationStack) (*reply, error)) patch {
+		return func(_ context.Context, c *call) (*reply, error) {
+			if i := named(c); i >= 0 {
+				return handle(c, stacks[i])
+			}
+			return c.refuse("ValidationError", "Stack with id "+c.form.Get("StackName")+" does not exist"), nil
+		}
+	}
+	list := func(c *call, some ...*cloudFormationStack) (*reply, error) {
+		return succeed(c, struct {
+			Stacks []*cloudFormationStack `xml:"Stacks>member"`
+		}{some})
+	}
+	return patches{
+		{"cloudformation", "CreateStack"}: func(_ context.Context, c *call) (*reply, error) {
+			name := c.form.Get("StackName")
+			if named(c) >= 0 {
+				return c.refuse("AlreadyExistsException", "Stack ["+name+"] already exists"), nil
+			}
+			made++
+			created := &cloudFormationStack{Name: name, ID: arn("cloudformation", fmt.Sprintf("stack/%s/%d", name, made))}
+			created.Outputs = append(created.Outputs, struct{ OutputKey, OutputValue string }{hyperpod.ArnOutput, arn("sagemaker", fmt.Sprintf("cluster/%012d", made))})
+			if err := created.take(c, "CREATE_COMPLETE"); err != nil {
+				return nil, err
+			}
+			stacks = append(stacks, created)
+			return succeed(c, identified{created.ID})
+		},
+		{"cloudformation", "UpdateStack"}: onStack(func(c *call, s *cloudFormationStack) (*reply, error) {
+			if err := s.take(c, "UPDATE_COMPLETE"); err != nil {
+				return nil, err
+			}
+			return succeed(c, identified{s.ID})
+		}),
+		{"cloudformation", "DescribeStacks"}: func(ctx context.Context, c *call) (*reply, error) {
+			if !c.form.Has("StackName") {
+				return list(c, stacks...)
+			}
+			return onStack(func(c *call, s *cloudFormationStack) (*reply, error) { return list(c, s) })(ctx, c)
+		},
+		{"cloudformation", "GetTemplate"}: onStack(func(c *call, s *cloudFormationStack) (*reply, error) {
+			return succeed(c, struct{ TemplateBody string }{s.template})
+		}),
+		{"cloudformation", "DeleteStack"}: func(_ context.Context, c *call) (*reply, error) {
+			if i := named(c); i >= 0 {
+				stacks = slices.Delete(stacks, i, i+1)
+			}
+			return succeed(c, struct{}{})
+		},
+	}
+}
