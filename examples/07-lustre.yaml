@@ -1,6 +1,7 @@
 # FSx for Lustre on ordinary nodes: two links to S3, a claim in each of two namespaces, and a chart that follows them.
 name: shared
 region: us-east-2
+tags: {team: research}
 
 network:
   zones: [us-east-2a, us-east-2b]

@@ -38,6 +38,8 @@ func readCall(r *http.Request) (*call, error) {
 			return nil, fmt.Errorf("the form cannot be read: %w", err)
 		}
 		c.action = c.form.Get("Action")
+	case c.service == "s3" && r.URL.Query().Has("policy"):
+		c.action = r.Method + " ?policy"
 	default:
 		c.action = r.Method + " " + r.URL.Path
 	}

@@ -69,6 +69,7 @@ func New(options Options) *Gateway {
 		placementGroupPatches(options.Place),
 		autoScalingPatches(m),
 		instanceRefreshPatches(),
+		bucketPolicyPatches(),
 		lustrePatches(options.Place),
 		hyperPodPatches(options.Place),
 	} {

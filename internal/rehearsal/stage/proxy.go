@@ -9,10 +9,14 @@ import (
 )
 
 // Proxy is the HTTP proxy of every program in a rehearsal. It tunnels to the
-// API server, as cluster.proxyUrl would, and refuses and notes all else.
+// API server, as cluster.proxyUrl would, passes S3 Control's calls to the
+// gateway, and refuses and notes all else.
 type Proxy struct {
 	URL     string
 	allowed string
+	// s3Control is the gateway's address behind the account id, a name that the SDK makes and no resolver knows.
+	s3Control string
+	gateway   http.Handler
 
 	mu      sync.Mutex
 	refused []string
@@ -26,6 +30,10 @@ func (p *Proxy) Refused() []string {
 }
 
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if p.gateway != nil && r.Host == p.s3Control {
+		p.gateway.ServeHTTP(w, r)
+		return
+	}
 	if r.Method != http.MethodConnect || r.Host != p.allowed {
 		p.mu.Lock()
 		p.refused = append(p.refused, r.Host)

@@ -86,7 +86,10 @@ func (s *Stage) start(ctx context.Context) error {
 		Log:       calls,
 	})
 	s.AWS = awsclient.Local(gatewayURL, s.Place.Region)
-	s.Proxy = &Proxy{URL: "http://" + at.proxy.Addr().String(), allowed: at.apiServer.String()}
+	s.Proxy = &Proxy{
+		URL: "http://" + at.proxy.Addr().String(), allowed: at.apiServer.String(),
+		s3Control: s.Place.Account + "." + at.gateway.Addr().String(), gateway: front,
+	}
 	s.serve(at.gateway, front)
 	s.serve(at.webhook, tokenWebhook{authenticate: front.Authenticate, log: calls})
 	s.serve(at.proxy, s.Proxy)
