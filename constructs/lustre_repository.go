@@ -93,11 +93,15 @@ func (s site) link(fileSystemID string, b bucket, o RepositoryOptions) dependabl
 		FileSystemPath:              tftext.Ptr(o.Path),
 		DataRepositoryPath:          tftext.Ptr(strings.TrimSuffix("s3://"+b.name+"/"+o.Prefix, "/")),
 		BatchImportMetaDataOnCreate: true,
-		S3:                          &association.FsxDataRepositoryAssociationS3{},
 		Timeouts:                    &association.FsxDataRepositoryAssociationTimeouts{Create: new("60m"), Update: new("60m"), Delete: new("60m")},
 	}
-	// Each list is given even if it is empty, or the provider would keep the old one.
-	config.S3.AutoImportPolicy = &association.FsxDataRepositoryAssociationS3AutoImportPolicy{Events: cmp.Or(tftext.List(o.Import), &[]*string{})}
-	config.S3.AutoExportPolicy = &association.FsxDataRepositoryAssociationS3AutoExportPolicy{Events: cmp.Or(tftext.List(o.Export), &[]*string{})}
+	// The provider drops a policy with no events, and would then plan to add it for ever.
+	var policies association.FsxDataRepositoryAssociationS3
+	if len(o.Import) > 0 {
+		config.S3, policies.AutoImportPolicy = &policies, &association.FsxDataRepositoryAssociationS3AutoImportPolicy{Events: tftext.List(o.Import)}
+	}
+	if len(o.Export) > 0 {
+		config.S3, policies.AutoExportPolicy = &policies, &association.FsxDataRepositoryAssociationS3AutoExportPolicy{Events: tftext.List(o.Export)}
+	}
 	return association.NewFsxDataRepositoryAssociation(s.scope, new("link"), config)
 }

@@ -41,7 +41,7 @@ func TestLustreFollowsItsRulesAndIsProtected(t *testing.T) {
 
 func TestLinksImportWhatIsThereAndNeverExportDeletionsUnasked(t *testing.T) {
 	stack := variant(t, "07-lustre", "", "checkpoints: {}", "checkpoints: {}\n    theirs: {bucket: lake, prefix: /raw/}").Stack("lustre")
-	for name, export := range map[string]string{"checkpoints": `["NEW","CHANGED"]`, "datasets": "[]", "theirs": "[]"} {
+	for name, export := range map[string]string{"checkpoints": `["NEW","CHANGED"]`, "datasets": "null", "theirs": "null"} {
 		stack.Expect("aws_fsx_data_repository_association.*"+name+"*", map[string]string{
 			"file_system_path": "/" + name, "batch_import_meta_data_on_create": "true", "s3.auto_export_policy.events": export,
 		})

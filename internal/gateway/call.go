@@ -40,6 +40,8 @@ func readCall(r *http.Request) (*call, error) {
 		c.action = c.form.Get("Action")
 	case c.service == "s3" && r.URL.Query().Has("policy"):
 		c.action = r.Method + " ?policy"
+	case c.service == "s3" && r.Method == http.MethodPut && r.URL.RawQuery == "" && !strings.Contains(strings.Trim(r.URL.Path, "/"), "/"):
+		c.action = "CreateBucket"
 	default:
 		c.action = r.Method + " " + r.URL.Path
 	}

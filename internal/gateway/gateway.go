@@ -70,6 +70,7 @@ func New(options Options) *Gateway {
 		autoScalingPatches(m),
 		instanceRefreshPatches(),
 		bucketPolicyPatches(),
+		bucketTagPatches(m, awsclient.Local(options.MotoURL, options.Place.Region).S3),
 		lustrePatches(options.Place),
 		hyperPodPatches(options.Place),
 	} {

@@ -2,15 +2,18 @@ package gateway
 
 import (
 	"context"
+	"encoding/xml"
 	"net/http"
 	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 )
 
 // bucketPolicyPatches store bucket policies. moto would enforce them without
 // their conditions, so one that only demands TLS would deny everything.
 func bucketPolicyPatches() patches {
 	policies := map[string][]byte{}
-	bucket := func(c *call) string { return strings.Trim(c.request.URL.Path, "/") }
 	return patches{
 		{"s3", "PUT ?policy"}: func(_ context.Context, c *call) (*reply, error) {
 			policies[bucket(c)] = c.body
@@ -30,3 +33,19 @@ func bucketPolicyPatches() patches {
 		},
 	}
 }
+
+// bucketTagPatches keep the tags that a bucket is created with, which moto drops.
+func bucketTagPatches(m moto, direct *s3.Client) patches {
+	return patches{{"s3", "CreateBucket"}: func(ctx context.Context, c *call) (*reply, error) {
+		var asked struct {
+			Tags []types.Tag `xml:"Tags>Tag"`
+		}
+		answer, err := m.forward(ctx, c)
+		if err == nil && answer.ok() && xml.Unmarshal(c.body, &asked) == nil && len(asked.Tags) > 0 {
+			_, err = direct.PutBucketTagging(ctx, &s3.PutBucketTaggingInput{Bucket: new(bucket(c)), Tagging: &types.Tagging{TagSet: asked.Tags}})
+		}
+		return answer, err
+	}}
+}
+
+func bucket(c *call) string { return strings.Trim(c.request.URL.Path, "/") }
