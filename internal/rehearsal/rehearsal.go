@@ -54,6 +54,10 @@ type rehearsal struct {
 
 // Run rehearses a platform, which it changes on the way. Its folder is kept only if it fails.
 func Run(ctx context.Context, platform *config.Platform, options Options) error {
+	engine, err := deploy.Engine(options.Tools)
+	if err != nil {
+		return err
+	}
 	dir, err := os.MkdirTemp("", "drydock-")
 	if err != nil {
 		return fmt.Errorf("cannot make a folder for the rehearsal: %w; set TMPDIR to one you can write to", err)
@@ -62,18 +66,14 @@ func Run(ctx context.Context, platform *config.Platform, options Options) error 
 		return err
 	}
 	r := &rehearsal{Options: options, platform: platform, dir: dir}
-	if err = r.run(ctx); err != nil && ctx.Err() == nil {
+	if err = r.run(ctx, engine); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("%w\nThe rehearsal failed. Its logs are in %s", err, filepath.Join(dir, "logs"))
 	}
 	return errors.Join(err, os.RemoveAll(dir))
 }
 
-func (r *rehearsal) run(outer context.Context) error {
+func (r *rehearsal) run(outer context.Context, engine string) error {
 	began := time.Now()
-	engine, err := deploy.Engine(r.Tools)
-	if err != nil {
-		return err
-	}
 	r.printf("Rehearsing %s in %s with %s, in %s\n\n", r.platform.Name, r.platform.Region, filepath.Base(engine), r.dir)
 	done := r.begin("start services")
 	services, ctx, err := stage.Start(outer, stage.Options{
