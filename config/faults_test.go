@@ -219,7 +219,7 @@ network:
   zones: [us-west-2a, us-west-2b]
   nat: double
 cluster:
-  verison: "1.36"
+  vresion: "1.36"
 nodeGroups:
   a:
     instanceTypes: [m7i.large]
@@ -228,7 +228,7 @@ nodeGroups:
     diskGiB: 20GiB
 `)
 	_, faults := config.Load(file)
-	want := []string{":5:8: network.nat: \"double\"", ":7:3: cluster.verison:", ":11:10: nodeGroups.a.min: \"4\"", ":13:14: nodeGroups.a.diskGiB: \"20GiB\""}
+	want := []string{":5:8: network.nat: \"double\"", ":7:3: cluster.vresion:", ":11:10: nodeGroups.a.min: \"4\"", ":13:14: nodeGroups.a.diskGiB: \"20GiB\""}
 	if len(faults) != len(want) {
 		t.Fatalf("got %q", faults)
 	}

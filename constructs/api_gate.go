@@ -2,7 +2,6 @@ package constructs
 
 import (
 	"cmp"
-	"strconv"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -33,29 +32,22 @@ type APIGate struct {
 
 // NewAPIGate creates the gate for one stack's Kubernetes resources.
 func NewAPIGate(scope cdk.Construct, id string, props APIGateProps) (*APIGate, error) {
-	timeout := cmp.Or(props.TimeoutSeconds, 180)
+	cluster, timeout := props.Cluster, cmp.Or(props.TimeoutSeconds, 180)
 	var faults fault.List
-	props.Cluster.checkConnection(&faults)
+	cluster.checkConnection(&faults)
 	faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
 	check.Between(&faults, fault.At("TimeoutSeconds"), timeout, 1, 3600)
 
 	return build(within(scope, nil, props.DependsOn), id, faults, func(s site) *APIGate {
-		gate := s.terraformData("wait", tftext.Escape(props.Cluster.Name))
-		gate.AddOverride(new("triggers_replace"), tftext.List([]string{props.Cluster.Endpoint}))
+		gate := s.terraformData("wait", tftext.Escape(cluster.Name))
+		gate.AddOverride(new("triggers_replace"), tftext.List([]string{cluster.Endpoint}))
 		gate.SetProvisioners(&[]any{&cdktf.LocalExecProvisioner{
 			Type:    new("local-exec"),
 			Command: tftext.Ptr(apigate.Command),
-			Environment: tftext.Map(map[string]string{
-				apigate.ScriptVariable: apigate.Script,
-				"CLUSTER_NAME":         props.Cluster.Name,
-				"CLUSTER_REGION":       props.Cluster.Region,
-				"CLUSTER_ENDPOINT":     props.Cluster.Endpoint,
-				"CLUSTER_CA":           props.Cluster.CertificateAuthority,
-				"CLUSTER_PROXY":        props.Cluster.ProxyURL,
-				"CALLER_PROFILE":       props.Credentials.Profile,
-				"CALLER_ROLE":          props.Credentials.AssumeRole,
-				"WAIT_SECONDS":         strconv.Itoa(timeout),
-			}),
+			Environment: tftext.Map(apigate.Target{
+				Name: cluster.Name, Region: cluster.Region, Endpoint: cluster.Endpoint, CertificateAuthority: cluster.CertificateAuthority,
+				Proxy: cluster.ProxyURL, Profile: props.Credentials.Profile, Role: props.Credentials.AssumeRole, WaitSeconds: timeout,
+			}.Env()),
 		}})
 		return &APIGate{Construct: s.scope, Resource: gate}
 	})

@@ -10,6 +10,8 @@ import (
 	"github.com/drydock/drydock/constructs"
 )
 
+var storageClassOutput = output{"storage_class", "The StorageClass of the claims"}
+
 func fillVolumes(s *stack) error {
 	s.follow(config.AddonsStack)
 	cluster, err := s.connect()
@@ -27,7 +29,7 @@ func fillVolumes(s *stack) error {
 		return err
 	}
 	props := constructs.LustreVolumesProps{
-		LustreVolumesOptions: s.Lustre.LustreVolumesOptions, FileSystem: s.readLustre(), Driver: driver,
+		Name: "lustre", LustreVolumesOptions: s.Lustre.LustreVolumesOptions, FileSystem: s.readLustre(), Driver: driver,
 		ClientSecurityGroups: map[string]string{}, SampleImageRegistry: driverProps.ImageRegistry,
 	}
 	if s.Needs(config.NodesStack) {
@@ -43,6 +45,7 @@ func fillVolumes(s *stack) error {
 	if err != nil {
 		return err
 	}
+	publish(s, storageClassOutput, props.Name)
 	mountable := []cdktf.ITerraformDependable{driver.Resource}
 	for _, claim := range slices.Sorted(maps.Keys(volumes.Claims)) {
 		mountable = append(mountable, volumes.Claims[claim])

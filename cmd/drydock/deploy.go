@@ -9,10 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/deploy"
-	"github.com/drydock/drydock/internal/fetch"
 	"github.com/drydock/drydock/internal/tools"
 )
 
@@ -24,15 +22,13 @@ func deployCommand() *cobra.Command {
 	}
 	flags := addDriverFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		platform, driver, err := flags.driver(cmd)
+		driver, err := flags.driver(cmd)
 		if err != nil {
 			return err
 		}
 		stack := strings.Join(args, "")
-		if stack == "" || stack == config.HyperPodStack {
-			if err := fetch.Charts(cmd.Context(), platform, app.ChartsDir(platform), cmd.ErrOrStderr()); err != nil {
-				return err
-			}
+		if err := fetchFor(cmd, driver.Platform, stack); err != nil {
+			return err
 		}
 		return driver.Deploy(cmd.Context(), stack)
 	}
@@ -53,11 +49,16 @@ func destroyCommand() *cobra.Command {
 		if err := os.Setenv("DRYDOCK_PREFLIGHT", "warn"); err != nil {
 			return err
 		}
-		_, driver, err := flags.driver(cmd)
+		driver, err := flags.driver(cmd)
 		if err != nil {
 			return err
 		}
-		destroyed, err := driver.Destroy(cmd.Context(), strings.Join(args, ""))
+		stack := strings.Join(args, "")
+		// An engine may plan before it destroys, but a chart that cannot be had must not stop the attempt.
+		if err := fetchFor(cmd, driver.Platform, stack); err != nil {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", err)
+		}
+		destroyed, err := driver.Destroy(cmd.Context(), stack)
 		if err == nil && len(destroyed) == 0 {
 			fmt.Fprintln(cmd.OutOrStdout(), "Nothing to destroy: the state is empty.")
 		}
@@ -79,26 +80,26 @@ func addDriverFlags(cmd *cobra.Command) driverFlags {
 }
 
 // driver synthesizes the platform into its own folder, and returns what deploys it from there.
-func (f driverFlags) driver(cmd *cobra.Command) (*config.Platform, *deploy.Driver, error) {
+func (f driverFlags) driver(cmd *cobra.Command) (*deploy.Driver, error) {
 	platform, err := app.Load(*f.config, cmd.ErrOrStderr())
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if !*f.autoApprove && !term.IsTerminal(int(os.Stdin.Fd())) {
-		return nil, nil, errors.New("there is no terminal on which to approve the plans; pass --auto-approve")
+		return nil, errors.New("there is no terminal on which to approve the plans; pass --auto-approve")
 	}
 	box, err := ensureTools(cmd.Context(), tools.Deploy)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	driver := &deploy.Driver{
-		OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: os.Environ(),
+		Platform: platform, OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: os.Environ(),
 		AutoApprove: *f.autoApprove, Run: deploy.OnTerminal,
 	}
 	if driver.Engine, err = deploy.Engine(box); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer app.Close() // or Node would complain of a later Ctrl-C
 	driver.Stacks, err = app.Synth(platform, app.Places{OutDir: driver.OutDir})
-	return platform, driver, err
+	return driver, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/fetch"
 )
@@ -15,13 +16,13 @@ func fetchCommand() *cobra.Command {
 		Short: "Get HyperPod's dependency chart, which is published only in git",
 		Args:  cobra.NoArgs,
 	}
-	config := configFlag(cmd)
+	file := configFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		platform, err := app.Load(*config, cmd.ErrOrStderr())
+		platform, err := app.Load(*file, cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}
-		if err := fetch.Charts(cmd.Context(), platform, app.ChartsDir(platform), cmd.ErrOrStderr()); err != nil {
+		if err := fetchFor(cmd, platform, ""); err != nil {
 			return err
 		}
 		if folder := fetch.Folder(platform, app.ChartsDir(platform)); folder != "" {
@@ -32,4 +33,12 @@ func fetchCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+// fetchFor gets what the named stack needs, or what any stack does if the name is empty.
+func fetchFor(cmd *cobra.Command, platform *config.Platform, stack string) error {
+	if stack != "" && stack != config.HyperPodStack {
+		return nil
+	}
+	return fetch.Charts(cmd.Context(), platform, app.ChartsDir(platform), cmd.ErrOrStderr())
 }

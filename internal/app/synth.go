@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/jsiierr"
 	"github.com/drydock/drydock/stacks"
 )
@@ -79,8 +78,7 @@ func synthInto(dir string, p *config.Platform, places stacks.Places) (_ []Stack,
 	var synthesized []Stack
 	for _, stack := range composed {
 		described := Stack{Name: *stack.Node().Id()}
-		described.Kubernetes = described.Name == config.AddonsStack ||
-			described.Name == config.NodesStack && p.Cluster != nil && p.Cluster.NodeAuth == constructs.NodeAuthAwsAuth
+		described.Kubernetes = stack.Node().TryFindChild(new("api")) != nil // its gate
 		for _, dependency := range *stack.Dependencies() {
 			described.DependsOn = append(described.DependsOn, *dependency.Node().Id())
 		}

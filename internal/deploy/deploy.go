@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 )
 
@@ -24,6 +25,7 @@ type Runner func(ctx context.Context, step Step, cmd *exec.Cmd) error
 
 // Driver deploys and destroys one platform.
 type Driver struct {
+	Platform *config.Platform
 	// OutDir is the folder that was synthesized into.
 	OutDir string
 	// Stacks are in deploy order.
@@ -48,6 +50,9 @@ func (d *Driver) Deploy(ctx context.Context, name string) error {
 		}
 	}
 	for _, stack := range stacks {
+		if err := d.checkAPI(ctx, stack); err != nil {
+			return err
+		}
 		if err := d.apply(ctx, stack); err != nil {
 			return err
 		}

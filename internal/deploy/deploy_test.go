@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/deploy"
 )
@@ -157,4 +159,22 @@ func TestADismissedPlanStopsTheRest(t *testing.T) {
 	p.dismiss = "cluster"
 	p.expect(p.Deploy(t.Context(), ""), "cluster was not approved", "deploy network", "deploy cluster")
 	p.expect(p.destroy(""), "cluster still holds resources", "destroy nodes", "destroy cluster")
+}
+
+func TestRedeployNamesWhyKubernetesCannotBeReached(t *testing.T) {
+	p := newPlatform(t, "network", "nodes")
+	p.write("cluster/state", `{"outputs":{"endpoint":{"value":"https://127.0.0.1:1"},"certificate_authority":{"value":"Q0E="}}}`)
+	p.write("bin/aws", "#!/bin/sh\necho \"no session for $*\" >&2\nexit 1\n")
+	p.write("bin/curl", "#!/bin/sh\nexit 1\n")
+	p.Env = []string{"PATH=" + filepath.Join(p.OutDir, "bin") + ":" + os.Getenv("PATH")}
+	p.Platform = &config.Platform{Name: "demo", Region: "us-west-2", Cluster: &constructs.EksClusterOptions{}}
+	p.Stacks[2].Kubernetes = true
+	p.expect(p.Deploy(t.Context(), "nodes"), "no session for eks get-token --cluster-name demo")
+}
+
+func TestBucketThatKeepsItsContentCountsAsProtected(t *testing.T) {
+	p := newPlatform(t, "cluster")
+	p.write("network/cdk.tf.json", `{"resource":{"aws_s3_bucket":{"b":{"force_destroy":true}}}}`)
+	p.write("network/state", `{"resources":[{"mode":"managed","type":"aws_s3_bucket","name":"b","instances":[{"attributes":{"force_destroy":false}}]}]}`)
+	p.expect(p.destroy(""), "aws_s3_bucket.b (`protect: false` is not deployed yet)")
 }

@@ -131,7 +131,7 @@ func (r *rehearsal) prepare(ctx context.Context) error {
 		r.charts.Helm = r.Tools.Path("helm")
 	}
 	r.driver = &deploy.Driver{
-		OutDir: r.places().OutDir, CDKTF: r.Tools.Path("cdktf"), Engine: r.stage.Engine,
+		Platform: r.platform, OutDir: r.places().OutDir, CDKTF: r.Tools.Path("cdktf"), Engine: r.stage.Engine,
 		Env: r.stage.Env, AutoApprove: true, Run: r.runStep,
 	}
 	return r.charts.SupplyFetched(ctx, r.platform, r.places().ChartsDir)

@@ -1,0 +1,50 @@
+package deploy
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/apigate"
+	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/process"
+)
+
+// A cluster that was in use before answers at once or not at all, so this is shorter than a new stack's own wait.
+const apiWaitSeconds = 30
+
+// checkAPI names why a stack that was deployed before cannot reach Kubernetes
+// now. The stack's own gate runs only when it is created, and on later
+// deploys the providers would say no more than "Unauthorized" or "timeout".
+func (d *Driver) checkAPI(ctx context.Context, stack app.Stack) error {
+	if !stack.Kubernetes {
+		return nil
+	}
+	if held, err := d.state(ctx, stack); err != nil || !held.deployed() {
+		return err
+	}
+	outputs, err := d.Outputs(ctx, d.Stacks[slices.IndexFunc(d.Stacks, func(s app.Stack) bool { return s.Name == config.ClusterStack })])
+	if err != nil {
+		return err
+	}
+	p := d.Platform
+	target := apigate.Target{Name: p.Name, Region: p.Region, Proxy: p.Cluster.ProxyURL, Profile: p.Profile, Role: p.AssumeRole, WaitSeconds: apiWaitSeconds}
+	if errors.Join(json.Unmarshal(outputs["endpoint"], &target.Endpoint), json.Unmarshal(outputs["certificate_authority"], &target.CertificateAuthority)) != nil {
+		return fmt.Errorf("stack %s needs the cluster's outputs, and there are none; deploy the cluster stack", stack.Name)
+	}
+	var reason strings.Builder
+	cmd := exec.Command("sh", "-c", apigate.Script)
+	cmd.Env, cmd.Stderr = slices.Clone(d.Env), &reason
+	for name, value := range target.Env() {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	if err := process.Run(ctx, cmd); err != nil {
+		return fmt.Errorf("stack %s was not started. %s (%w)", stack.Name, strings.TrimSpace(reason.String()), err)
+	}
+	return nil
+}
