@@ -43,7 +43,7 @@ test: lint
 	$(TEST) -tags rehearsal -count 1 -timeout 30m -v -run '^TestRehearseDefault$$' ./test/rehearsal
 
 test-full: test
-	$(TEST) -tags rehearsal -count 1 -timeout 120m -v -skip '^TestRehearseDefault$$' ./test/rehearsal
+	$(TEST) -tags rehearsal -count 1 -timeout 120m -parallel 3 -v -skip '^TestRehearseDefault$$' ./test/rehearsal
 
 snapshots:
 	go test . -run '^Test(Snapshots|Reference)$$' -update

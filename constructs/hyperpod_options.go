@@ -98,7 +98,9 @@ func (o HyperPodClusterOptions) Validate(cluster Cluster, vpc Vpc) fault.List {
 		}
 	}
 	o = o.WithDefaults(cluster.Name, vpc)
-	hyperPodName.Check(&faults, fault.At("name"), o.Name)
+	if o.Name != cluster.Name || check.Name.Matches(cluster.Name) { // or the fault is the cluster's
+		hyperPodName.Check(&faults, fault.At("name"), o.Name)
+	}
 	vpc.checkZone(&faults, fault.At("zone"), o.Zone)
 	if count := len(o.InstanceGroups); count == 0 || count > 100 {
 		faults.Add(fault.At("instanceGroups"), "", fmt.Sprintf("has %d groups", count), "give 1 to 100")

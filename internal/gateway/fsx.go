@@ -131,12 +131,12 @@ func (l *lustre) update(in *fsx.UpdateFileSystemInput) (out fsx.UpdateFileSystem
 	return out, nil
 }
 
+// delete always answers that the file system is gone. Told of a deletion under
+// way, the provider would wait ten minutes before it first looked.
 func (l *lustre) delete(in *fsx.DeleteFileSystemInput) (out fsx.DeleteFileSystemOutput, refused *refusal) {
-	if _, refused = l.find(in.FileSystemId); refused == nil {
-		delete(l.fileSystems, *in.FileSystemId)
-		maps.DeleteFunc(l.links, func(_ string, link *types.DataRepositoryAssociation) bool {
-			return *link.FileSystemId == *in.FileSystemId
-		})
-	}
+	id := aws.ToString(in.FileSystemId)
+	delete(l.fileSystems, id)
+	maps.DeleteFunc(l.links, func(_ string, link *types.DataRepositoryAssociation) bool { return *link.FileSystemId == id })
+	_, refused = l.find(&id)
 	return out, refused
 }
