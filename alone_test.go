@@ -156,6 +156,30 @@ var constructsAlone = map[string]func(host) error{
 		props.ImageRegistry = "registry.example/mirror"
 		return errorOf(drydock.NewDevicePlugin(h.TerraformStack, "neuron", props))
 	},
+	"NomadEfs": func(h host) error {
+		efs, err := drydock.NewNomadEfs(h.TerraformStack, "efs", drydock.NomadEfsProps{
+			Name: "own", Provider: h.aws, DependsOn: h.first,
+			Vpc: drydock.Vpc{ID: ownVpc.ID, Zones: []string{"usw2-az1"}, PrivateSubnets: map[string]string{"usw2-az1": "subnet-0000000000000000a"}},
+			NomadEfsOptions: drydock.NomadEfsOptions{
+				Zone: "usw2-az1", ThroughputMiBps: 64, KmsKeyArn: "arn:aws:kms:us-west-2:123456789012:key/files", Backup: new(false),
+				Volumes: map[string]drydock.EfsVolumeOptions{"all": {UID: new(0), Path: "/"}, "home": {}},
+			},
+		})
+		if err != nil {
+			return err
+		}
+		return errorOf(efs.Volumes.AllowMountFrom(h.TerraformStack, "clients", drydock.EfsClients{
+			RoleArn: "arn:aws:iam::123456789012:role/clients", SecurityGroupID: "sg-00000000000000003", Provider: h.aws, DependsOn: h.first,
+		}))
+	},
+	"NomadCluster": func(h host) error {
+		return errorOf(drydock.NewNomadCluster(h.TerraformStack, "nomad", drydock.NomadClusterProps{
+			Name: "own", Region: "us-west-2", Vpc: ownVpc, Provider: h.aws, DependsOn: h.first, Tags: map[string]string{"team": "batch"},
+			NomadClusterOptions: drydock.NomadClusterOptions{
+				Version: "2.0.4", Servers: drydock.NomadMachineOptions{Count: new(5)}, Clients: drydock.NomadMachineOptions{Count: new(0)},
+			},
+		}))
+	},
 	"Chart": func(h host) error {
 		return errorOf(drydock.NewChart(h.TerraformStack, "cache", drydock.ChartProps{
 			Provider: h.helm, DependsOn: h.first,

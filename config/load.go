@@ -45,5 +45,6 @@ func (p *Platform) resolvePaths() map[string]string {
 			p.Charts[name] = chart
 		}
 	}
+	p.resolveNomadJobs(asWritten)
 	return asWritten
 }

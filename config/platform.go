@@ -37,6 +37,7 @@ type Platform struct {
 	Namespaces map[string]constructs.NamespaceOptions        `yaml:"namespaces"`
 	Identities map[string]constructs.WorkloadIdentityOptions `yaml:"identities"`
 	Charts     map[string]Chart                              `yaml:"charts"`
+	Nomad      *Nomad                                        `yaml:"nomad"`
 
 	// Dir is the folder of the file. Load has made the paths in the options absolute.
 	Dir string `yaml:"-"`
@@ -85,6 +86,9 @@ func (p *Platform) Unprotect() {
 	p.Protect = new(false)
 	if p.Cluster != nil {
 		p.Cluster.Protect = nil
+	}
+	if p.Needs(EfsStack) {
+		p.Nomad.Efs.Protect = nil
 	}
 }
 

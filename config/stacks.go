@@ -13,10 +13,14 @@ const (
 	ClusterStack = "cluster"
 	NodesStack   = "nodes"
 	AddonsStack  = "addons"
+	EfsStack     = "efs"
+	NomadStack   = "nomad"
 )
 
 // StackNames lists every stack that a platform can have, in deploy order.
-func StackNames() []string { return []string{NetworkStack, ClusterStack, NodesStack, AddonsStack} }
+func StackNames() []string {
+	return []string{NetworkStack, EfsStack, ClusterStack, NodesStack, AddonsStack, NomadStack}
+}
 
 // Needs reports whether the configuration has anything to put in a stack.
 func (p *Platform) Needs(stack string) bool {
@@ -29,6 +33,10 @@ func (p *Platform) Needs(stack string) bool {
 		return len(p.NodeGroups) > 0
 	case AddonsStack:
 		return len(p.NodeGroups)+len(p.Namespaces)+len(p.Identities) > 0
+	case EfsStack:
+		return p.Nomad != nil && p.Nomad.Efs != nil
+	case NomadStack:
+		return p.Nomad != nil
 	default:
 		return false
 	}
@@ -42,6 +50,6 @@ func (p *Platform) checkStacks(faults *fault.List) {
 		}
 	})
 	if !slices.ContainsFunc(StackNames(), p.Needs) && len(p.Retire) == 0 {
-		faults.Add(fault.At("cluster"), "", "is missing, so there is nothing to build in the existing network", "add a cluster section")
+		faults.Add(fault.At("cluster"), "", "is missing, so there is nothing to build in the existing network", "add a cluster or a nomad section")
 	}
 }

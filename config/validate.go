@@ -29,6 +29,7 @@ func (p *Platform) Validate() fault.List {
 	p.checkNamespaces(&faults)
 	p.checkIdentities(&faults)
 	p.checkCharts(&faults)
+	p.checkNomad(&faults)
 	return faults
 }
 

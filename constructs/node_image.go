@@ -1,10 +1,6 @@
 package constructs
 
-import (
-	"strings"
-
-	"github.com/drydock/drydock/internal/providers/aws/dataawsssmparameter"
-)
+import "strings"
 
 // image is AWS's image for a group's OS and hardware.
 type image struct {
@@ -41,7 +37,5 @@ func (g nodeBuilder) image() image { return imageFor(g.OS, g.Hardware(), g.Clust
 // pinImage reads an image parameter, whose name holds the version, the OS and
 // the architecture, and holds its value until one of them or a revision changes.
 func (g nodeBuilder) pinImage(parameter string) *string {
-	current := dataawsssmparameter.NewDataAwsSsmParameter(g.scope, new("current-image"),
-		&dataawsssmparameter.DataAwsSsmParameterConfig{Provider: g.provider, Name: &parameter})
-	return new(g.pin("image", current.InsecureValue(), parameter, g.Cluster.ImageRevision, g.ImageRevision))
+	return g.pinParameter(parameter, g.Cluster.ImageRevision, g.ImageRevision)
 }

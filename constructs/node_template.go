@@ -8,31 +8,13 @@ import (
 
 // templateConfig returns what the launch templates of both kinds of group share.
 func (g nodeBuilder) templateConfig() *launchtemplate.LaunchTemplateConfig {
-	hops := 1
+	config := g.privateTemplate(g.fullName(), g.Tags)
 	if g.PodsUseNodeRole {
-		hops = 2
+		config.MetadataOptions.HttpPutResponseHopLimit = number(2)
 	}
-	config := &launchtemplate.LaunchTemplateConfig{
-		Provider: g.provider, DependsOn: g.after(),
-		NamePrefix:           namePrefix(g.fullName(), 99),
-		UpdateDefaultVersion: true,
-		ImageId:              tftext.Ptr(g.ImageID),
-		KeyName:              tftext.Ptr(g.KeyName),
-		UserData:             g.userData(),
-		BlockDeviceMappings:  g.disks(),
-		NetworkInterfaces:    g.interfaces(),
-		Placement:            g.placement(),
-		MetadataOptions: &launchtemplate.LaunchTemplateMetadataOptions{
-			HttpEndpoint: new("enabled"), HttpTokens: new("required"), HttpPutResponseHopLimit: number(hops),
-		},
-	}
-	var tagSpecifications []*launchtemplate.LaunchTemplateTagSpecifications
-	for _, resourceType := range []string{"instance", "volume", "network-interface"} {
-		tagSpecifications = append(tagSpecifications, &launchtemplate.LaunchTemplateTagSpecifications{
-			ResourceType: &resourceType, Tags: tftext.Map(nameTag(g.fullName()), g.Tags),
-		})
-	}
-	config.TagSpecifications = tagSpecifications
+	config.ImageId, config.KeyName = tftext.Ptr(g.ImageID), tftext.Ptr(g.KeyName)
+	config.UserData, config.BlockDeviceMappings = g.userData(), g.disks()
+	config.NetworkInterfaces, config.Placement = g.interfaces(), g.placement()
 	if g.CapacityReservationID != "" {
 		config.CapacityReservationSpecification = &launchtemplate.LaunchTemplateCapacityReservationSpecification{
 			CapacityReservationTarget: &launchtemplate.LaunchTemplateCapacityReservationSpecificationCapacityReservationTarget{
@@ -48,16 +30,11 @@ func (g nodeBuilder) templateConfig() *launchtemplate.LaunchTemplateConfig {
 }
 
 func (g nodeBuilder) disks() []*launchtemplate.LaunchTemplateBlockDeviceMappings {
-	disk := func(device string, sizeGiB *float64) *launchtemplate.LaunchTemplateBlockDeviceMappings {
-		return &launchtemplate.LaunchTemplateBlockDeviceMappings{DeviceName: &device, Ebs: &launchtemplate.LaunchTemplateBlockDeviceMappingsEbs{
-			VolumeType: new("gp3"), VolumeSize: sizeGiB, Encrypted: new("true"), DeleteOnTermination: new("true"),
-		}}
-	}
 	if g.OS == Bottlerocket {
 		// The first disk holds only the OS, and keeps the image's size.
-		return []*launchtemplate.LaunchTemplateBlockDeviceMappings{disk("/dev/xvda", nil), disk("/dev/xvdb", number(g.DiskGiB))}
+		return []*launchtemplate.LaunchTemplateBlockDeviceMappings{encryptedDisk("/dev/xvda", nil), encryptedDisk("/dev/xvdb", number(g.DiskGiB))}
 	}
-	return []*launchtemplate.LaunchTemplateBlockDeviceMappings{disk("/dev/xvda", number(g.DiskGiB))}
+	return []*launchtemplate.LaunchTemplateBlockDeviceMappings{encryptedDisk("/dev/xvda", number(g.DiskGiB))}
 }
 
 // interfaces name the security groups, which keeps EKS from adding its own:

@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/tftext"
 	"github.com/drydock/drydock/internal/userdata"
 )
 
@@ -53,7 +52,5 @@ func (g nodeBuilder) userData() *string {
 	if text == "" {
 		return nil
 	}
-	// As a function's argument, cdktf would escape the text by other, faulty rules.
-	local := cdktf.NewTerraformLocal(g.scope, new("user-data"), tftext.Escape(text))
-	return cdktf.Fn_Base64encode(local.AsString())
+	return g.encodeUserData(text)
 }

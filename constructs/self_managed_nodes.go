@@ -2,7 +2,6 @@ package constructs
 
 import (
 	"maps"
-	"slices"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
 
@@ -145,18 +144,12 @@ func (g nodeBuilder) mixedInstances(template launchtemplate.LaunchTemplate) *aut
 }
 
 func (g nodeBuilder) groupTags() []*autoscalinggroup.AutoscalingGroupTag {
-	var list []*autoscalinggroup.AutoscalingGroupTag
-	add := func(tags map[string]string, forInstances bool) {
-		for _, key := range slices.Sorted(maps.Keys(tags)) {
-			list = append(list, &autoscalinggroup.AutoscalingGroupTag{Key: tftext.Ptr(key), Value: new(tftext.Escape(tags[key])), PropagateAtLaunch: forInstances})
-		}
-	}
 	tags := map[string]string{"Name": g.fullName(), clusterTag(g.Cluster.Name): "owned"}
 	maps.Copy(tags, g.Tags)
-	add(tags, true)
+	list := scalingGroupTags(tags, true)
 	if g.Autoscaled {
-		add(map[string]string{autoscalerTag + "enabled": "true", autoscalerTag + g.Cluster.Name: "owned"}, false)
-		add(g.scaleFromZeroTags(), false)
+		list = append(list, scalingGroupTags(map[string]string{autoscalerTag + "enabled": "true", autoscalerTag + g.Cluster.Name: "owned"}, false)...)
+		list = append(list, scalingGroupTags(g.scaleFromZeroTags(), false)...)
 	}
 	return list
 }

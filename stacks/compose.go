@@ -1,6 +1,7 @@
 // Package stacks composes the constructs into the stacks of a platform:
 //
 //	network - cluster - nodes - addons
+//	network - efs - nomad
 //
 // It also has helpers that make providers, for apps that import the constructs.
 package stacks
@@ -39,6 +40,8 @@ func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf
 		config.ClusterStack: fillCluster,
 		config.NodesStack:   fillNodes,
 		config.AddonsStack:  fillAddons,
+		config.EfsStack:     fillEfs,
+		config.NomadStack:   fillNomad,
 	}
 	for _, name := range config.StackNames() {
 		if platform.Needs(name) {

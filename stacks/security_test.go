@@ -13,6 +13,12 @@ func TestEveryExampleIsSecure(t *testing.T) {
 		t.Run(example, func(t *testing.T) {
 			output := synth.Example(t, example)
 			output.Stack("network").Expect("aws_default_security_group.*", map[string]string{"ingress": "null", "egress": "null"})
+			for _, described := range output.Stacks {
+				requireSecureStack(t, output.Stack(described.Name), described.Name)
+			}
+			if !strings.Contains(order(output), "cluster") {
+				return // Nomad's own are in nomad_test.go
+			}
 			cluster := output.Stack("cluster")
 			cluster.Expect("aws_eks_cluster.*", map[string]string{
 				"vpc_config.endpoint_private_access":                        "true",
@@ -27,9 +33,6 @@ func TestEveryExampleIsSecure(t *testing.T) {
 			cluster.Expect("local_sensitive_file.*", map[string]string{"file_permission": "0600"})
 			if tagged := strings.Count(cluster.At("resource", "aws_security_group").JSON(), "kubernetes.io/cluster/"); tagged != 1 {
 				t.Errorf("%d security groups have the cluster's tag, want 1", tagged)
-			}
-			for _, described := range output.Stacks {
-				requireSecureStack(t, output.Stack(described.Name), described.Name)
 			}
 		})
 	}

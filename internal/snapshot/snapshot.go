@@ -65,7 +65,7 @@ func (f Files) addTexts(stack string, keys []string, value any) {
 }
 
 func extension(text string) string {
-	for prefix, extension := range map[string]string{"{": ".json", "#!": ".sh", "MIME-": ".mime", "[settings": ".toml"} {
+	for prefix, extension := range map[string]string{"{": ".json", "#!": ".sh", "MIME-": ".mime", "[settings": ".toml", "job ": ".hcl", "type ": ".hcl"} {
 		if strings.HasPrefix(text, prefix) {
 			return extension
 		}

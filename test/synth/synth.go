@@ -35,11 +35,13 @@ type Output struct {
 	Stacks []app.Stack
 }
 
-// Project writes a drydock.yaml into a new folder, beside the examples' charts, and returns its path.
+// Project writes a drydock.yaml into a new folder, beside the examples' charts and jobs, and returns its path.
 func Project(t testing.TB, yaml string) string {
 	t.Helper()
 	dir := t.TempDir()
-	Must(t, os.CopyFS(filepath.Join(dir, "charts"), os.DirFS(Root("examples", "charts"))))
+	for _, folder := range []string{"charts", "jobs"} {
+		Must(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(Root("examples", folder))))
+	}
 	file := filepath.Join(dir, "drydock.yaml")
 	Must(t, os.WriteFile(file, []byte(yaml), 0o644))
 	return file

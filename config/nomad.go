@@ -1,0 +1,87 @@
+package config
+
+import (
+	"cmp"
+	"path/filepath"
+	"reflect"
+
+	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/fault"
+)
+
+// Nomad is the `nomad` section.
+type Nomad struct {
+	constructs.NomadClusterOptions `yaml:",inline"`
+	// Efs is a file system whose folders are the cluster's CSI volumes. Default: none.
+	Efs *constructs.NomadEfsOptions `yaml:"efs"`
+	// Existing gives Efs to the clients of a cluster that you have, and creates no cluster.
+	Existing *constructs.EfsClients `yaml:"existing"`
+}
+
+// NomadEfsOptions returns the file system's options, completed by the platform's. The platform must have one.
+func (p *Platform) NomadEfsOptions() constructs.NomadEfsOptions {
+	options := *p.Nomad.Efs
+	options.Protect = cmp.Or(options.Protect, p.Protect)
+	return options
+}
+
+// NomadStorage returns the file system as far as it is known before a deploy, with no ids, or nil if there is none.
+func (p *Platform) NomadStorage() *constructs.EfsVolumes {
+	efs := p.Nomad.Efs
+	if efs == nil {
+		return nil
+	}
+	storage := &constructs.EfsVolumes{PluginImage: efs.PluginImage, AccessPointIDs: map[string]string{}}
+	for id := range efs.Volumes {
+		storage.AccessPointIDs[id] = ""
+	}
+	storage.Zones = p.Nomad.WithDefaults(p.Network.Vpc(), nil).Clients.Zones
+	if efs.Zone != "" {
+		storage.Zones = []string{efs.Zone}
+	}
+	return storage
+}
+
+func (p *Platform) resolveNomadJobs(asWritten map[string]string) {
+	if p.Nomad == nil {
+		return
+	}
+	for i, written := range p.Nomad.Jobs {
+		if written != "" && !filepath.IsAbs(written) {
+			p.Nomad.Jobs[i] = filepath.Join(p.Dir, written)
+			asWritten[p.Nomad.Jobs[i]] = written
+		}
+	}
+}
+
+func (p *Platform) checkNomad(faults *fault.List) {
+	nomad, vpc := p.Nomad, p.Network.Vpc()
+	if nomad == nil {
+		return
+	}
+	if len(vpc.PrivateSubnets) == 0 && len(vpc.PublicSubnets) > 0 {
+		faults.Add(fault.At("nomad"), "", "needs private subnets, and the network has none", "list them in network.existing.privateSubnets")
+		return
+	}
+	if nomad.Efs != nil {
+		faults.Nest(fault.At("nomad", "efs"), nomad.Efs.Validate(vpc))
+	}
+	if nomad.Existing == nil {
+		faults.Nest(fault.At("nomad"), nomad.Validate(vpc, p.NomadStorage()))
+		if p.Network.Nat == constructs.NatNone {
+			faults.Add(fault.At("network", "nat"), string(p.Network.Nat), "leaves Nomad's machines no way to download Nomad and images", "use single or perZone")
+		}
+		return
+	}
+	path := fault.At("nomad", "existing")
+	faults.Nest(path, nomad.Existing.Validate())
+	if nomad.Efs == nil {
+		faults.Add(path, "", "has no file system to be given", "add nomad.efs")
+	}
+	if p.Network.Existing == nil {
+		faults.Add(path, "", "names clients that cannot be in a VPC which is yet to be created", "give their VPC in network.existing")
+	}
+	if !reflect.ValueOf(nomad.NomadClusterOptions).IsZero() {
+		faults.Add(path, "", "creates no cluster, so the options of one would be ignored", "keep only existing and efs in this section")
+	}
+}

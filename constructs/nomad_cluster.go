@@ -1,0 +1,97 @@
+package constructs
+
+import (
+	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/nomadscript"
+)
+
+// NomadClusterProps configure a NomadCluster.
+type NomadClusterProps struct {
+	NomadClusterOptions
+	// Name is the prefix of the resources' names. Required.
+	Name string
+	// Region is the provider's region. Required.
+	Region string
+	// Vpc holds the machines, in private subnets that must reach the internet. Required.
+	Vpc Vpc
+	// Storage is mounted by the clients, and its volumes are registered. Default: none.
+	Storage *EfsVolumes
+	// Tags go on the machines, which a provider's default tags do not reach.
+	Tags map[string]string
+
+	Provider  cdktf.TerraformProvider
+	DependsOn []cdktf.ITerraformDependable
+}
+
+// NomadCluster is Nomad on EC2, with TLS, gossip encryption and ACLs. The
+// servers make its secrets, so Terraform never sees one.
+type NomadCluster struct {
+	Construct        cdk.Construct
+	Servers, Clients NomadMachines
+	// ServerTagKey and ServerTagValue mark the servers, and no other machine.
+	ServerTagKey, ServerTagValue string
+	// OperatorSecretArn names a JSON secret with the management `token` and the `ca` certificate.
+	OperatorSecretArn string
+	// SetupDocument names the SSM document. With action=check it only says whether the cluster is ready.
+	SetupDocument string
+	// Association is the aws_ssm_association that runs it.
+	Association cdktf.TerraformResource
+}
+
+// NomadMachines are the servers or the clients of a NomadCluster.
+type NomadMachines struct {
+	RoleName, RoleArn, SecurityGroupID, AutoScalingGroupName string
+	// LaunchTemplate is the aws_launch_template, and Resource the aws_autoscaling_group.
+	LaunchTemplate, Resource cdktf.TerraformResource
+}
+
+// NewNomadCluster creates the servers and clients, and runs the plugin, volumes and jobs on them.
+func NewNomadCluster(scope cdk.Construct, id string, props NomadClusterProps) (*NomadCluster, error) {
+	jobs, faults := props.load(props.Vpc, props.Storage)
+	check.Name.Require(&faults, fault.At("Name"), props.Name)
+	check.Region.Require(&faults, fault.At("Region"), props.Region)
+	check.Tags(&faults, fault.At("Tags"), props.Tags)
+	props.Vpc.checkWiring(&faults)
+	if props.Storage != nil {
+		faults.Nest(fault.At("Storage"), props.Storage.validate())
+		if len(props.Clients.Zones) == 0 {
+			var placement fault.List
+			props.Vpc.checkPlacement(&placement, PrivateSubnets, props.Storage.Zones)
+			faults.Nest(fault.At("Storage"), placement)
+		}
+	}
+	props.NomadClusterOptions = props.WithDefaults(props.Vpc, props.Storage)
+
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *NomadCluster {
+		c := nomadBuilder{site: s, NomadClusterProps: props}
+		serverGroup, clientGroup, rules := c.securityGroups()
+		c.id, c.secrets = serverGroup.id, c.emptySecrets()
+
+		servers := c.machines("server", props.Servers, serverGroup)
+		c.grantServers(servers.role)
+		clients := c.machines("client", props.Clients, clientGroup)
+		c.grantClients(clients.role)
+		if props.Storage != nil {
+			clients.role.grants = append(clients.role.grants, props.Storage.allowMount(clients.site, clients.role.name, clientGroup.id)...)
+		}
+
+		cluster := &NomadCluster{Construct: s.scope, ServerTagKey: nomadscript.ServerTag, ServerTagValue: c.id, OperatorSecretArn: c.secrets.operator}
+		cluster.Servers = servers.launch(servers.boot().Server(*props.Servers.Count, c.secrets.servers, c.secrets.operator), rules...)
+		// Clients go first on destroy, while there are servers to drain them.
+		cluster.Clients = clients.launch(clients.boot().Client(props.Storage != nil), cluster.Servers.Resource)
+		cluster.SetupDocument, cluster.Association = c.setup(jobs, cluster.Clients.Resource)
+		return cluster
+	})
+}
+
+type nomadBuilder struct {
+	site
+	NomadClusterProps
+	// id is the servers' security group, which differs even from that of a cluster of the same name just destroyed.
+	id      string
+	secrets nomadSecrets
+}

@@ -1,0 +1,136 @@
+package constructs
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+)
+
+const (
+	defaultEfsPluginImage = "public.ecr.aws/efs-csi-driver/amazon/aws-efs-csi-driver:v3.4.1"
+	// The clients' policy lists every access point, within IAM's 10 KiB for a role.
+	maxEfsVolumes = 40
+)
+
+// NomadEfsOptions are the `nomad.efs` section of drydock.yaml.
+type NomadEfsOptions struct {
+	// Zone makes it One Zone storage, and keeps the clients in that zone. No tokens. Default: regional.
+	Zone string `yaml:"zone"`
+	// PerformanceMode is generalPurpose or maxIO. Default: generalPurpose.
+	PerformanceMode string `yaml:"performanceMode"`
+	// ThroughputMode is elastic, bursting or provisioned. Default: provisioned
+	// with ThroughputMiBps, bursting with maxIO, and otherwise elastic.
+	ThroughputMode string `yaml:"throughputMode"`
+	// ThroughputMiBps is the provisioned throughput.
+	ThroughputMiBps int `yaml:"throughputMiBps"`
+	// KmsKeyArn encrypts the files. Default: AWS's key for EFS.
+	KmsKeyArn string `yaml:"kmsKeyArn"`
+	// Backup has AWS Backup take one each day. Default: true.
+	Backup *bool `yaml:"backup"`
+	// Protect refuses to destroy or replace the file system. Default: true.
+	Protect *bool `yaml:"protect"`
+	// PluginImage is the EFS CSI driver's image. Default: AWS's v3.4.1.
+	PluginImage string `yaml:"pluginImage"`
+	// Volumes maps the ids of Nomad volumes to their folders. No tokens. Required.
+	Volumes map[string]EfsVolumeOptions `yaml:"volumes"`
+}
+
+// EfsVolumeOptions are an entry of `nomad.efs.volumes`.
+type EfsVolumeOptions struct {
+	// UID owns the folder, and every task acts as it there. Default: 1000.
+	UID *int `yaml:"uid"`
+	// GID is the group of that user. Default: UID.
+	GID *int `yaml:"gid"`
+	// Path is the folder in the file system. Default: /<id>.
+	Path string `yaml:"path"`
+	// Permissions are those of a new folder, in octal. Default: 750.
+	Permissions string `yaml:"permissions"`
+}
+
+// WithDefaults returns the options with every default filled in.
+func (o NomadEfsOptions) WithDefaults() NomadEfsOptions {
+	o.PerformanceMode = cmp.Or(o.PerformanceMode, "generalPurpose")
+	switch {
+	case o.ThroughputMode != "":
+	case o.ThroughputMiBps != 0:
+		o.ThroughputMode = "provisioned"
+	case o.PerformanceMode == "maxIO":
+		o.ThroughputMode = "bursting"
+	default:
+		o.ThroughputMode = "elastic"
+	}
+	o.Backup, o.Protect = cmp.Or(o.Backup, new(true)), cmp.Or(o.Protect, new(true))
+	o.PluginImage = cmp.Or(o.PluginImage, defaultEfsPluginImage)
+	o.Volumes = maps.Clone(o.Volumes)
+	for id, volume := range o.Volumes {
+		uid := cmp.Or(volume.UID, new(1000))
+		o.Volumes[id] = EfsVolumeOptions{uid, cmp.Or(volume.GID, uid), cmp.Or(volume.Path, "/"+id), cmp.Or(volume.Permissions, "750")}
+	}
+	return o
+}
+
+var (
+	efsVolumeID    = check.NewFormat(`[A-Za-z0-9][\w-]{0,62}`, "a valid id for a volume", "use up to 63 letters, digits, - and _, starting with a letter or digit")
+	efsPath        = check.NewFormat(`/|(/[\w-][\w.-]*){1,4}`, "a folder that an access point can have", "write it like /data/cache: at most four levels of letters, digits, - _ and .")
+	efsPermissions = check.NewFormat(`[0-7]{3,4}`, "a mode in octal", "write it like 750")
+	containerImage = check.NewFormat(`[a-z0-9][\w.:/@-]*`, "a container image", "write it like registry.example.com/aws-efs-csi-driver:v3.4.1")
+)
+
+// Validate reports what is wrong with the options for a file system in vpc.
+func (o NomadEfsOptions) Validate(vpc Vpc) fault.List {
+	given := o.Volumes
+	o = o.WithDefaults()
+	var faults fault.List
+	if zones := vpc.zonesWith(PrivateSubnets); o.Zone != "" && len(vpc.Zones) > 0 && !slices.Contains(zones, o.Zone) {
+		faults.Add(fault.At("zone"), o.Zone, "has no private subnet in the network", check.Choose("", zones))
+	}
+	o.checkModes(&faults)
+	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
+	containerImage.Check(&faults, fault.At("pluginImage"), o.PluginImage)
+	if count := len(o.Volumes); count == 0 || count > maxEfsVolumes {
+		faults.Add(fault.At("volumes"), "", fmt.Sprintf("lists %d volumes", count), fmt.Sprintf("list 1 to %d, such as {data: {uid: 1000}}", maxEfsVolumes))
+	}
+	for _, id := range slices.Sorted(maps.Keys(o.Volumes)) {
+		volume, at := o.Volumes[id], func(key string) fault.Path { return fault.At("volumes", id, key) }
+		checkVolumeID(&faults, fault.At("volumes", id), id)
+		check.Between(&faults, at("uid"), *volume.UID, 0, 1<<31-1)
+		if given[id].GID != nil {
+			check.Between(&faults, at("gid"), *volume.GID, 0, 1<<31-1)
+		}
+		efsPath.Check(&faults, at("path"), given[id].Path)
+		if check.Known(given[id].Path) && len(volume.Path) > 100 {
+			faults.Add(at("path"), volume.Path, "is too long for an access point", "use at most 100 characters")
+		}
+		if volume.Path == "/" && *volume.UID != 0 {
+			faults.Warn(at("path"), "/", "belongs to root in a new file system, so this volume cannot write there", "choose a folder, or set uid to 0")
+		}
+		efsPermissions.Check(&faults, at("permissions"), volume.Permissions)
+	}
+	return faults
+}
+
+// checkVolumeID also refuses a token, since the id names resources and files.
+func checkVolumeID(faults *fault.List, path fault.Path, id string) {
+	efsVolumeID.Require(faults, path, id)
+	if id != "" && !check.Known(id) {
+		faults.Add(path, "", "is a token, which cannot name a resource", "give the id as text")
+	}
+}
+
+func (o NomadEfsOptions) checkModes(faults *fault.List) {
+	check.OneOf(faults, fault.At("performanceMode"), o.PerformanceMode, "generalPurpose", "maxIO")
+	check.OneOf(faults, fault.At("throughputMode"), o.ThroughputMode, "elastic", "bursting", "provisioned")
+	if o.PerformanceMode == "maxIO" && (o.Zone != "" || o.ThroughputMode == "elastic") {
+		faults.Add(fault.At("performanceMode"), "maxIO", "is not offered with One Zone storage or elastic throughput", "use generalPurpose")
+	}
+	if o.ThroughputMode == "provisioned" {
+		check.Between(faults, fault.At("throughputMiBps"), o.ThroughputMiBps, 1, 3414)
+	} else if o.ThroughputMiBps != 0 {
+		faults.Add(fault.At("throughputMiBps"), strconv.Itoa(o.ThroughputMiBps), "is only for provisioned throughput", "remove it, or set throughputMode to provisioned")
+	}
+}

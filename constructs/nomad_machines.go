@@ -1,0 +1,109 @@
+package constructs
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/nomadscript"
+	"github.com/drydock/drydock/internal/providers/aws/autoscalinggroup"
+	"github.com/drydock/drydock/internal/providers/aws/iaminstanceprofile"
+	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+// machineBuilder builds the servers or the clients.
+type machineBuilder struct {
+	site
+	NomadMachineOptions
+	cluster nomadBuilder
+	// name and tag tell them from the other kind.
+	name, tag string
+	group     securityGroup
+	role      *role
+}
+
+// machines starts on a kind of machine, "server" or "client", by giving it a role.
+func (c nomadBuilder) machines(kind string, options NomadMachineOptions, group securityGroup) machineBuilder {
+	m := machineBuilder{
+		site: c.child(kind + "s"), NomadMachineOptions: options, cluster: c,
+		name: c.Name + "-nomad-" + kind, tag: "drydock:nomad-" + kind, group: group,
+	}
+	m.role = m.newRole(m.name, m.trustService("ec2"))
+	m.role.attach(options.Policies...)
+	m.role.allow("boot",
+		iampolicy.Statement{Action: []string{"ec2:DescribeInstances", "autoscaling:DescribeAutoScalingInstances"}, Resource: iampolicy.Everything()},
+		iampolicy.Statement{
+			Action: []string{"autoscaling:CompleteLifecycleAction"}, Resource: iampolicy.Everything(),
+			Condition: iampolicy.If("StringEquals", "autoscaling:ResourceTag/"+m.tag, c.id),
+		},
+		iampolicy.Statement{Action: ssmAgentActions(), Resource: iampolicy.Everything()},
+	)
+	return m
+}
+
+func (m machineBuilder) boot() nomadscript.Machine {
+	c, architecture := m.cluster, m.architecture()
+	return nomadscript.Machine{
+		Region: c.Region, ClusterID: c.id, ClientsSecret: c.secrets.clients,
+		Version: c.Version, SHA256: c.checksum(architecture), Architecture: map[Architecture]string{X86: "amd64", Arm64: "arm64"}[architecture],
+	}
+}
+
+func (m machineBuilder) tags() map[string]string {
+	tags := nameTag(m.name)
+	maps.Copy(tags, m.cluster.Tags)
+	tags[m.tag] = m.cluster.id
+	return tags
+}
+
+func (m machineBuilder) template(userData string) launchtemplate.LaunchTemplate {
+	profile := iaminstanceprofile.NewIamInstanceProfile(m.scope, new("profile"), &iaminstanceprofile.IamInstanceProfileConfig{
+		Provider: m.provider, NamePrefix: namePrefix(m.name, 100), Role: &m.role.name,
+	})
+	image := "/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-" + string(m.architecture())
+	config := m.privateTemplate(m.name, m.tags())
+	config.ImageId = m.pinParameter(image, m.cluster.Version, m.cluster.ImageRevision)
+	config.InstanceType = &m.InstanceType
+	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: profile.Arn()}
+	config.UserData = m.encodeUserData(userData)
+	config.BlockDeviceMappings = []*launchtemplate.LaunchTemplateBlockDeviceMappings{encryptedDisk("/dev/xvda", number(m.DiskGiB))}
+	config.NetworkInterfaces = []*launchtemplate.LaunchTemplateNetworkInterfaces{{
+		DeviceIndex: number(0), SecurityGroups: &[]*string{&m.group.id}, AssociatePublicIpAddress: new("false"), DeleteOnTermination: new("true"),
+	}}
+	return launchtemplate.NewLaunchTemplate(m.scope, new("template"), config)
+}
+
+// launch creates the group. A new template replaces its machines: a new one
+// is launched first, and counts only once it has completed the join hook.
+func (m machineBuilder) launch(userData string, after ...dependable) NomadMachines {
+	template := m.template(userData)
+	// Any share above 100 is rounded up to a machine, so even five servers are replaced one at a time.
+	const keep, atMost = 100, 110
+	group := autoscalinggroup.NewAutoscalingGroup(m.scope, new("group"), &autoscalinggroup.AutoscalingGroupConfig{
+		Provider: m.provider, DependsOn: m.after(slices.Concat(m.role.grants, after)...),
+		NamePrefix:        namePrefix(m.name, 200),
+		MinSize:           number(*m.Count),
+		MaxSize:           number(*m.Count),
+		DesiredCapacity:   number(*m.Count),
+		VpcZoneIdentifier: tftext.List(m.cluster.Vpc.subnetIDs(PrivateSubnets, m.Zones)),
+		LaunchTemplate:    &autoscalinggroup.AutoscalingGroupLaunchTemplate{Id: template.Id(), Version: latestVersion(template)},
+		InitialLifecycleHook: []*autoscalinggroup.AutoscalingGroupInitialLifecycleHook{
+			{Name: new(nomadscript.JoinHook), LifecycleTransition: new("autoscaling:EC2_INSTANCE_LAUNCHING"), HeartbeatTimeout: number(1200), DefaultResult: new("ABANDON")},
+			{Name: new(nomadscript.LeaveHook), LifecycleTransition: new("autoscaling:EC2_INSTANCE_TERMINATING"), HeartbeatTimeout: number(420), DefaultResult: new("CONTINUE")},
+		},
+		InstanceRefresh: &autoscalinggroup.AutoscalingGroupInstanceRefresh{
+			Strategy: new("Rolling"),
+			Preferences: &autoscalinggroup.AutoscalingGroupInstanceRefreshPreferences{
+				MinHealthyPercentage: number(keep), MaxHealthyPercentage: number(atMost), InstanceWarmup: new("60"), SkipMatching: true,
+			},
+		},
+		Tag:                    scalingGroupTags(m.tags(), true),
+		WaitForCapacityTimeout: new("25m"),
+		Timeouts:               &autoscalinggroup.AutoscalingGroupTimeouts{Delete: new("30m")},
+	})
+	return NomadMachines{
+		RoleName: m.role.name, RoleArn: m.role.arn, SecurityGroupID: m.group.id, AutoScalingGroupName: *group.Name(),
+		LaunchTemplate: template, Resource: group,
+	}
+}

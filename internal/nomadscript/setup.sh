@@ -1,0 +1,153 @@
+#!/bin/bash
+# Makes the cluster run what the files in $WORK describe. Every server runs it, at once and again
+# later, so each step looks before it acts, and is tried again if another server got in its way.
+# A Nomad variable under drydock/ records each job and volume as ours, with its file's digest.
+shopt -s nullglob
+
+digest() { sha256sum | cut -c 1-32; }
+
+# find_one PATH prints an object, or null if Nomad has none. Any other answer is a failure.
+find_one() {
+  api "$1" 2>"$WORK/refusal" || { grep -q 'error: 404' "$WORK/refusal" && echo null; } || { cat "$WORK/refusal" >&2 && false; }
+}
+
+# record_of KIND NAMESPACE ID. A variable's path cannot hold every id.
+record_of() { echo "drydock/$1/$(digest <<<"$2/$3")"; }
+
+# is_recorded RECORD FILE
+is_recorded() { [[ $(find_one "var/$1" | jq -r .Items.digest) == "$(digest <"$2")" ]]; }
+
+# remember RECORD FILE NAMESPACE ID
+remember() {
+  jq -n --arg digest "$(digest <"$2")" --arg namespace "$3" --arg id "$4" '{Items: $ARGS.named}' |
+    nomad var put -force -in json -out none "$1" -
+}
+
+job_path() { jq -nr --arg namespace "$1" --arg id "$2" --arg part "${3:-}" '"job/\($id | @uri)\($part)?namespace=\($namespace | @uri)"'; }
+
+# identify FILE sets the caller's namespace and id.
+identify() {
+  local job
+  job=$(nomad job run -output "$1") || fail "Nomad cannot read $(basename "$1"); correct the file and deploy again"
+  namespace=$(jq -r '.Job.Namespace // "default"' <<<"$job")
+  id=$(jq -r .Job.ID <<<"$job")
+}
+
+# submit FILE NAMESPACE ID. The index lets only one of several servers through.
+submit() {
+  local record job
+  record=$(record_of job "$2" "$3") && job=$(find_one "$(job_path "$2" "$3")") || return
+  is_recorded "$record" "$1" && jq -e '.Stop == false' <<<"$job" && return
+  [[ $ACTION == apply ]] || { echo "it is missing, stopped or out of date" && return 1; }
+  { api "namespace/$2" || nomad namespace apply "$2"; } >/dev/null &&
+    nomad job run -detach -check-index "$(jq '.JobModifyIndex // 0' <<<"$job")" "$1" && remember "$record" "$@"
+}
+
+run_job() {
+  local namespace id
+  identify "$1"
+  nomad job validate "$1" >"$WORK/said" 2>&1 || fail "Nomad refuses the job $id: $(<"$WORK/said")"
+  await "the job $id to be submitted" submit "$1" "$namespace" "$id"
+  say "the job $id is submitted"
+}
+
+# stop_job NAMESPACE ID
+stop_job() {
+  local job
+  job=$(find_one "$(job_path "$1" "$2")") || return
+  [[ $job == null ]] || jq -e .Stop <<<"$job" || nomad job stop -detach -yes -namespace "$1" "$2"
+}
+
+# Nomad's own count of expected nodes leaves out clients that are broken or not there yet.
+plugin_is_healthy() {
+  local healthy
+  healthy=$(api "plugin/csi/$PLUGIN_ID" | jq -e .NodesHealthy) || return
+  echo "it is healthy on $healthy; see nomad node status and nomad job status $PLUGIN_ID"
+  ((healthy >= CLIENT_COUNT))
+}
+
+# deregister NAMESPACE ID makes Nomad forget a volume. Its files stay on EFS.
+deregister() {
+  local volume
+  volume=$(find_one "volume/csi/$2?namespace=$1") || return
+  [[ $volume == null ]] && return
+  jq -r '"it is claimed by the jobs \([.Allocations[]?.JobID] | unique)"' <<<"$volume"
+  nomad volume deregister -namespace "$1" "$2"
+}
+
+# Nomad refuses to point a volume at another access point, so that volume is registered anew.
+# Our jobs let go of it for that, and are started again with the rest.
+register() {
+  local record volume job
+  record=$(record_of volume default "$2") && volume=$(find_one "volume/csi/$2") || return
+  [[ $volume != null ]] && is_recorded "$record" "$1" && return
+  [[ $ACTION == apply ]] || { echo "it is missing or out of date" && return 1; }
+  if [[ $volume != null ]] && ! grep -qF "$(jq .ExternalID <<<"$volume")" "$1"; then
+    while read -r job; do
+      if api "var/$(record_of job default "$job")"; then stop_job default "$job" || return; fi
+    done < <(jq -r '[.Allocations[]?.JobID] | unique[]' <<<"$volume")
+    deregister default "$2" || return
+  fi
+  nomad volume register "$1" && remember "$record" "$1" default "$2"
+}
+
+# prune KIND REMOVER [SPARED] removes what is recorded as ours, but is not listed in $WORK/wanted.
+prune() {
+  local records record items namespace id
+  records=$(api "vars?prefix=drydock/$1/" | jq -r '.[].Path') || return
+  for record in $records; do
+    { [[ $record == "${3:-}" ]] || grep -qxF "$record" "$WORK/wanted"; } && continue
+    items=$(find_one "var/$record") || return
+    [[ $items == null ]] && continue
+    namespace=$(jq -r .Items.namespace <<<"$items") id=$(jq -r .Items.id <<<"$items")
+    echo "the $1 $id has left the configuration"
+    [[ $ACTION == apply ]] && "$2" "$namespace" "$id" && nomad var purge "$record" || return
+  done
+}
+
+sample_runs() {
+  api "volume/csi/$SAMPLE_VOLUME" | jq -e --arg id "$SAMPLE_ID" 'any(.Allocations[]?; .JobID == $id and .ClientStatus == "running")' && return
+  nomad job status "$SAMPLE_ID"
+  return 1
+}
+
+list_wanted() {
+  local file namespace id
+  for file in "$WORK"/{plugin,jobs}/*; do
+    identify "$file"
+    record_of job "$namespace" "$id"
+  done
+  for file in "$WORK"/volumes/*; do record_of volume default "$(basename "$file" .hcl)"; done
+}
+
+main() {
+  local file id
+  ADDRESS=$(metadata local-ipv4)
+  export ADDRESS
+  # SSM can start this while the machine is still booting.
+  await "this server to boot; see /var/log/cloud-init-output.log" test -s "$ETC/nomad.hcl"
+  log_in
+  write_files
+  list_wanted >"$WORK/wanted"
+  await "the jobs that left the configuration to stop" prune job stop_job "$(record_of job default "$PLUGIN_ID")"
+  for file in "$WORK"/plugin/*; do
+    run_job "$file"
+    await "the EFS plugin to be healthy on $CLIENT_COUNT clients" plugin_is_healthy
+    say "the EFS plugin is healthy on $CLIENT_COUNT clients"
+  done
+  for file in "$WORK"/volumes/*; do
+    id=$(basename "$file" .hcl)
+    await "the volume $id to be registered" register "$file" "$id"
+    say "the volume $id is registered"
+  done
+  for file in "$WORK"/jobs/*; do run_job "$file"; done
+  await "the volumes that left the configuration to be released" prune volume deregister
+  # Only now may the plugin go, since it takes the plugin to release a volume.
+  await "the EFS plugin to stop, if it has left the configuration" prune job stop_job
+  [[ -z $SAMPLE_VOLUME ]] || await "the sample to run with its claim on $SAMPLE_VOLUME" sample_runs
+  say "the cluster is ready"
+}
+
+[[ $ACTION == apply ]] || WAIT_SECONDS=0
+export WAIT_SECONDS
+main

@@ -1,0 +1,37 @@
+package nomadscript
+
+import (
+	_ "embed"
+	"strings"
+)
+
+const (
+	// PluginID names the EFS plugin and its job.
+	PluginID = "aws-efs"
+	// SampleID names the sample job.
+	SampleID = "sample-redis"
+)
+
+var (
+	//go:embed plugin.nomad.hcl
+	pluginJob string
+	//go:embed volume.hcl
+	volumeSpec string
+	//go:embed sample.nomad.hcl
+	sample string
+)
+
+// fill quotes nothing: names, ids and images have formats that need none.
+func fill(text string, marksAndValues ...string) string {
+	return strings.NewReplacer(append(marksAndValues, "@PLUGIN@", PluginID, "@SAMPLE@", SampleID)...).Replace(text)
+}
+
+// PluginJob returns the system job of the EFS CSI node plugin.
+func PluginJob(image string) string { return fill(pluginJob, "@IMAGE@", image) }
+
+// VolumeSpec returns a volume's specification, for `nomad volume register`.
+func VolumeSpec(id, fileSystemID, accessPointID string) string {
+	return fill(volumeSpec, "@VOLUME@", id, "@FILE_SYSTEM@", fileSystemID, "@ACCESS_POINT@", accessPointID)
+}
+
+func sampleJob(volume string) string { return fill(sample, "@VOLUME@", volume) }

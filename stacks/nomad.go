@@ -1,0 +1,64 @@
+package stacks
+
+import (
+	"strings"
+
+	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/tftext"
+)
+
+var (
+	nomadRolesOutput    = output{"role_arns", "The roles of the servers and the clients"}
+	nomadGroupsOutput   = output{"security_group_ids", "The security groups of the servers and the clients"}
+	nomadScalingOutput  = output{"auto_scaling_group_names", "The Auto Scaling groups of the servers and the clients"}
+	nomadSecretOutput   = output{"operator_secret_arn", "The secret with the management token and the CA certificate"}
+	nomadDocumentOutput = output{"setup_document", "The SSM document that sets the cluster up"}
+	nomadTunnelOutput   = output{"tunnel_command", "Brings the UI and the API to https://localhost:4646"}
+	nomadTokenOutput    = output{"token_command", "Prints the management token, for NOMAD_TOKEN"}
+	nomadCAOutput       = output{"ca_command", "Prints the CA certificate, for the file in NOMAD_CACERT"}
+	nomadCheckOutput    = output{"check_command", "Says whether the cluster is ready, which a finished apply does not prove"}
+)
+
+func fillNomad(s *stack) error {
+	if existing := s.Nomad.Existing; existing != nil {
+		_, err := s.readEfs().AllowMountFrom(s.scope, "existing-clients", *existing)
+		return err
+	}
+	nomad, err := constructs.NewNomadCluster(s.scope, "nomad", constructs.NomadClusterProps{
+		NomadClusterOptions: s.Nomad.NomadClusterOptions, Name: s.Name, Region: s.Region, Vpc: s.readVpc(), Storage: s.readEfs(), Tags: s.Tags,
+	})
+	if err != nil {
+		return err
+	}
+	byKind := func(servers, clients string) map[string]string {
+		return map[string]string{"servers": servers, "clients": clients}
+	}
+	publish(s, nomadRolesOutput, byKind(nomad.Servers.RoleArn, nomad.Clients.RoleArn))
+	publish(s, nomadGroupsOutput, byKind(nomad.Servers.SecurityGroupID, nomad.Clients.SecurityGroupID))
+	publish(s, nomadScalingOutput, byKind(nomad.Servers.AutoScalingGroupName, nomad.Clients.AutoScalingGroupName))
+	publish(s, nomadSecretOutput, nomad.OperatorSecretArn)
+	publish(s, nomadDocumentOutput, nomad.SetupDocument)
+	s.publishNomadCommands(nomad)
+	return nil
+}
+
+// publishNomadCommands look a server up when they are run, since servers come and go.
+func (s *stack) publishNomadCommands(nomad *constructs.NomadCluster) {
+	aws := "aws --region " + s.Region
+	if s.Profile != "" {
+		aws += " --profile '" + strings.ReplaceAll(s.Profile, "'", `'\''`) + "'"
+	}
+	server := `"$(` + aws + " ec2 describe-instances --filters Name=tag:" + nomad.ServerTagKey + ",Values=" + nomad.ServerTagValue +
+		` Name=instance-state-name,Values=running --query 'Reservations[0].Instances[0].InstanceId' --output text)"`
+	secret := aws + " secretsmanager get-secret-value --secret-id " + nomad.OperatorSecretArn + " --query SecretString --output text | jq -r "
+	invocation := ` --instance-id "$server" --command-id "$run"`
+
+	publish(s, nomadTunnelOutput, tftext.Escape(aws+" ssm start-session --target "+server+
+		" --document-name AWS-StartPortForwardingSession --parameters portNumber=4646,localPortNumber=4646"))
+	publish(s, nomadTokenOutput, tftext.Escape(secret+".token"))
+	publish(s, nomadCAOutput, tftext.Escape(secret+".ca"))
+	publish(s, nomadCheckOutput, tftext.Escape("server="+server+
+		` && run="$(`+aws+` ssm send-command --instance-ids "$server" --document-name `+nomad.SetupDocument+
+		` --parameters action=check --query Command.CommandId --output text)" && { `+aws+" ssm wait command-executed"+invocation+"; "+
+		aws+" ssm get-command-invocation"+invocation+" --query '[StandardErrorContent,Status]' --output text; }"))
+}
