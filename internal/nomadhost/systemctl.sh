@@ -1,0 +1,10 @@
+#!/bin/bash
+# Stands in for what the boot script asks of systemd about a running Nomad.
+set -euo pipefail
+pid=$(cat "$DRYDOCK_ROOT/nomad.pid" 2>/dev/null) || exit 3
+case $* in
+  "is-active --quiet nomad.service") ;;
+  "reload nomad.service") kill -HUP "$pid" ;;
+  "kill --kill-who=main --signal=TERM nomad.service") kill -TERM "$pid" ;;
+  *) echo "the stand-in for systemctl does not know: $*" >&2 && exit 1 ;;
+esac

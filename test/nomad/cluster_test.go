@@ -1,0 +1,152 @@
+//go:build engine || rehearsal
+
+// Package nomad_test runs the rendered scripts with real Nomad agents, and no Terraform.
+package nomad_test
+
+import (
+	"fmt"
+	"net/http/httptest"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/drydock/drydock/internal/nomadhost"
+	"github.com/drydock/drydock/internal/nomadscript"
+)
+
+type cluster struct {
+	*testing.T
+	*cloud
+	site             *nomadhost.Site
+	logs             string
+	size, launched   int
+	servers, clients []*nomadhost.Machine
+}
+
+var machine = nomadscript.Machine{Region: "us-west-2", ClusterID: "test", ClientsSecret: "clients"}
+
+// startCluster boots all of its machines at once.
+func startCluster(t *testing.T, servers, clients int) *cluster {
+	c := &cluster{T: t, size: servers, logs: t.TempDir(), cloud: &cloud{versions: map[string]string{}, current: map[string]string{}}}
+	c.racers.Add(servers)
+	aws := httptest.NewServer(c.cloud)
+	t.Cleanup(aws.Close)
+	var err error
+	c.site, err = nomadhost.NewSite(nomadhost.Options{AWS: aws.URL, Path: os.Getenv("PATH"), LogDir: c.logs})
+	c.must(err)
+	t.Cleanup(func() {
+		c.site.Close()
+		for name, text := range c.readLogs() {
+			if t.Failed() {
+				t.Logf("%s ends:\n%s", name, text[max(len(text)-3000, 0):])
+			}
+		}
+	})
+	for range servers {
+		c.servers = append(c.servers, c.launchServer())
+	}
+	for range clients {
+		c.clients = append(c.clients, c.launch(machine.Client(true)))
+	}
+	c.onAll(append(c.clients, c.servers...), func(m *nomadhost.Machine) error { return m.Boot(t.Context()) })
+	return c
+}
+
+func (c *cluster) must(err error) {
+	c.Helper()
+	if err != nil {
+		c.Fatal(err)
+	}
+}
+
+func (c *cluster) launch(userData string) *nomadhost.Machine {
+	c.launched++
+	m, err := c.site.Launch(nomadhost.Instance{
+		ID: fmt.Sprintf("i-%08d", c.launched), PrivateIP: netip.AddrFrom4([4]byte{10, 0, 1, byte(c.launched)}), UserData: []byte(userData),
+	})
+	c.must(err)
+	return m
+}
+
+func (c *cluster) launchServer() *nomadhost.Machine {
+	m := c.launch(machine.Server(c.size, "servers", "operator"))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.cloud.servers = append(c.cloud.servers, m.Instance)
+	return m
+}
+
+func (c *cluster) onAll(machines []*nomadhost.Machine, act func(*nomadhost.Machine) error) {
+	c.Helper()
+	var group errgroup.Group
+	for _, m := range machines {
+		group.Go(func() error { return act(m) })
+	}
+	c.must(group.Wait())
+}
+
+func (c *cluster) readLogs() map[string]string {
+	files, _ := filepath.Glob(filepath.Join(c.logs, "*.log"))
+	logs := map[string]string{}
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		c.must(err)
+		logs[filepath.Base(file)] = string(text)
+	}
+	return logs
+}
+
+// withCache has the plugin, and the sample on the volume "cache".
+func (c *cluster) withCache(accessPoint string) nomadscript.Setup {
+	return nomadscript.Setup{
+		Region: machine.Region, OperatorSecret: "operator", Clients: len(c.clients), PluginJob: nomadscript.PluginJob("efs:1"),
+		Volumes: map[string]string{"cache": nomadscript.VolumeSpec("cache", "fs-00000001", accessPoint)}, SampleVolume: "cache",
+	}
+}
+
+func script(setup nomadscript.Setup, action string) string {
+	return strings.Replace(setup.Script(), "{{ action }}", action, 1)
+}
+
+// apply runs the script on every server at once.
+func (c *cluster) apply(setup nomadscript.Setup) {
+	c.Helper()
+	c.onAll(c.servers, func(m *nomadhost.Machine) error {
+		_, err := m.RunScript(c.Context(), script(setup, "apply"))
+		return err
+	})
+}
+
+func (c *cluster) operator() nomadhost.Operator {
+	secret := c.secret("operator")
+	return nomadhost.Operator{CA: secret["ca"], Token: secret["token"]}
+}
+
+func read[Answer any](c *cluster, path string) Answer {
+	c.Helper()
+	answer, err := nomadhost.Read[Answer](c.Context(), c.servers[0], c.operator(), path)
+	c.must(err)
+	return answer
+}
+
+func (c *cluster) requireVoters(want int) {
+	c.Helper()
+	raft := read[nomadhost.Raft](c, "operator/raft/configuration")
+	if voters, leaders := raft.Count(); voters != want || leaders != 1 || len(raft.Servers) != want {
+		c.Fatalf("want %d voters and one leader, got %+v", want, raft)
+	}
+}
+
+// indexes changes whenever a job, a token or a record is written, or an allocation is made.
+func (c *cluster) indexes() string {
+	type created struct{ CreateIndex int }
+	type modified struct{ ModifyIndex int }
+	return fmt.Sprint(
+		read[[]struct{ JobModifyIndex int }](c, "jobs"), read[[]modified](c, "vars"), read[[]modified](c, "acl/tokens"),
+		read[[]created](c, "allocations"), read[[]created](c, "volumes?type=csi"),
+	)
+}
