@@ -18,6 +18,9 @@ type Nomad struct {
 	Existing *constructs.EfsClients `yaml:"existing"`
 }
 
+// RunsNomad reports whether the platform has a Nomad cluster of its own.
+func (p *Platform) RunsNomad() bool { return p.Nomad != nil && p.Nomad.Existing == nil }
+
 // NomadEfsOptions returns the file system's options, completed by the platform's. The platform must have one.
 func (p *Platform) NomadEfsOptions() constructs.NomadEfsOptions {
 	options := *p.Nomad.Efs

@@ -6,7 +6,7 @@ umask 027
 export AWS_REGION AWS_PAGER=
 IMDS=${AWS_EC2_METADATA_SERVICE_ENDPOINT:-http://169.254.169.254}
 ROOT=${DRYDOCK_ROOT:-}
-ETC=$ROOT/etc/nomad.d
+export ETC=$ROOT/etc/nomad.d
 WAIT_SECONDS=${WAIT_SECONDS:-600}
 POLL_SECONDS=${POLL_SECONDS:-2}
 WORK=$(mktemp -d)
@@ -21,13 +21,16 @@ fail() {
 
 # await WHAT COMMAND... repeats a command until it succeeds, and at the deadline shows its last words.
 await() {
-  local what=$1 deadline=$((SECONDS + WAIT_SECONDS))
+  local what=$1 began=$SECONDS deadline=$((SECONDS + WAIT_SECONDS))
   shift
   until "$@" >"$WORK/said" 2>&1; do
-    ((SECONDS < deadline)) || fail "gave up after ${WAIT_SECONDS}s waiting for $what: $(tail -n 20 "$WORK/said")"
+    ((SECONDS < deadline)) || fail "gave up after $((SECONDS - began))s waiting for $what: $(tail -n 20 "$WORK/said")"
     sleep "$POLL_SECONDS"
   done
 }
+
+# give_up makes this the last try of the command that await is running.
+give_up() { deadline=0; }
 
 metadata() {
   local session
@@ -38,23 +41,4 @@ metadata() {
 # read_secret ARN FILE
 read_secret() {
   aws secretsmanager get-secret-value --secret-id "$1" --query SecretString --output text >"$WORK/$2"
-}
-
-# api PATH [SERVER] reads from a server's API.
-api() {
-  curl -fsS -m 10 --noproxy '*' --cacert "$ETC/ca.pem" -K - "https://${2:-$ADDRESS}:4646/v1/$1" \
-    <<<"header = \"X-Nomad-Token: ${NOMAD_TOKEN:-}\""
-}
-
-has_leader() { api status/leader "$@" | jq -e 'length > 0'; }
-
-# The token is stored before Nomad hears of it, so it is never lost, and whichever server bootstraps, the result is the same.
-token_works() { api acl/token/self >/dev/null || nomad acl bootstrap - <<<"$NOMAD_TOKEN" >/dev/null; }
-
-log_in() {
-  export NOMAD_ADDR=https://$ADDRESS:4646 NOMAD_CACERT=$ETC/ca.pem NOMAD_TOKEN=
-  await "a leader" has_leader
-  await "the operator's secret" read_secret "$OPERATOR_SECRET" operator
-  NOMAD_TOKEN=$(jq -er .token "$WORK/operator")
-  await "Nomad to accept the operator's token" token_works
 }

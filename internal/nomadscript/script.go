@@ -11,8 +11,12 @@ import (
 
 const shebang = "#!/bin/bash\n"
 
-//go:embed common.sh
-var commonScript string
+var (
+	//go:embed common.sh
+	commonScript string
+	//go:embed api.sh
+	apiScript string
+)
 
 // assemble joins scripts into one that starts with the settings as variables.
 func assemble(settings map[string]string, scripts ...string) string {

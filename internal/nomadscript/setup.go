@@ -56,7 +56,7 @@ func (s Setup) Script() string {
 		"PLUGIN_ID":       PluginID,
 		"SAMPLE_ID":       SampleID,
 		"SAMPLE_VOLUME":   s.SampleVolume,
-	}, files.String(), setupScript)
+	}, apiScript, files.String(), setupScript)
 }
 
 //go:embed document.json

@@ -39,14 +39,18 @@ submit() {
   record=$(record_of job "$2" "$3") && job=$(find_one "$(job_path "$2" "$3")") || return
   is_recorded "$record" "$1" && jq -e '.Stop == false' <<<"$job" && return
   [[ $ACTION == apply ]] || { echo "it is missing, stopped or out of date" && return 1; }
-  { api "namespace/$2" || nomad namespace apply "$2"; } >/dev/null &&
-    nomad job run -detach -check-index "$(jq '.JobModifyIndex // 0' <<<"$job")" "$1" && remember "$record" "$@"
+  api "namespace/$2" >/dev/null || nomad namespace apply "$2" || return
+  # Waiting does not mend an invalid job.
+  if ! nomad job validate "$1" 2>&1 | tee "$WORK/verdict"; then
+    grep -q 'Job validation errors' "$WORK/verdict" && give_up
+    return 1
+  fi
+  nomad job run -detach -check-index "$(jq '.JobModifyIndex // 0' <<<"$job")" "$1" && remember "$record" "$@"
 }
 
 run_job() {
   local namespace id
   identify "$1"
-  nomad job validate "$1" >"$WORK/said" 2>&1 || fail "Nomad refuses the job $id: $(<"$WORK/said")"
   await "the job $id to be submitted" submit "$1" "$namespace" "$id"
   say "the job $id is submitted"
 }

@@ -46,7 +46,7 @@ func (m Machine) settings() map[string]string {
 func (m Machine) Server(count int, serversSecret, operatorSecret string) string {
 	settings := m.settings()
 	settings["SERVER_COUNT"], settings["SERVERS_SECRET"], settings["OPERATOR_SECRET"] = strconv.Itoa(count), serversSecret, operatorSecret
-	return assemble(settings, serverScript, bootScript)
+	return assemble(settings, apiScript, serverScript, bootScript)
 }
 
 // Client returns a client's user data. With csi, Docker allows what a CSI plugin needs.

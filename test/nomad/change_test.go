@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/drydock/drydock/internal/nomadhost"
@@ -60,6 +61,12 @@ func TestTheClusterFollowsTheConfiguration(t *testing.T) {
 		"JOB="+elsewhere, "NOMAD_ADDR="+c.servers[0].URL(), "NOMAD_CACERT=etc/nomad.d/ca.pem", "NOMAD_TOKEN="+c.operator().Token)
 	c.must(err)
 	stopped := func(job string) bool { return read[struct{ Stop bool }](c, "job/"+job).Stop }
+
+	invalid := setup
+	invalid.Jobs = [][]byte{site, []byte(strings.Replace(elsewhere, "driver", "user", 1))}
+	if said, err := c.servers[0].RunScript(t.Context(), script(invalid, "apply")); err == nil || !strings.Contains(said, "Missing task driver") {
+		t.Errorf("Nomad's verdict on an invalid job is not passed on: %s", said)
+	}
 
 	t.Log("two jobs and a volume leave, and the sample's volume gets another access point")
 	c.apply(c.withCache("fsap-00000003"))

@@ -16,7 +16,7 @@ umask 027
 export AWS_REGION AWS_PAGER=
 IMDS=${AWS_EC2_METADATA_SERVICE_ENDPOINT:-http://169.254.169.254}
 ROOT=${DRYDOCK_ROOT:-}
-ETC=$ROOT/etc/nomad.d
+export ETC=$ROOT/etc/nomad.d
 WAIT_SECONDS=${WAIT_SECONDS:-600}
 POLL_SECONDS=${POLL_SECONDS:-2}
 WORK=$(mktemp -d)
@@ -31,13 +31,16 @@ fail() {
 
 # await WHAT COMMAND... repeats a command until it succeeds, and at the deadline shows its last words.
 await() {
-  local what=$1 deadline=$((SECONDS + WAIT_SECONDS))
+  local what=$1 began=$SECONDS deadline=$((SECONDS + WAIT_SECONDS))
   shift
   until "$@" >"$WORK/said" 2>&1; do
-    ((SECONDS < deadline)) || fail "gave up after ${WAIT_SECONDS}s waiting for $what: $(tail -n 20 "$WORK/said")"
+    ((SECONDS < deadline)) || fail "gave up after $((SECONDS - began))s waiting for $what: $(tail -n 20 "$WORK/said")"
     sleep "$POLL_SECONDS"
   done
 }
+
+# give_up makes this the last try of the command that await is running.
+give_up() { deadline=0; }
 
 metadata() {
   local session
@@ -49,6 +52,8 @@ metadata() {
 read_secret() {
   aws secretsmanager get-secret-value --secret-id "$1" --query SecretString --output text >"$WORK/$2"
 }
+
+# How a server's scripts talk to Nomad.
 
 # api PATH [SERVER] reads from a server's API.
 api() {

@@ -14,7 +14,7 @@ umask 027
 export AWS_REGION AWS_PAGER=
 IMDS=${AWS_EC2_METADATA_SERVICE_ENDPOINT:-http://169.254.169.254}
 ROOT=${DRYDOCK_ROOT:-}
-ETC=$ROOT/etc/nomad.d
+export ETC=$ROOT/etc/nomad.d
 WAIT_SECONDS=${WAIT_SECONDS:-600}
 POLL_SECONDS=${POLL_SECONDS:-2}
 WORK=$(mktemp -d)
@@ -29,13 +29,16 @@ fail() {
 
 # await WHAT COMMAND... repeats a command until it succeeds, and at the deadline shows its last words.
 await() {
-  local what=$1 deadline=$((SECONDS + WAIT_SECONDS))
+  local what=$1 began=$SECONDS deadline=$((SECONDS + WAIT_SECONDS))
   shift
   until "$@" >"$WORK/said" 2>&1; do
-    ((SECONDS < deadline)) || fail "gave up after ${WAIT_SECONDS}s waiting for $what: $(tail -n 20 "$WORK/said")"
+    ((SECONDS < deadline)) || fail "gave up after $((SECONDS - began))s waiting for $what: $(tail -n 20 "$WORK/said")"
     sleep "$POLL_SECONDS"
   done
 }
+
+# give_up makes this the last try of the command that await is running.
+give_up() { deadline=0; }
 
 metadata() {
   local session
@@ -47,6 +50,8 @@ metadata() {
 read_secret() {
   aws secretsmanager get-secret-value --secret-id "$1" --query SecretString --output text >"$WORK/$2"
 }
+
+# How a server's scripts talk to Nomad.
 
 # api PATH [SERVER] reads from a server's API.
 api() {
@@ -235,14 +240,18 @@ submit() {
   record=$(record_of job "$2" "$3") && job=$(find_one "$(job_path "$2" "$3")") || return
   is_recorded "$record" "$1" && jq -e '.Stop == false' <<<"$job" && return
   [[ $ACTION == apply ]] || { echo "it is missing, stopped or out of date" && return 1; }
-  { api "namespace/$2" || nomad namespace apply "$2"; } >/dev/null &&
-    nomad job run -detach -check-index "$(jq '.JobModifyIndex // 0' <<<"$job")" "$1" && remember "$record" "$@"
+  api "namespace/$2" >/dev/null || nomad namespace apply "$2" || return
+  # Waiting does not mend an invalid job.
+  if ! nomad job validate "$1" 2>&1 | tee "$WORK/verdict"; then
+    grep -q 'Job validation errors' "$WORK/verdict" && give_up
+    return 1
+  fi
+  nomad job run -detach -check-index "$(jq '.JobModifyIndex // 0' <<<"$job")" "$1" && remember "$record" "$@"
 }
 
 run_job() {
   local namespace id
   identify "$1"
-  nomad job validate "$1" >"$WORK/said" 2>&1 || fail "Nomad refuses the job $id: $(<"$WORK/said")"
   await "the job $id to be submitted" submit "$1" "$namespace" "$id"
   say "the job $id is submitted"
 }
