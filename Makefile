@@ -7,7 +7,7 @@ export DISABLE_VERSION_CHECK := true
 DRYDOCK := bin/drydock
 WITH := $(DRYDOCK) tools run
 # The tests reach nothing but loopback.
-TEST := AWS_EC2_METADATA_DISABLED=true $(WITH) deploy,rehearse,lint -- go test
+TEST := AWS_EC2_METADATA_DISABLED=true $(WITH) deploy,rehearse,nomad,lint -- go test
 
 .PHONY: help build tools synth rehearse deploy destroy lint test test-full snapshots bindings instances
 .NOTPARALLEL:
@@ -44,9 +44,10 @@ test: lint
 
 test-full: test
 	$(TEST) -tags rehearsal -count 1 -timeout 120m -v -skip '^TestRehearseDefault$$' ./test/rehearsal
+	$(TEST) -tags rehearsal -count 1 -timeout 30m -v ./test/nomad
 
 snapshots:
-	go test . -run '^TestSnapshots$$' -update
+	go test . -run '^Test(Snapshots|Reference)$$' -update
 
 bindings: build
 	$(WITH) deploy -- go run ./internal/bindgen

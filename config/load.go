@@ -38,13 +38,26 @@ func Load(path string) (*Platform, fault.List) {
 // resolvePaths makes paths absolute, and returns how each was written.
 func (p *Platform) resolvePaths() map[string]string {
 	asWritten := map[string]string{}
+	resolve := func(path *string) {
+		if written := *path; written != "" && !filepath.IsAbs(written) {
+			*path = filepath.Join(p.Dir, written)
+			asWritten[*path] = written
+		}
+	}
 	for name, chart := range p.Charts {
-		if written := chart.Chart; chartdir.IsLocal(written) && !filepath.IsAbs(written) {
-			chart.Chart = filepath.Join(p.Dir, written)
-			asWritten[chart.Chart] = written
+		if chartdir.IsLocal(chart.Chart) {
+			resolve(&chart.Chart)
 			p.Charts[name] = chart
 		}
 	}
-	p.resolveNomadJobs(asWritten)
+	if p.HyperPod != nil {
+		resolve(&p.HyperPod.OnCreate)
+		resolve(&p.HyperPod.Chart.Path)
+	}
+	if p.Nomad != nil {
+		for i := range p.Nomad.Jobs {
+			resolve(&p.Nomad.Jobs[i])
+		}
+	}
 	return asWritten
 }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"path/filepath"
 	"reflect"
 
 	"github.com/drydock/drydock/constructs"
@@ -43,18 +42,6 @@ func (p *Platform) NomadStorage() *constructs.EfsVolumes {
 		storage.Zones = []string{efs.Zone}
 	}
 	return storage
-}
-
-func (p *Platform) resolveNomadJobs(asWritten map[string]string) {
-	if p.Nomad == nil {
-		return
-	}
-	for i, written := range p.Nomad.Jobs {
-		if written != "" && !filepath.IsAbs(written) {
-			p.Nomad.Jobs[i] = filepath.Join(p.Dir, written)
-			asWritten[p.Nomad.Jobs[i]] = written
-		}
-	}
 }
 
 func (p *Platform) checkNomad(faults *fault.List) {

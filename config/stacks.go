@@ -13,13 +13,18 @@ const (
 	ClusterStack = "cluster"
 	NodesStack   = "nodes"
 	AddonsStack  = "addons"
-	EfsStack     = "efs"
-	NomadStack   = "nomad"
+
+	LustreStack   = "lustre"
+	HyperPodStack = "hyperpod"
+	VolumesStack  = "volumes"
+
+	EfsStack   = "efs"
+	NomadStack = "nomad"
 )
 
 // StackNames lists every stack that a platform can have, in deploy order.
 func StackNames() []string {
-	return []string{NetworkStack, EfsStack, ClusterStack, NodesStack, AddonsStack, NomadStack}
+	return []string{NetworkStack, EfsStack, LustreStack, ClusterStack, NodesStack, HyperPodStack, AddonsStack, VolumesStack, NomadStack}
 }
 
 // Needs reports whether the configuration has anything to put in a stack.
@@ -32,7 +37,13 @@ func (p *Platform) Needs(stack string) bool {
 	case NodesStack:
 		return len(p.NodeGroups) > 0
 	case AddonsStack:
-		return len(p.NodeGroups)+len(p.Namespaces)+len(p.Identities) > 0
+		return p.HasNodes() || len(p.Namespaces)+len(p.Identities) > 0
+	case LustreStack:
+		return p.Lustre != nil
+	case HyperPodStack:
+		return p.HyperPod != nil
+	case VolumesStack:
+		return p.Lustre != nil && p.HasNodes()
 	case EfsStack:
 		return p.Nomad != nil && p.Nomad.Efs != nil
 	case NomadStack:

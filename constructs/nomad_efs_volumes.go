@@ -49,15 +49,14 @@ func (v EfsVolumes) Specs() map[string]string {
 }
 
 var (
-	fileSystemID     = check.NewFormat(`fs-[0-9a-f]{8,40}`, "the id of an EFS file system", "write it like fs-0123456789abcdef0")
-	accessPointID    = check.NewFormat(`fsap-[0-9a-f]{8,40}`, "the id of an access point", "write it like fsap-0123456789abcdef0")
-	efsSecurityGroup = check.ID("sg", "a security group")
+	efsID         = check.NewFormat(`fs-[0-9a-f]{8,40}`, "the id of an EFS file system", "write it like fs-0123456789abcdef0")
+	accessPointID = check.NewFormat(`fsap-[0-9a-f]{8,40}`, "the id of an access point", "write it like fsap-0123456789abcdef0")
 )
 
 func (v EfsVolumes) validate() fault.List {
 	var faults fault.List
-	fileSystemID.Require(&faults, fault.At("FileSystemID"), v.FileSystemID)
-	efsSecurityGroup.Require(&faults, fault.At("SecurityGroupID"), v.SecurityGroupID)
+	efsID.Require(&faults, fault.At("FileSystemID"), v.FileSystemID)
+	securityGroupID.Require(&faults, fault.At("SecurityGroupID"), v.SecurityGroupID)
 	check.Required(&faults, fault.At("ClientPolicy"), v.ClientPolicy, "take it from the NomadEfs")
 	check.Zones(&faults, fault.At("Zones"), v.Zones, "")
 	containerImage.Check(&faults, fault.At("PluginImage"), v.PluginImage)
@@ -83,7 +82,7 @@ type EfsClients struct {
 func (c EfsClients) Validate() fault.List {
 	var faults fault.List
 	check.RoleArn.Require(&faults, fault.At("roleArn"), c.RoleArn)
-	efsSecurityGroup.Require(&faults, fault.At("securityGroupId"), c.SecurityGroupID)
+	securityGroupID.Require(&faults, fault.At("securityGroupId"), c.SecurityGroupID)
 	return faults
 }
 
