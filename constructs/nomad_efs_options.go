@@ -19,7 +19,7 @@ const (
 
 // NomadEfsOptions are the `nomad.efs` section of drydock.yaml.
 type NomadEfsOptions struct {
-	// Zone makes it One Zone storage, and keeps the clients in that zone. No tokens. Default: regional.
+	// Zone keeps the files, and the clients, in that one zone. No tokens. Default: regional.
 	Zone string `yaml:"zone"`
 	// PerformanceMode is generalPurpose or maxIO. Default: generalPurpose.
 	PerformanceMode string `yaml:"performanceMode"`
@@ -30,7 +30,7 @@ type NomadEfsOptions struct {
 	ThroughputMiBps int `yaml:"throughputMiBps"`
 	// KmsKeyArn encrypts the files. Default: AWS's key for EFS.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
-	// Backup has AWS Backup take one each day. Default: true.
+	// Backup turns on EFS's daily backups. Default: true.
 	Backup *bool `yaml:"backup"`
 	// Protect refuses to destroy or replace the file system. Default: true.
 	Protect *bool `yaml:"protect"`

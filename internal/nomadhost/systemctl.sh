@@ -1,6 +1,7 @@
 #!/bin/bash
 # Stands in for what the boot script asks of systemd about a running Nomad.
 set -euo pipefail
+[[ $* == "stop nomad.service" && ! -e $DRYDOCK_ROOT/nomad.pid ]] && exit
 pid=$(cat "$DRYDOCK_ROOT/nomad.pid" 2>/dev/null) || exit 3
 case $* in
   "is-active --quiet nomad.service") ;;

@@ -257,6 +257,7 @@ leave() {
   until [[ $(metadata autoscaling/target-lifecycle-state) == Terminated ]]; do sleep "$POLL_SECONDS"; done
   stopped || systemctl kill --kill-who=main --signal=TERM nomad.service
   await "Nomad to leave the cluster" stopped
+  systemctl stop nomad.service # or after a failed exit it would restart and rejoin
   await "the Auto Scaling group to let this machine go" complete_hook leave
 }
 
