@@ -30,7 +30,11 @@ func rehearseCommand() *cobra.Command {
 		if info, err := os.Stat(options.ChartsDir); options.ChartsDir != "" && (err != nil || !info.IsDir()) {
 			return fmt.Errorf("--charts %s is not a folder; give one that holds a folder for each chart", options.ChartsDir)
 		}
-		if options.Tools, err = ensureTools(cmd.Context(), tools.Deploy, tools.Rehearse); err != nil {
+		sets := []tools.Set{tools.Deploy, tools.Rehearse}
+		if platform.RunsNomad() {
+			sets = append(sets, tools.Nomad)
+		}
+		if options.Tools, err = ensureTools(cmd.Context(), sets...); err != nil {
 			return err
 		}
 		options.Out = cmd.OutOrStdout()

@@ -10,11 +10,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/efs"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/fsx"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
 )
 
 // Clients reach one region of one account.
@@ -28,6 +31,9 @@ type Clients struct {
 	KMS            *kms.Client
 	Logs           *cloudwatchlogs.Client
 	S3             *s3.Client
+	EFS            *efs.Client
+	Secrets        *secretsmanager.Client
+	SSM            *ssm.Client
 }
 
 // Local returns clients for an emulator. They read nothing from the
@@ -50,5 +56,8 @@ func Local(endpoint, region string) *Clients {
 		KMS:            kms.NewFromConfig(cfg),
 		Logs:           cloudwatchlogs.NewFromConfig(cfg),
 		S3:             s3.NewFromConfig(cfg, func(o *s3.Options) { o.UsePathStyle = true }),
+		EFS:            efs.NewFromConfig(cfg),
+		Secrets:        secretsmanager.NewFromConfig(cfg),
+		SSM:            ssm.NewFromConfig(cfg),
 	}
 }

@@ -39,7 +39,7 @@ func readCall(r *http.Request) (*call, error) {
 		}
 		c.action = c.form.Get("Action")
 	default:
-		c.action = r.Method + " " + r.URL.Path
+		c.action = r.Method + " " + fileSystemID.ReplaceAllString(r.URL.Path, "{id}")
 	}
 	return c, nil
 }

@@ -71,6 +71,9 @@ func New(options Options) *Gateway {
 		instanceRefreshPatches(),
 		lustrePatches(options.Place),
 		hyperPodPatches(options.Place),
+		efsPatches(m),
+		associationPatches(m),
+		lifecycleActionPatches(awsclient.Local(options.MotoURL, options.Place.Region).AutoScaling),
 	} {
 		maps.Copy(g.patches, more)
 	}

@@ -19,6 +19,7 @@ var (
 		`(?:(?:x86_64|arm64)/(?:standard|nvidia)|x86_64/neuron)/recommended/(image_id|release_version)$`)
 	bottlerocketParameter = regexp.MustCompile(`^/aws/service/bottlerocket/aws-k8s-(1\.\d+)(?:-nvidia)?(?:-fips)?/` +
 		`(?:x86_64|arm64)/latest/(image_id|image_version)$`)
+	plainParameter = regexp.MustCompile(`^/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-(?:x86_64|arm64)$`)
 )
 
 // imageParameterPatches adds the public SSM parameters that name node images.
@@ -33,7 +34,7 @@ func imageParameterPatches(m moto, place awsclient.Place) patches {
 		if err := json.Unmarshal(c.body, &in); err != nil {
 			return nil, err
 		}
-		if !strings.HasPrefix(in.Name, "/aws/service/eks/") && !strings.HasPrefix(in.Name, "/aws/service/bottlerocket/") {
+		if !strings.HasPrefix(in.Name, "/aws/service/eks/") && !strings.HasPrefix(in.Name, "/aws/service/bottlerocket/") && !plainParameter.MatchString(in.Name) {
 			return m.forward(ctx, c)
 		}
 		value, found := imageParameter(in.Name)
@@ -53,6 +54,8 @@ func imageParameter(name string) (value string, found bool) {
 		match = bottlerocketParameter.FindStringSubmatch(name)
 	}
 	switch {
+	case plainParameter.MatchString(name):
+		return imageID(name), true
 	case match == nil:
 		return "", false
 	case match[2] == "release_version":

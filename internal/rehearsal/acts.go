@@ -34,7 +34,7 @@ func (r *rehearsal) readBack(ctx context.Context) (err error) {
 	if err := r.simulator.SyncNodes(ctx); err != nil {
 		return err
 	}
-	subject := readback.Subject{Platform: r.platform, Stage: r.stage, Kubeconfig: r.kubeconfig(), Outputs: map[string]map[string]json.RawMessage{}}
+	subject := readback.Subject{Platform: r.platform, Stage: r.stage, Fleet: r.fleet, Kubeconfig: r.kubeconfig(), Outputs: map[string]map[string]json.RawMessage{}}
 	for _, stack := range r.driver.Stacks {
 		if subject.Outputs[stack.Name], err = r.driver.Outputs(ctx, stack); err != nil {
 			return err

@@ -14,6 +14,7 @@ import (
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/nomadhost"
 	"github.com/drydock/drydock/internal/rehearsal/charts"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
 	"github.com/drydock/drydock/internal/rehearsal/simulator"
@@ -23,7 +24,7 @@ import (
 
 // Options say how to rehearse.
 type Options struct {
-	// Tools holds the deploy and rehearse sets.
+	// Tools holds the deploy and rehearse sets, and the nomad set if the platform runs Nomad.
 	Tools *tools.Toolbox
 	// Keep leaves the platform up until the context ends, instead of destroying it.
 	Keep bool
@@ -42,6 +43,7 @@ type rehearsal struct {
 
 	stage     *stage.Stage
 	simulator *simulator.Simulator
+	fleet     *nomadhost.Fleet
 	charts    *charts.Supplier
 	driver    *deploy.Driver
 	// baseline is what existed before the deploy, and built is what the deploy added.
@@ -87,6 +89,11 @@ func (r *rehearsal) run(outer context.Context) error {
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
+	stopNomad, err := r.startNomad(ctx)
+	if err != nil {
+		return err
+	}
+	defer stopNomad()
 	done("moto, the gateway, etcd, Kubernetes and the AWS provider")
 
 	acts := []func(context.Context) error{r.synth, r.deploy, r.readBack, r.planAgain}

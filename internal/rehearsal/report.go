@@ -38,6 +38,9 @@ func (r *rehearsal) report(took time.Duration) {
 			"tokens from `aws eks get-token`, checked by their signature but not against access entries")
 		simulated = append(simulated, "nodes and pods, which turn Ready without running; EKS add-ons, which start no pods")
 	}
+	if r.platform.RunsNomad() {
+		realThings = append(realThings, "Nomad's agents, with TLS, gossip encryption and ACLs, configured by the user data and set up by the SSM document")
+	}
 	if r.platform.Lustre != nil {
 		simulated = append(simulated, "Lustre and its links to S3, which hold no files; nothing is mounted")
 	}

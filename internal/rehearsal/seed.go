@@ -46,6 +46,12 @@ func givenIdentities(p *config.Platform) []arn.ARN {
 	for _, addon := range p.Addons.EksAddons() {
 		named = append(named, addon.Policies...)
 	}
+	if nomad := p.Nomad; nomad != nil {
+		named = slices.Concat(named, nomad.Servers.Policies, nomad.Clients.Policies)
+		if nomad.Existing != nil {
+			named = append(named, nomad.Existing.RoleArn)
+		}
+	}
 	if p.HyperPod != nil {
 		named = append(named, p.HyperPod.Policies...)
 	}
@@ -63,7 +69,7 @@ func (r *rehearsal) seed(ctx context.Context) error {
 	if err := r.checkZones(ctx); err != nil {
 		return err
 	}
-	for _, seedSome := range []func(context.Context) error{r.seedIdentities, r.seedBucket, r.seedKeyPairs, r.seedNetwork, r.seedLustre, r.seedNamespaces} {
+	for _, seedSome := range []func(context.Context) error{r.seedIdentities, r.seedBucket, r.seedKeyPairs, r.seedNetwork, r.seedLustre, r.seedNomadClients, r.seedNamespaces} {
 		if err := seedSome(ctx); err != nil {
 			return fmt.Errorf("cannot make what the configuration takes as given: %w", err)
 		}

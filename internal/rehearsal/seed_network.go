@@ -47,6 +47,10 @@ func (r *rehearsal) seedNetwork(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	names := &ec2.ModifyVpcAttributeInput{VpcId: vpc.Vpc.VpcId, EnableDnsHostnames: &types.AttributeBooleanValue{Value: new(true)}}
+	if _, err := r.stage.AWS.EC2.ModifyVpcAttribute(ctx, names); err != nil {
+		return err
+	}
 	r.standIn("your VPC " + network.Existing.ID + " and its subnets, by bare ones with other ids")
 	network.Existing.ID = aws.ToString(vpc.Vpc.VpcId)
 	for i, zone := range network.Zones {

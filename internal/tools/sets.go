@@ -12,11 +12,12 @@ type Set string
 const (
 	Deploy   Set = "deploy"
 	Rehearse Set = "rehearse"
+	Nomad    Set = "nomad"
 	Lint     Set = "lint"
 )
 
 // Sets lists every set.
-func Sets() []Set { return []Set{Deploy, Rehearse, Lint} }
+func Sets() []Set { return []Set{Deploy, Rehearse, Nomad, Lint} }
 
 // ParseSets reads the names of sets.
 func ParseSets(names []string) ([]Set, error) {
@@ -24,7 +25,7 @@ func ParseSets(names []string) ([]Set, error) {
 	for i, name := range names {
 		sets[i] = Set(name)
 		if _, known := recipes[sets[i]]; !known {
-			return nil, fmt.Errorf("there is no tool set %q; choose from %s, %s and %s", name, Deploy, Rehearse, Lint)
+			return nil, fmt.Errorf("there is no tool set %q; choose from %s, %s, %s and %s", name, Deploy, Rehearse, Nomad, Lint)
 		}
 	}
 	return sets, nil
@@ -72,6 +73,10 @@ var recipes = map[Set]recipe{
 			"bin/moto_server", "bin/etcd", "bin/kube-apiserver", "bin/kube-scheduler",
 			"bin/kube-controller-manager", "bin/kubectl", "bin/helm",
 		},
+	},
+	Nomad: {
+		conda:    []string{"nomad=1.11.3", "jq=1.8.2"},
+		programs: []string{"bin/nomad", "bin/jq"},
 	},
 	Lint: {
 		conda:    []string{"golangci-lint=2.12.2", "shellcheck=0.11.0", "cfn-lint=1.47.1", "jq=1.8.2"},

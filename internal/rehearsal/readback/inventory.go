@@ -27,6 +27,7 @@ func TakeInventory(ctx context.Context, s *stage.Stage) (Inventory, error) {
 	listCompute(ctx, t, s.AWS)
 	listAccount(ctx, t, s.AWS)
 	listStorage(ctx, t, s.AWS)
+	listNomad(ctx, t, s.AWS)
 	listKeys(ctx, t, s.AWS)
 	listKubernetes(ctx, t, s)
 	slices.Sort(t.found)

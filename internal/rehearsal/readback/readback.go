@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/nomadhost"
 	"github.com/drydock/drydock/internal/rehearsal/stage"
 )
 
@@ -18,6 +19,8 @@ import (
 type Subject struct {
 	Platform *config.Platform
 	Stage    *stage.Stage
+	// Fleet is nil for a platform that runs no Nomad.
+	Fleet *nomadhost.Fleet
 	// Outputs holds the outputs of each stack, by its name.
 	Outputs map[string]map[string]json.RawMessage
 	// Kubeconfig is the file that the cluster stack wrote.
@@ -74,7 +77,7 @@ func parts(p *config.Platform) []part {
 			all = append(all, part{config.VolumesStack, "claim " + claim + " Bound", func(r *reader, ctx context.Context) error { return r.claim(ctx, claim) }})
 		}
 	}
-	return slices.DeleteFunc(all, func(one part) bool { return !p.Needs(one.stack) })
+	return slices.DeleteFunc(append(all, nomadParts(p)...), func(one part) bool { return !p.Needs(one.stack) })
 }
 
 // Read compares every part of the platform with its configuration.

@@ -1,0 +1,62 @@
+package rehearsal
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	"github.com/drydock/drydock/internal/nomadhost"
+)
+
+// startNomad has the Nomad cluster's instances come to life as they are launched. It returns what ends them.
+func (r *rehearsal) startNomad(ctx context.Context) (stop func(), err error) {
+	if !r.platform.RunsNomad() {
+		return func() {}, nil
+	}
+	log, err := r.stage.OpenLog("nomad-fleet")
+	if err != nil {
+		return nil, err
+	}
+	var searchPath string
+	for _, entry := range r.stage.Env {
+		if value, found := strings.CutPrefix(entry, "PATH="); found {
+			searchPath = value
+		}
+	}
+	site, err := nomadhost.NewSite(nomadhost.Options{
+		AWS: aws.ToString(r.stage.AWS.EC2.Options().BaseEndpoint), Path: searchPath,
+		Proxy: r.stage.Proxy.URL, LogDir: filepath.Dir(log.Name()),
+	})
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	r.fleet = &nomadhost.Fleet{Site: site, AWS: r.stage.AWS, Log: log}
+	go r.fleet.Run(ctx)
+	r.standIn("Nomad's machines, by folders on loopback addresses: no package is installed, no unit runs, and no hook holds one back")
+	r.standIn("Docker and the EFS plugin, by stand-ins: no container runs and nothing is mounted")
+	return func() {
+		cancel()
+		site.Close()
+	}, nil
+}
+
+// seedNomadClients makes the security group in nomad.existing.
+func (r *rehearsal) seedNomadClients(ctx context.Context) error {
+	if r.platform.Nomad == nil || r.platform.Nomad.Existing == nil {
+		return nil
+	}
+	clients := r.platform.Nomad.Existing
+	out, err := r.stage.AWS.EC2.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{
+		GroupName: new("nomad-clients"), Description: new("Your Nomad clients"), VpcId: &r.platform.Network.Existing.ID,
+	})
+	if err != nil {
+		return err
+	}
+	r.standIn("your security group " + clients.SecurityGroupID + ", by an empty one with another id")
+	clients.SecurityGroupID = aws.ToString(out.GroupId)
+	return nil
+}

@@ -1,0 +1,221 @@
+package readback
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/url"
+	"os"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/nomadhost"
+	"github.com/drydock/drydock/internal/nomadscript"
+)
+
+func nomadParts(p *config.Platform) []part {
+	all := []part{{config.EfsStack, "file system", (*reader).efs}, {config.EfsStack, "access points", (*reader).accessPoints}}
+	if p.Needs(config.EfsStack) {
+		all = append(all, part{config.NomadStack, "NFS rule", (*reader).efsRule})
+	}
+	if !p.RunsNomad() {
+		return all
+	}
+	all = append(all, part{config.NomadStack, "Nomad's machines", (*reader).nomadMachines}, withNomad("quorum and ACLs", nomadReader.quorum), withNomad("the operator's commands", nomadReader.commands))
+	if p.Needs(config.EfsStack) {
+		all = append(all, withNomad("EFS plugin and volumes", nomadReader.volumes))
+	}
+	if p.Nomad.Sample {
+		all = append(all, withNomad("the sample's claim", nomadReader.sample))
+	}
+	return append(all, withNomad("jobs and readiness", nomadReader.jobs))
+}
+
+func (r *reader) nomadOptions() constructs.NomadClusterOptions {
+	return r.Platform.Nomad.WithDefaults(r.Platform.Network.Vpc(), r.Platform.NomadStorage())
+}
+
+func (r *reader) nomadMachines(ctx context.Context) error {
+	names, namesErr := output[map[string]string](r, "auto_scaling_group_names")
+	roles, rolesErr := output[map[string]string](r, "role_arns")
+	if err := errors.Join(namesErr, rolesErr); err != nil {
+		return err
+	}
+	for kind, want := range map[string]constructs.NomadMachineOptions{"servers": r.nomadOptions().Servers, "clients": r.nomadOptions().Clients} {
+		out, err := r.Stage.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{names[kind]}})
+		if err != nil {
+			return err
+		}
+		group, err := only(out.AutoScalingGroups, "Auto Scaling group "+names[kind])
+		if err != nil {
+			return err
+		}
+		same(r, "the number of "+kind, len(group.Instances), *want.Count)
+		err = errors.Join(
+			r.placement(ctx, strings.Split(aws.ToString(group.VPCZoneIdentifier), ","), constructs.PrivateSubnets, want.Zones),
+			r.launch(ctx, group, constructs.NodeGroupOptions{InstanceTypes: []string{want.InstanceType}, DiskGiB: want.DiskGiB}),
+			r.hasPolicies(ctx, path.Base(roles[kind]), want.Policies...),
+		)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// nomadReader asks Nomad as an operator would: with what the operator's secret holds.
+type nomadReader struct {
+	*reader
+	server   *nomadhost.Machine
+	operator nomadhost.Operator
+}
+
+func withNomad(name string, read func(nomadReader, context.Context) error) part {
+	return part{config.NomadStack, name, func(r *reader, ctx context.Context) error {
+		servers := r.Fleet.Tagged(nomadscript.ServerTag)
+		if len(servers) == 0 {
+			return errors.New("no server is running")
+		}
+		arn, err := output[string](r, "operator_secret_arn")
+		if err != nil {
+			return err
+		}
+		secret, err := r.Stage.AWS.Secrets.GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: &arn})
+		if err != nil {
+			return err
+		}
+		n := nomadReader{reader: r, server: servers[0]}
+		if json.Unmarshal([]byte(aws.ToString(secret.SecretString)), &n.operator) != nil {
+			return errors.New("the operator's secret is not JSON")
+		}
+		return read(n, ctx)
+	}}
+}
+
+func (n nomadReader) quorum(ctx context.Context) error {
+	raft, raftErr := nomadhost.Read[nomadhost.Raft](ctx, n.server, n.operator, "operator/raft/configuration")
+	nodes, nodesErr := nomadhost.Read[[]struct{ Status string }](ctx, n.server, n.operator, "nodes")
+	gossip, gossipErr := nomadhost.Read[struct {
+		Stats struct{ Serf struct{ Encrypted string } }
+	}](ctx, n.server, n.operator, "agent/self")
+	if err := errors.Join(raftErr, nodesErr, gossipErr); err != nil {
+		return err
+	}
+	voters, leaders := raft.Count()
+	same(n.reader, "the number of voters", voters, *n.nomadOptions().Servers.Count)
+	same(n.reader, "the number of leaders", leaders, 1)
+	same(n.reader, "the number of registered clients", len(nodes), *n.nomadOptions().Clients.Count)
+	same(n.reader, "gossip being encrypted", gossip.Stats.Serf.Encrypted, "true")
+	_, err := nomadhost.Read[[]struct{}](ctx, n.server, nomadhost.Operator{CA: n.operator.CA}, "jobs")
+	n.expect(err != nil && strings.Contains(err.Error(), "403"), "listing jobs with no token is not forbidden: %v", err)
+	return nil
+}
+
+// commands runs the outputs that need no SSM agent.
+func (n nomadReader) commands(ctx context.Context) error {
+	for name, want := range map[string]string{"token_command": n.operator.Token, "ca_command": n.operator.CA} {
+		command, err := output[string](n.reader, name)
+		if err != nil {
+			return err
+		}
+		cmd := exec.CommandContext(ctx, "sh", "-c", command)
+		cmd.Env = n.Stage.Env
+		printed, err := cmd.Output()
+		n.expect(err == nil && strings.TrimSpace(string(printed)) == want, "%s does not print what the operator's secret holds (%v)", name, err)
+	}
+	return nil
+}
+
+func (n nomadReader) volumes(ctx context.Context) error {
+	plugin, pluginErr := nomadhost.Read[struct{ NodesHealthy int }](ctx, n.server, n.operator, "plugin/csi/"+nomadscript.PluginID)
+	fileSystem, idErr := outputOf[string](n.reader, config.EfsStack, "file_system_id")
+	points, pointsErr := outputOf[map[string]string](n.reader, config.EfsStack, "access_point_ids")
+	if err := errors.Join(pluginErr, idErr, pointsErr); err != nil {
+		return err
+	}
+	same(n.reader, "the number of clients with a healthy plugin", plugin.NodesHealthy, *n.nomadOptions().Clients.Count)
+	for id := range n.Platform.Nomad.Efs.Volumes {
+		volume, err := nomadhost.Read[nomadhost.Volume](ctx, n.server, n.operator, "volume/csi/"+id)
+		if err != nil {
+			return err
+		}
+		same(n.reader, "the source of "+id, volume.ExternalID, fileSystem+"::"+points[id])
+	}
+	return nil
+}
+
+func (n nomadReader) sample(ctx context.Context) error {
+	first := slices.Min(slices.Collect(maps.Keys(n.Platform.Nomad.Efs.Volumes)))
+	volume, err := nomadhost.Read[nomadhost.Volume](ctx, n.server, n.operator, "volume/csi/"+first)
+	n.expect(volume.HeldBy(nomadscript.SampleID), "no running allocation of the sample has a claim on %s", first)
+	return err
+}
+
+func (n nomadReader) jobs(ctx context.Context) error {
+	jobs, err := nomadhost.Read[[]struct{ ID, Namespace string }](ctx, n.server, n.operator, "jobs?namespace=*")
+	if err != nil {
+		return err
+	}
+	var sources []string
+	for _, job := range jobs {
+		submission, err := nomadhost.Read[struct{ Source string }](ctx, n.server, n.operator, "job/"+url.PathEscape(job.ID)+"/submission?version=0&namespace="+job.Namespace)
+		if err != nil {
+			return err
+		}
+		sources = append(sources, submission.Source)
+	}
+	for _, file := range n.Platform.Nomad.Jobs {
+		text, err := os.ReadFile(file)
+		n.expect(err == nil && slices.Contains(sources, string(text)), "%s has not reached Nomad byte for byte", file)
+	}
+	document, err := output[string](n.reader, "setup_document")
+	if err != nil {
+		return err
+	}
+	check, err := n.Fleet.Script(ctx, document, map[string]string{"action": "check"})
+	if err != nil {
+		return err
+	}
+	_, err = n.server.RunScript(ctx, check)
+	n.expect(err == nil, "the cluster is not ready: %v", err)
+	return nil
+}
+
+func listNomad(ctx context.Context, t *tally, c *awsclient.Clients) {
+	if out, err := c.EFS.DescribeFileSystems(ctx, nil); t.ok(err) {
+		for _, item := range out.FileSystems {
+			t.add("EFS file system", item.FileSystemId)
+		}
+	}
+	if out, err := c.EFS.DescribeAccessPoints(ctx, nil); t.ok(err) {
+		for _, item := range out.AccessPoints {
+			t.add("access point", item.AccessPointId)
+		}
+	}
+	// One that is only planned for deletion would hold its name.
+	if out, err := c.Secrets.ListSecrets(ctx, &secretsmanager.ListSecretsInput{IncludePlannedDeletion: new(true)}); t.ok(err) {
+		for _, item := range out.SecretList {
+			t.add("secret", item.Name)
+		}
+	}
+	if out, err := c.SSM.ListDocuments(ctx, nil); t.ok(err) {
+		for _, item := range out.DocumentIdentifiers {
+			t.add("SSM document", item.Name)
+		}
+	}
+	if out, err := c.SSM.ListAssociations(ctx, nil); t.ok(err) {
+		for _, item := range out.Associations {
+			t.add("SSM association", item.AssociationId)
+		}
+	}
+}
