@@ -38,6 +38,10 @@ func readCall(r *http.Request) (*call, error) {
 			return nil, fmt.Errorf("the form cannot be read: %w", err)
 		}
 		c.action = c.form.Get("Action")
+	case c.service == "s3" && r.URL.Query().Has("policy"):
+		c.action = r.Method + " ?policy"
+	case c.service == "s3" && r.Method == http.MethodPut && r.URL.RawQuery == "" && !strings.Contains(strings.Trim(r.URL.Path, "/"), "/"):
+		c.action = "CreateBucket"
 	default:
 		c.action = r.Method + " " + fileSystemID.ReplaceAllString(r.URL.Path, "{id}")
 	}

@@ -69,6 +69,8 @@ func New(options Options) *Gateway {
 		placementGroupPatches(options.Place),
 		autoScalingPatches(m),
 		instanceRefreshPatches(),
+		bucketPolicyPatches(),
+		bucketTagPatches(m, awsclient.Local(options.MotoURL, options.Place.Region).S3),
 		lustrePatches(options.Place),
 		hyperPodPatches(options.Place),
 		efsPatches(m),
