@@ -135,7 +135,7 @@ func inYAMLTerms(o option, siblings []option) string {
 		comment = "`" + o.key + "`" + rest
 	}
 	for _, sibling := range siblings {
-		if sibling.Name != strings.ToUpper(sibling.Name) && sibling.Name != "HyperPod" && sibling.Name != "Lustre" && sibling.Name != "Istio" && sibling.Name != "Spot" {
+		if sibling.Name != strings.ToUpper(sibling.Name) && sibling.Name != "HyperPod" && sibling.Name != "Lustre" && sibling.Name != "Istio" && sibling.Name != "Spot" && sibling.Name != "Nomad" {
 			comment = regexp.MustCompile(`([^.] )`+sibling.Name+`\b`).ReplaceAllString(comment, "$1`"+sibling.key+"`")
 		}
 	}

@@ -54,5 +54,10 @@ func (p *Platform) resolvePaths() map[string]string {
 		resolve(&p.HyperPod.OnCreate)
 		resolve(&p.HyperPod.Chart.Path)
 	}
+	if p.Nomad != nil {
+		for i := range p.Nomad.Jobs {
+			resolve(&p.Nomad.Jobs[i])
+		}
+	}
 	return asWritten
 }

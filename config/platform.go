@@ -39,6 +39,7 @@ type Platform struct {
 	Namespaces map[string]constructs.NamespaceOptions        `yaml:"namespaces"`
 	Identities map[string]constructs.WorkloadIdentityOptions `yaml:"identities"`
 	Charts     map[string]Chart                              `yaml:"charts"`
+	Nomad      *Nomad                                        `yaml:"nomad"`
 
 	// Dir is the folder of the file. Load has made the paths in the options absolute.
 	Dir string `yaml:"-"`
@@ -88,6 +89,9 @@ func (p *Platform) Unprotect() {
 	p.Protect = new(false)
 	if p.Cluster != nil {
 		p.Cluster.Protect = nil
+	}
+	if p.Needs(EfsStack) {
+		p.Nomad.Efs.Protect = nil
 	}
 	if p.Lustre != nil {
 		p.Lustre.Protect = nil

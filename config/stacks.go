@@ -17,11 +17,14 @@ const (
 	LustreStack   = "lustre"
 	HyperPodStack = "hyperpod"
 	VolumesStack  = "volumes"
+
+	EfsStack   = "efs"
+	NomadStack = "nomad"
 )
 
 // StackNames lists every stack that a platform can have, in deploy order.
 func StackNames() []string {
-	return []string{NetworkStack, LustreStack, ClusterStack, NodesStack, HyperPodStack, AddonsStack, VolumesStack}
+	return []string{NetworkStack, EfsStack, LustreStack, ClusterStack, NodesStack, HyperPodStack, AddonsStack, VolumesStack, NomadStack}
 }
 
 // Needs reports whether the configuration has anything to put in a stack.
@@ -41,6 +44,10 @@ func (p *Platform) Needs(stack string) bool {
 		return p.HyperPod != nil
 	case VolumesStack:
 		return p.Lustre != nil && p.HasNodes()
+	case EfsStack:
+		return p.Nomad != nil && p.Nomad.Efs != nil
+	case NomadStack:
+		return p.Nomad != nil
 	default:
 		return false
 	}
@@ -54,6 +61,6 @@ func (p *Platform) checkStacks(faults *fault.List) {
 		}
 	})
 	if !slices.ContainsFunc(StackNames(), p.Needs) && len(p.Retire) == 0 {
-		faults.Add(fault.At("cluster"), "", "is missing, so there is nothing to build in the existing network", "add a cluster section")
+		faults.Add(fault.At("cluster"), "", "is missing, so there is nothing to build in the existing network", "add a cluster or a nomad section")
 	}
 }

@@ -3,6 +3,7 @@
 //	network -+- cluster -+- nodes ----+- addons -- volumes
 //	         |           +- hyperpod -+              |
 //	         +- lustre ------------------------------+
+//	         +- efs -- nomad
 //
 // It also has helpers that make providers, for apps that import the constructs.
 package stacks
@@ -48,6 +49,9 @@ func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf
 		config.LustreStack:   fillLustre,
 		config.HyperPodStack: fillHyperPod,
 		config.VolumesStack:  fillVolumes,
+
+		config.EfsStack:   fillEfs,
+		config.NomadStack: fillNomad,
 	}
 	for _, name := range config.StackNames() {
 		if platform.Needs(name) {

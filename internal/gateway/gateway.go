@@ -73,6 +73,9 @@ func New(options Options) *Gateway {
 		bucketTagPatches(m, awsclient.Local(options.MotoURL, options.Place.Region).S3),
 		lustrePatches(options.Place),
 		hyperPodPatches(options.Place),
+		efsPatches(m),
+		associationPatches(m),
+		lifecycleActionPatches(awsclient.Local(options.MotoURL, options.Place.Region).AutoScaling),
 	} {
 		maps.Copy(g.patches, more)
 	}
