@@ -9,7 +9,14 @@ DISK=$ROOT/opt/sagemaker
 mkdir -p "$ROOT/var/log/provision"
 exec >>"$ROOT/var/log/provision/provisioning.log" 2>&1
 # The node is taken away on failure, so the log gets time to reach CloudWatch.
-trap 'status=$?; if ((status)); then echo "on_create.sh failed with status $status"; sleep 60; fi' EXIT
+linger_on_failure() {
+  local status=$?
+  if ((status)); then
+    echo "on_create.sh failed with status $status"
+    sleep 60
+  fi
+}
+trap linger_on_failure EXIT
 
 wait_for_disk() {
   for _ in {1..30}; do
