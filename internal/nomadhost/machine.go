@@ -108,7 +108,11 @@ func (m *Machine) command(args ...string) *exec.Cmd {
 	args = append([]string{"env"}, args...)
 	if os.Geteuid() == 0 {
 		id := strconv.Itoa(nobody)
-		args = append([]string{"setpriv", "--reuid", id, "--regid", id, "--clear-groups", "--pdeathsig", "keep"}, args...)
+		args = append([]string{
+			"setpriv", "--reuid", id, "--regid", id, "--clear-groups", "--pdeathsig", "keep",
+			// It may still read, since the tools may be in a folder of root's own.
+			"--securebits", "+no_setuid_fixup", "--inh-caps", "+dac_read_search", "--ambient-caps", "+dac_read_search",
+		}, args...)
 	}
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.root, m.env, m.log, m.log
