@@ -161,5 +161,11 @@ func (in installation) expose() error {
 			return err
 		}
 	}
+	for program, module := range in.recipe.pythonMains {
+		launcher := "#!/bin/sh\nexec \"$(dirname \"$0\")/../bin/python\" -I -c 'from " + module + " import main; main()' \"$@\"\n"
+		if err := os.WriteFile(filepath.Join(dir, program), []byte(launcher), 0o755); err != nil {
+			return err
+		}
+	}
 	return nil
 }

@@ -38,6 +38,8 @@ type recipe struct {
 	// programs are the only ones put on PATH: a conda prefix also holds a
 	// python, an openssl and more, which must not shadow the user's.
 	programs []string
+	// pythonMains go on PATH too. Each maps a program whose packaged launcher is broken to the module that has its main.
+	pythonMains map[string]string
 	// mirror is set where the packages include Terraform providers.
 	mirror bool
 }
@@ -79,8 +81,9 @@ var recipes = map[Set]recipe{
 		programs: []string{"bin/nomad", "bin/jq"},
 	},
 	Lint: {
-		conda:    []string{"golangci-lint=2.12.2", "shellcheck=0.11.0", "cfn-lint=1.47.1", "jq=1.8.2"},
-		programs: []string{"bin/golangci-lint", "bin/shellcheck", "bin/cfn-lint", "bin/jq"},
+		conda:       []string{"golangci-lint=2.12.2", "shellcheck=0.11.0", "cfn-lint=1.47.1", "python=3.12", "jq=1.8.2"},
+		programs:    []string{"bin/golangci-lint", "bin/shellcheck", "bin/jq"},
+		pythonMains: map[string]string{"cfn-lint": "cfnlint.runner"},
 	},
 }
 
