@@ -78,6 +78,7 @@ func TestInterruptedDeployLosesNothing(t *testing.T) {
 	t.Parallel()
 	a := newAccount(t, "state: {s3: {bucket: interrupted, region: us-east-1}}\n")
 	succeeds(t, a.command(a.Tools.Path("aws"), "s3", "mb", "s3://interrupted", "--region", "us-east-1"))
+	a.baseline = append(a.baseline, "bucket interrupted")
 	// As on AWS, the engine starts its own provider: a shared one stays stopped.
 	a.Env = slices.DeleteFunc(a.Env, func(entry string) bool { return strings.HasPrefix(entry, "TF_REATTACH_PROVIDERS=") })
 
