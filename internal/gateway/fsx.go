@@ -2,11 +2,8 @@ package gateway
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -22,25 +19,6 @@ type lustre struct {
 	made        int
 	fileSystems map[string]*types.FileSystem
 	links       map[string]*types.DataRepositoryAssociation
-}
-
-// refusal is an error that the API itself would return.
-type refusal struct{ code, message string }
-
-// typed answers a JSON-protocol call. The SDK's own structs have the protocol's field names.
-func typed[In, Out any](handle func(*In) (Out, *refusal)) patch {
-	return func(_ context.Context, c *call) (*reply, error) {
-		var in In
-		if err := json.Unmarshal(c.body, &in); err != nil {
-			return nil, err
-		}
-		out, refused := handle(&in)
-		if refused != nil {
-			return c.refuse(refused.code, refused.message), nil
-		}
-		body, err := json.Marshal(out)
-		return newReply(http.StatusOK, jsonProtocol, body), err
-	}
 }
 
 func lustrePatches(place awsclient.Place) patches {

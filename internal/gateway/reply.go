@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
@@ -83,6 +84,25 @@ func marshalAs[Value any](name string, value Value) ([]byte, error) {
 	var body bytes.Buffer
 	err := xml.NewEncoder(&body).EncodeElement(value, xml.StartElement{Name: xml.Name{Local: name}})
 	return body.Bytes(), err
+}
+
+// refusal is an error that the API itself would return.
+type refusal struct{ code, message string }
+
+// typed answers a JSON-protocol call. The SDK's own structs have the protocol's field names.
+func typed[In, Out any](handle func(*In) (Out, *refusal)) patch {
+	return func(_ context.Context, c *call) (*reply, error) {
+		var in In
+		if err := json.Unmarshal(c.body, &in); err != nil {
+			return nil, err
+		}
+		out, refused := handle(&in)
+		if refused != nil {
+			return c.refuse(refused.code, refused.message), nil
+		}
+		body, err := json.Marshal(out)
+		return newReply(http.StatusOK, jsonProtocol, body), err
+	}
 }
 
 // refuse answers with an error in the shape of the call's protocol.
