@@ -39,7 +39,7 @@ type DevicePlugin struct {
 	Enabled *bool `yaml:"enabled"`
 }
 
-// The EKS add-ons that need more than to be installed.
+// EKS's names for add-ons that have a key of their own.
 const (
 	snapshotControllerName = "snapshot-controller"
 	efsDriverName          = "aws-efs-csi-driver"
@@ -151,10 +151,11 @@ func (p *Platform) addonKeys() []string {
 func (p *Platform) Endpoints() []string {
 	services := slices.Clone(p.Network.Endpoints)
 	if p.NoInternet() {
+		addons := p.optionalAddons()
 		for key, needed := range map[string][]string{
 			"loadBalancerController": {"elasticloadbalancing"}, "efsCsi": {"elasticfilesystem"}, "cloudWatch": {"monitoring", "xray"},
 		} {
-			if slices.Contains(p.optionalAddons(), key) {
+			if slices.Contains(addons, key) {
 				services = append(services, needed...)
 			}
 		}

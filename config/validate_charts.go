@@ -17,7 +17,8 @@ var builtInReleases = map[string]string{
 }
 
 func (p *Platform) checkCharts(faults *fault.List) {
-	predecessors := slices.Concat(sortedKeys(p.Charts), p.addonKeys())
+	addons := p.addonKeys()
+	predecessors := slices.Concat(sortedKeys(p.Charts), addons)
 	if p.Lustre != nil {
 		predecessors = append(predecessors, LustreStack)
 	}
@@ -30,7 +31,7 @@ func (p *Platform) checkCharts(faults *fault.List) {
 		faults.Nest(fault.At("charts", name), chart.Validate(name))
 		p.checkNamespaceExists(faults, fault.At("charts", name, "namespace"), chart.Namespace)
 		p.checkChartIdentity(faults, name)
-		if owner, taken := builtInReleases[name]; taken && slices.Contains(p.addonKeys(), owner) {
+		if owner, taken := builtInReleases[name]; taken && slices.Contains(addons, owner) {
 			faults.Add(fault.At("charts", name), name, "is installed by addons."+owner, "remove one of the two")
 		}
 		check.Each(faults, fault.At("charts", name, "after"), chart.After, func(path fault.Path, predecessor string) {

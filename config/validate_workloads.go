@@ -28,11 +28,12 @@ func (p *Platform) addonNamespaces() []string {
 }
 
 func (p *Platform) checkNamespaces(faults *fault.List) {
+	ofAddons := p.addonNamespaces()
 	for _, name := range sortedKeys(p.Namespaces) {
 		path := fault.At("namespaces", name)
 		faults.Nest(path, p.Namespaces[name].Validate(name))
 		switch {
-		case !slices.Contains(p.addonNamespaces(), name):
+		case !slices.Contains(ofAddons, name):
 		case name == constructs.IstioNamespace || name == constructs.IstioGatewayNamespace:
 			faults.Add(path, name, "belongs to addons.istio", "remove it here")
 		case !p.Namespaces[name].WithDefaults(name).Existing:
