@@ -46,6 +46,9 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(synthCommand(), rehearseCommand(), deployCommand(), destroyCommand(), fetchCommand(), toolsCommand())
+	root.AddCommand(
+		synthCommand(), rehearseCommand(), planCommand(), deployCommand(), destroyCommand(),
+		sweepCommand(), adoptCommand(), fetchCommand(), toolsCommand(),
+	)
 	return root
 }
