@@ -92,6 +92,9 @@ func (f driverFlags) driver(cmd *cobra.Command) (*deploy.Driver, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := exportOwnBinary(); err != nil {
+		return nil, err
+	}
 	driver := &deploy.Driver{
 		Platform: platform, OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: os.Environ(),
 		AutoApprove: *f.autoApprove, Run: deploy.OnTerminal,
@@ -102,4 +105,16 @@ func (f driverFlags) driver(cmd *cobra.Command) (*deploy.Driver, error) {
 	defer app.Close() // or Node would complain of a later Ctrl-C
 	driver.Stacks, err = app.Synth(platform, app.Places{OutDir: driver.OutDir})
 	return driver, err
+}
+
+// exportOwnBinary tells the destroy hooks where drydock is, unless the user has.
+func exportOwnBinary() error {
+	if os.Getenv("DRYDOCK_BIN") != "" {
+		return nil
+	}
+	own, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("cannot tell where this program is: %w; set DRYDOCK_BIN to its path", err)
+	}
+	return os.Setenv("DRYDOCK_BIN", own)
 }

@@ -37,6 +37,9 @@ func rehearseCommand() *cobra.Command {
 		if options.Tools, err = ensureTools(cmd.Context(), sets...); err != nil {
 			return err
 		}
+		if err := exportOwnBinary(); err != nil {
+			return err
+		}
 		options.Out = cmd.OutOrStdout()
 		return rehearsal.Run(cmd.Context(), platform, options)
 	}

@@ -13,7 +13,10 @@ import (
 )
 
 func (d *Driver) cdktf(ctx context.Context, step Step, args ...string) error {
-	project := project{dir: filepath.Join(d.OutDir, ".cdktf")}
+	if d.Direct {
+		return d.direct(ctx, step)
+	}
+	project := project{dir: filepath.Join(d.OutDir, ".cdktf-"+step.Stack)}
 	if err := project.write(step.Stack); err != nil {
 		return fmt.Errorf("cannot prepare the output folder: %w; check its permissions", err)
 	}
@@ -25,6 +28,22 @@ func (d *Driver) cdktf(ctx context.Context, step Step, args ...string) error {
 	cmd.Dir, cmd.Env = project.dir, slices.Concat(d.Env, project.env(d.Engine))
 	defer project.awaitEngine()
 	return d.Run(ctx, step, cmd)
+}
+
+// direct does what the CLI would, less the seconds that it takes to start.
+func (d *Driver) direct(ctx context.Context, step Step) error {
+	stacks, err := d.choose(step.Stack)
+	if err != nil {
+		return err
+	}
+	if _, err := d.ask(ctx, stacks[0], "init", "-input=false", "-no-color"); err != nil {
+		return fmt.Errorf("cannot initialise stack %s: %w", step.Stack, err)
+	}
+	args := []string{"apply", "-auto-approve", "-input=false", "-no-color"}
+	if step.Verb == "destroy" {
+		args = append(args, "-destroy")
+	}
+	return d.Run(ctx, step, d.engine(stacks[0], args...))
 }
 
 // apply deploys one stack. The CLI exits with 0 when a plan is dismissed, but

@@ -1,4 +1,4 @@
-// Package deploy drives the cdktf CLI over synthesized stacks, one at a time,
+// Package deploy drives the cdktf CLI over synthesized stacks,
 // and refuses beforehand what would fail or do harm half-way.
 package deploy
 
@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
@@ -35,7 +37,11 @@ type Driver struct {
 	CDKTF, Engine string
 	Env           []string
 	AutoApprove   bool
-	Run           Runner
+	// Together deploys stacks that do not need each other at the same time, and ends the others when one fails.
+	Together bool
+	// Direct runs the engine without the cdktf CLI, and asks for no approval.
+	Direct bool
+	Run    Runner
 }
 
 // Deploy deploys the named stack, or every stack in order if the name is empty.
@@ -49,15 +55,53 @@ func (d *Driver) Deploy(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	for _, stack := range stacks {
-		if err := d.checkAPI(ctx, stack); err != nil {
-			return err
-		}
-		if err := d.apply(ctx, stack); err != nil {
-			return err
-		}
+	return d.each(ctx, stacks, d.needs, d.deployOne)
+}
+
+// DeployThrough deploys the named stack and those that it needs, or every stack if the name is empty.
+func (d *Driver) DeployThrough(ctx context.Context, name string) error {
+	if name == "" {
+		return d.Deploy(ctx, "")
 	}
-	return nil
+	if _, err := d.choose(name); err != nil {
+		return err
+	}
+	stacks := slices.DeleteFunc(slices.Clone(d.Stacks), func(stack app.Stack) bool { return stack.Name != name && !d.needs(name, stack.Name) })
+	return d.each(ctx, stacks, d.needs, d.deployOne)
+}
+
+func (d *Driver) deployOne(ctx context.Context, stack app.Stack) error {
+	if err := d.checkAPI(ctx, stack); err != nil {
+		return err
+	}
+	return d.apply(ctx, stack)
+}
+
+// each acts on stacks in their order or, if Together is set, on each as soon as those that it follows are done.
+func (d *Driver) each(ctx context.Context, stacks []app.Stack, follows func(name, other string) bool, act func(context.Context, app.Stack) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	done := make([]chan struct{}, len(stacks))
+	for i, stack := range stacks {
+		done[i] = make(chan struct{})
+		group.Go(func() error {
+			for j, earlier := range stacks[:i] {
+				if d.Together && !follows(stack.Name, earlier.Name) {
+					continue
+				}
+				select {
+				case <-done[j]:
+				case <-ctx.Done():
+					return context.Cause(ctx)
+				}
+			}
+			err := act(ctx, stack)
+			if err == nil {
+				close(done[i])
+			}
+			return err
+		})
+	}
+	return group.Wait()
 }
 
 // Destroy destroys the named stack, or every stack in reverse order if the

@@ -16,13 +16,21 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
+	"github.com/aws/smithy-go"
 
 	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/gateway/eks"
 )
 
 // account does for EKS what it does in a real account, through the gateway's own API.
-type account struct{ aws *awsclient.Clients }
+type account struct {
+	aws     *awsclient.Clients
+	tenants *tenants
+}
+
+func (a account) Occupy(holder string, ids ...string) { a.tenants.occupy(holder, ids...) }
+
+func (a account) Release(holder string) { a.tenants.release(holder) }
 
 func (a account) CheckRole(ctx context.Context, arn string) error {
 	if _, err := a.aws.IAM.GetRole(ctx, &iam.GetRoleInput{RoleName: new(path.Base(arn))}); err != nil {
@@ -105,8 +113,12 @@ func (a account) CreateSecurityGroup(ctx context.Context, vpc, cluster string) (
 	return aws.ToString(out.GroupId), err
 }
 
+// DeleteSecurityGroup leaves behind a group that is in use, as EKS does.
 func (a account) DeleteSecurityGroup(ctx context.Context, id string) error {
 	_, err := a.aws.EC2.DeleteSecurityGroup(ctx, &ec2.DeleteSecurityGroupInput{GroupId: &id})
+	if refusal, refused := errors.AsType[smithy.APIError](err); refused && refusal.ErrorCode() == "DependencyViolation" {
+		return nil
+	}
 	return err
 }
 

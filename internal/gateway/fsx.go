@@ -16,13 +16,14 @@ import (
 // lustre is FSx for Lustre. moto's file systems never turn AVAILABLE, and it has no links to S3.
 type lustre struct {
 	place       awsclient.Place
+	tenants     *tenants
 	made        int
 	fileSystems map[string]*types.FileSystem
 	links       map[string]*types.DataRepositoryAssociation
 }
 
-func lustrePatches(place awsclient.Place) patches {
-	l := &lustre{place: place, fileSystems: map[string]*types.FileSystem{}, links: map[string]*types.DataRepositoryAssociation{}}
+func lustrePatches(place awsclient.Place, own *tenants) patches {
+	l := &lustre{place: place, tenants: own, fileSystems: map[string]*types.FileSystem{}, links: map[string]*types.DataRepositoryAssociation{}}
 	return patches{
 		{"fsx", "CreateFileSystem"}:                   typed(l.create),
 		{"fsx", "DescribeFileSystems"}:                typed(l.describe),
@@ -73,6 +74,7 @@ func (l *lustre) create(in *fsx.CreateFileSystemInput) (out fsx.CreateFileSystem
 		}
 	}
 	l.fileSystems[*id] = out.FileSystem
+	l.tenants.occupy("file system "+*id, slices.Concat(in.SubnetIds, in.SecurityGroupIds)...)
 	return out, nil
 }
 
@@ -114,6 +116,7 @@ func (l *lustre) update(in *fsx.UpdateFileSystemInput) (out fsx.UpdateFileSystem
 func (l *lustre) delete(in *fsx.DeleteFileSystemInput) (out fsx.DeleteFileSystemOutput, refused *refusal) {
 	id := aws.ToString(in.FileSystemId)
 	delete(l.fileSystems, id)
+	l.tenants.release("file system " + id)
 	maps.DeleteFunc(l.links, func(_ string, link *types.DataRepositoryAssociation) bool { return *link.FileSystemId == id })
 	_, refused = l.find(&id)
 	return out, refused

@@ -36,6 +36,8 @@ type Gateway struct {
 	patches patches
 	log     *log.Logger
 
+	blockages *blockages
+
 	// mu lets one call at a time reach moto, which is not safe for threads, and the patches' own records.
 	mu sync.Mutex
 }
@@ -51,12 +53,15 @@ type patches map[operation]patch
 // New returns a gateway. To mend another call, give it a file with a patch function and list that here.
 func New(options Options) *Gateway {
 	m := moto{url: options.MotoURL, client: &http.Client{Transport: &http.Transport{DisableCompression: true}}}
+	own := &tenants{byName: map[string][]string{}}
 	g := &Gateway{
 		moto:    m,
-		eks:     eks.New(options.Place, options.APIServer, account{awsclient.Local(options.URL, options.Place.Region)}),
+		eks:     eks.New(options.Place, options.APIServer, account{awsclient.Local(options.URL, options.Place.Region), own}),
 		keys:    &keyring{keys: map[string]key{}},
 		patches: patches{},
 		log:     log.New(options.Log, "", log.Ltime|log.Lmicroseconds),
+
+		blockages: &blockages{byID: map[string]*blockage{}},
 	}
 	for _, more := range []patches{
 		g.keys.patches(m),
@@ -65,13 +70,14 @@ func New(options Options) *Gateway {
 		endpointServicePatches(m),
 		securityGroupRulePatches(m),
 		networkInterfacePatches(m, awsclient.Local(options.MotoURL, options.Place.Region).EC2),
+		inUsePatches(census{m, awsclient.Local(options.MotoURL, options.Place.Region).EC2, options.Place.Region}, own, g.blockages),
 		launchTemplatePatches(m),
 		placementGroupPatches(options.Place),
 		autoScalingPatches(m),
 		instanceRefreshPatches(),
 		bucketPolicyPatches(),
 		bucketTagPatches(m, awsclient.Local(options.MotoURL, options.Place.Region).S3),
-		lustrePatches(options.Place),
+		lustrePatches(options.Place, own),
 		hyperPodPatches(options.Place),
 		efsPatches(m),
 		associationPatches(m),

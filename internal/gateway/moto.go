@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 
 	"github.com/beevik/etree"
 )
@@ -49,4 +50,21 @@ func (m moto) edited(edit func(root *etree.Element)) patch {
 		}
 		return answer.editXML(edit)
 	}
+}
+
+// query asks for one page of a list in the query protocol, of a service for which there is no client here.
+func (m moto) query(ctx context.Context, region, service, version, action, marker string) (root *etree.Element, err error) {
+	c := &call{form: url.Values{"Action": {action}, "Version": {version}}, request: &http.Request{Method: http.MethodPost, URL: &url.URL{Path: "/"}}}
+	if marker != "" {
+		c.form.Set("Marker", marker)
+	}
+	c.request.Header = http.Header{
+		"Content-Type":  {"application/x-www-form-urlencoded"},
+		"Authorization": {"AWS4-HMAC-SHA256 Credential=rehearsal/20260101/" + region + "/" + service + "/aws4_request, SignedHeaders=host, Signature=0"},
+	}
+	answer, err := m.edited(func(found *etree.Element) { root = found })(ctx, c)
+	if err == nil && !answer.ok() {
+		err = fmt.Errorf("moto refuses %s: %s", action, answer.body)
+	}
+	return root, err
 }

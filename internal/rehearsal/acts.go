@@ -5,19 +5,32 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
 )
 
-func (r *rehearsal) synth(ctx context.Context) (err error) {
-	done := r.begin("synth")
+// synthesizing is held for a synthesis, since a process has one Node for all its sessions.
+var synthesizing sync.Mutex
+
+func (r *Session) writeStacks() (err error) {
+	synthesizing.Lock()
+	defer synthesizing.Unlock()
 	defer app.Close() // or Node would complain of a later Ctrl-C; the next synthesis starts another
-	if r.driver.Stacks, err = app.Synth(r.platform, r.places()); err != nil {
+	if r.Driver.Stacks, err = app.Synth(r.platform, r.places()); err != nil || r.Edit == nil {
+		return err
+	}
+	return r.Edit(r.places().OutDir)
+}
+
+func (r *Session) synth(ctx context.Context) error {
+	done := r.begin("synth")
+	if err := r.writeStacks(); err != nil {
 		return err
 	}
 	var names []string
-	for _, stack := range r.driver.Stacks {
+	for _, stack := range r.Driver.Stacks {
 		if err := r.charts.Swap(ctx, stack.Dir); err != nil {
 			return fmt.Errorf("stack %s: %w", stack.Name, err)
 		}
@@ -27,16 +40,16 @@ func (r *rehearsal) synth(ctx context.Context) (err error) {
 	return nil
 }
 
-func (r *rehearsal) deploy(ctx context.Context) error { return r.driver.Deploy(ctx, "") }
+func (r *Session) deploy(ctx context.Context) error { return r.Driver.DeployThrough(ctx, r.Through) }
 
-func (r *rehearsal) readBack(ctx context.Context) (err error) {
+func (r *Session) readBack(ctx context.Context) (err error) {
 	done := r.begin("read back")
 	if err := r.simulator.SyncNodes(ctx); err != nil {
 		return err
 	}
-	subject := readback.Subject{Platform: r.platform, Stage: r.stage, Fleet: r.fleet, Kubeconfig: r.kubeconfig(), Outputs: map[string]map[string]json.RawMessage{}}
-	for _, stack := range r.driver.Stacks {
-		if subject.Outputs[stack.Name], err = r.driver.Outputs(ctx, stack); err != nil {
+	subject := readback.Subject{Platform: r.platform, Stage: r.Stage, Fleet: r.fleet, Kubeconfig: r.kubeconfig(), Outputs: map[string]map[string]json.RawMessage{}}
+	for _, stack := range r.Driver.Stacks {
+		if subject.Outputs[stack.Name], err = r.Driver.Outputs(ctx, stack); err != nil {
 			return err
 		}
 	}
@@ -54,7 +67,7 @@ func (r *rehearsal) readBack(ctx context.Context) (err error) {
 	if len(problems) > 0 {
 		return fmt.Errorf("what was deployed is not what the configuration asks for:\n%s", indent(problems))
 	}
-	now, err := readback.TakeInventory(ctx, r.stage)
+	now, err := readback.TakeInventory(ctx, r.Stage)
 	if err != nil {
 		return err
 	}
@@ -64,26 +77,26 @@ func (r *rehearsal) readBack(ctx context.Context) (err error) {
 	return nil
 }
 
-func (r *rehearsal) planAgain(ctx context.Context) error {
-	for _, stack := range r.driver.Stacks {
-		if err := r.driver.Plan(ctx, stack); err != nil {
+func (r *Session) planAgain(ctx context.Context) error {
+	for _, stack := range r.Driver.Stacks {
+		if err := r.Driver.Plan(ctx, stack); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *rehearsal) destroy(ctx context.Context) error {
-	_, err := r.driver.Destroy(ctx, "")
+func (r *Session) destroy(ctx context.Context) error {
+	_, err := r.Driver.Destroy(ctx, "")
 	return err
 }
 
-func (r *rehearsal) checkNothingLeft(ctx context.Context) error {
+func (r *Session) checkNothingLeft(ctx context.Context) error {
 	done := r.begin("look for leftovers")
 	if err := r.simulator.SyncNodes(ctx); err != nil {
 		return err
 	}
-	now, err := readback.TakeInventory(ctx, r.stage)
+	now, err := readback.TakeInventory(ctx, r.Stage)
 	if err != nil {
 		return err
 	}
@@ -94,8 +107,8 @@ func (r *rehearsal) checkNothingLeft(ctx context.Context) error {
 	return nil
 }
 
-func (r *rehearsal) checkNothingDialled(context.Context) error {
-	if hosts := r.stage.Proxy.Refused(); len(hosts) > 0 {
+func (r *Session) checkNothingDialled(context.Context) error {
+	if hosts := r.Stage.Proxy.Refused(); len(hosts) > 0 {
 		return fmt.Errorf("something tried to reach other machines, and was refused:\n%s", indent(hosts))
 	}
 	return nil

@@ -12,29 +12,29 @@ import (
 )
 
 // startNomad has the Nomad cluster's instances come to life as they are launched. It returns what ends them.
-func (r *rehearsal) startNomad(ctx context.Context) (stop func(), err error) {
+func (r *Session) startNomad(ctx context.Context) (stop func(), err error) {
 	if !r.platform.RunsNomad() {
 		return func() {}, nil
 	}
-	log, err := r.stage.OpenLog("nomad-fleet")
+	log, err := r.Stage.OpenLog("nomad-fleet")
 	if err != nil {
 		return nil, err
 	}
 	var searchPath string
-	for _, entry := range r.stage.Env {
+	for _, entry := range r.Stage.Env {
 		if value, found := strings.CutPrefix(entry, "PATH="); found {
 			searchPath = value
 		}
 	}
 	site, err := nomadhost.NewSite(nomadhost.Options{
-		AWS: aws.ToString(r.stage.AWS.EC2.Options().BaseEndpoint), Path: searchPath,
-		Proxy: r.stage.Proxy.URL, LogDir: filepath.Dir(log.Name()),
+		AWS: aws.ToString(r.Stage.AWS.EC2.Options().BaseEndpoint), Path: searchPath,
+		Proxy: r.Stage.Proxy.URL, LogDir: filepath.Dir(log.Name()),
 	})
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	r.fleet = &nomadhost.Fleet{Site: site, AWS: r.stage.AWS, Log: log}
+	r.fleet = &nomadhost.Fleet{Site: site, AWS: r.Stage.AWS, Log: log}
 	go r.fleet.Run(ctx)
 	r.standIn("Nomad's machines, by folders on loopback addresses: no package is installed, no unit runs, and no hook holds one back")
 	r.standIn("Docker and the EFS plugin, by stand-ins: no container runs and nothing is mounted")
@@ -45,12 +45,12 @@ func (r *rehearsal) startNomad(ctx context.Context) (stop func(), err error) {
 }
 
 // seedNomadClients makes the security group in nomad.existing.
-func (r *rehearsal) seedNomadClients(ctx context.Context) error {
+func (r *Session) seedNomadClients(ctx context.Context) error {
 	if r.platform.Nomad == nil || r.platform.Nomad.Existing == nil {
 		return nil
 	}
 	clients := r.platform.Nomad.Existing
-	out, err := r.stage.AWS.EC2.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{
+	out, err := r.Stage.AWS.EC2.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{
 		GroupName: new("nomad-clients"), Description: new("Your Nomad clients"), VpcId: &r.platform.Network.Existing.ID,
 	})
 	if err != nil {

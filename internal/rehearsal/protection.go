@@ -16,7 +16,7 @@ import (
 )
 
 // liftProtection shows that destroy is refused, then takes the documented steps: `protect: false`, and a deploy.
-func (r *rehearsal) liftProtection(ctx context.Context) error {
+func (r *Session) liftProtection(ctx context.Context) error {
 	before, err := r.synthesized()
 	if err != nil || !bytes.Contains(bytes.Join(slices.Collect(maps.Values(before)), nil), []byte(`"prevent_destroy": true`)) {
 		return err
@@ -33,20 +33,20 @@ func (r *rehearsal) liftProtection(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, stack := range r.driver.Stacks {
+	for _, stack := range r.Driver.Stacks {
 		if bytes.Equal(before[stack.Name], after[stack.Name]) {
 			continue // its plan has just been shown to be empty
 		}
-		if err := r.driver.Deploy(ctx, stack.Name); err != nil {
+		if err := r.Driver.Deploy(ctx, stack.Name); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *rehearsal) expectRefusal(ctx context.Context) error {
+func (r *Session) expectRefusal(ctx context.Context) error {
 	done := r.begin("destroy, protected")
-	_, err := r.driver.Destroy(ctx, "")
+	_, err := r.Driver.Destroy(ctx, "")
 	refusal, refused := errors.AsType[*deploy.ProtectedError](err)
 	switch {
 	case err == nil:
@@ -54,7 +54,7 @@ func (r *rehearsal) expectRefusal(ctx context.Context) error {
 	case !refused:
 		return err
 	}
-	now, err := readback.TakeInventory(ctx, r.stage)
+	now, err := readback.TakeInventory(ctx, r.Stage)
 	if err != nil {
 		return err
 	}
@@ -71,9 +71,9 @@ func (r *rehearsal) expectRefusal(ctx context.Context) error {
 }
 
 // synthesized returns each stack's JSON.
-func (r *rehearsal) synthesized() (texts map[string][]byte, err error) {
+func (r *Session) synthesized() (texts map[string][]byte, err error) {
 	texts = map[string][]byte{}
-	for _, stack := range r.driver.Stacks {
+	for _, stack := range r.Driver.Stacks {
 		if texts[stack.Name], err = os.ReadFile(filepath.Join(stack.Dir, "cdk.tf.json")); err != nil {
 			return nil, err
 		}

@@ -7,30 +7,34 @@ import (
 	"time"
 )
 
-func (r *rehearsal) printf(format string, args ...any) { fmt.Fprintf(r.Out, format, args...) }
+func (r *Session) printf(format string, args ...any) {
+	r.printing.Lock()
+	defer r.printing.Unlock()
+	fmt.Fprintf(r.Out, format, args...)
+}
 
-func (r *rehearsal) line(mark, title string, took time.Duration, note string) {
+func (r *Session) line(mark, title string, took time.Duration, note string) {
 	r.printf("%s\n", strings.TrimRight(fmt.Sprintf("%-4s %-20s %5s  %s", mark, title, took.Round(time.Second), note), " "))
 }
 
 // detail adds a note under the last line.
-func (r *rehearsal) detail(note string) { r.printf("%33s%s\n", "", note) }
+func (r *Session) detail(note string) { r.printf("%33s%s\n", "", note) }
 
 // begin starts timing something, and returns the function that reports it done.
-func (r *rehearsal) begin(title string) func(note string) {
+func (r *Session) begin(title string) func(note string) {
 	began := time.Now()
 	return func(note string) { r.line("ok", title, time.Since(began), note) }
 }
 
-func (r *rehearsal) report(took time.Duration) {
-	realThings := []string{"the cdktf CLI, " + filepath.Base(r.stage.Engine) + " and the providers, applying the synthesized JSON"}
+func (r *Session) report(took time.Duration) {
+	realThings := []string{"the cdktf CLI, " + filepath.Base(r.Stage.Engine) + " and the providers, applying the synthesized JSON"}
 	simulated := []string{"AWS, by moto and Drydock's gateway; IAM, security groups and routes are stored, not enforced"}
 	if r.platform.State.S3 != nil {
 		realThings = append(realThings, "the S3 backend and its lock file, against moto")
 	}
 	if r.platform.Cluster != nil {
 		version := "(version unknown)"
-		if info, err := r.stage.Kubernetes.Discovery().ServerVersion(); err == nil {
+		if info, err := r.Stage.Kubernetes.Discovery().ServerVersion(); err == nil {
 			version = info.Major + "." + info.Minor
 		}
 		realThings = append(realThings,
@@ -62,14 +66,14 @@ func (r *rehearsal) report(took time.Duration) {
 	r.printf("Nothing here has run on AWS: a rehearsal is evidence, not proof.\n")
 }
 
-func (r *rehearsal) section(heading string, items []string) {
+func (r *Session) section(heading string, items []string) {
 	if len(items) > 0 {
 		r.printf("%s:\n%s\n", heading, indent(items))
 	}
 }
 
-func (r *rehearsal) explainKept() error {
-	with, err := r.stage.WriteWrapper("KUBECONFIG=" + r.kubeconfig())
+func (r *Session) explainKept() error {
+	with, err := r.Stage.WriteWrapper("KUBECONFIG=" + r.kubeconfig())
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func givenIdentities(p *config.Platform) []arn.ARN {
 }
 
 // seed makes what the configuration expects to find in the account and the cluster.
-func (r *rehearsal) seed(ctx context.Context) error {
+func (r *Session) seed(ctx context.Context) error {
 	if err := r.checkZones(ctx); err != nil {
 		return err
 	}
@@ -75,15 +75,15 @@ func (r *rehearsal) seed(ctx context.Context) error {
 		}
 	}
 	if cluster := r.platform.Cluster; cluster != nil && cluster.ProxyURL != "" {
-		cluster.ProxyURL = r.stage.Proxy.URL
+		cluster.ProxyURL = r.Stage.Proxy.URL
 		r.standIn("the proxy in cluster.proxyUrl, by a local one")
 	}
 	return nil
 }
 
-func (r *rehearsal) standIn(what string) { r.standIns = append(r.standIns, what) }
+func (r *Session) standIn(what string) { r.standIns = append(r.standIns, what) }
 
-func (r *rehearsal) seedIdentities(ctx context.Context) error {
+func (r *Session) seedIdentities(ctx context.Context) error {
 	const (
 		trust  = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"AWS":"*"},"Action":"sts:AssumeRole"}]}`
 		policy = `{"Version":"2012-10-17","Statement":[{"Effect":"Deny","Action":"*","Resource":"*"}]}`
@@ -93,9 +93,9 @@ func (r *rehearsal) seedIdentities(ctx context.Context) error {
 		folder, name := path.Split("/" + rest)
 		var err error
 		if kind == "role" {
-			_, err = r.stage.AWS.IAM.CreateRole(ctx, &iam.CreateRoleInput{Path: &folder, RoleName: &name, AssumeRolePolicyDocument: new(trust)})
+			_, err = r.Stage.AWS.IAM.CreateRole(ctx, &iam.CreateRoleInput{Path: &folder, RoleName: &name, AssumeRolePolicyDocument: new(trust)})
 		} else {
-			_, err = r.stage.AWS.IAM.CreatePolicy(ctx, &iam.CreatePolicyInput{Path: &folder, PolicyName: &name, PolicyDocument: new(policy)})
+			_, err = r.Stage.AWS.IAM.CreatePolicy(ctx, &iam.CreatePolicyInput{Path: &folder, PolicyName: &name, PolicyDocument: new(policy)})
 		}
 		if err != nil {
 			return err
@@ -105,7 +105,7 @@ func (r *rehearsal) seedIdentities(ctx context.Context) error {
 	return nil
 }
 
-func (r *rehearsal) seedBucket(ctx context.Context) error {
+func (r *Session) seedBucket(ctx context.Context) error {
 	state := r.platform.State.S3
 	if state == nil {
 		return nil
@@ -113,24 +113,24 @@ func (r *rehearsal) seedBucket(ctx context.Context) error {
 	return r.createBucket(ctx, state.Bucket, cmp.Or(state.Region, r.platform.Region))
 }
 
-func (r *rehearsal) createBucket(ctx context.Context, name, region string) error {
+func (r *Session) createBucket(ctx context.Context, name, region string) error {
 	in := &s3.CreateBucketInput{Bucket: &name}
 	if region != "us-east-1" { // which S3 refuses to be told
 		in.CreateBucketConfiguration = &s3types.CreateBucketConfiguration{LocationConstraint: s3types.BucketLocationConstraint(region)}
 	}
 	r.standIn("your bucket " + name + ", by an empty one")
-	_, err := r.stage.AWS.S3.CreateBucket(ctx, in, func(o *s3.Options) { o.Region = region })
+	_, err := r.Stage.AWS.S3.CreateBucket(ctx, in, func(o *s3.Options) { o.Region = region })
 	return err
 }
 
-func (r *rehearsal) seedKeyPairs(ctx context.Context) error {
+func (r *Session) seedKeyPairs(ctx context.Context) error {
 	names := map[string]bool{}
 	for _, group := range r.platform.NodeGroups {
 		names[group.KeyName] = true
 	}
 	delete(names, "")
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		if _, err := r.stage.AWS.EC2.CreateKeyPair(ctx, &ec2.CreateKeyPairInput{KeyName: &name}); err != nil {
+		if _, err := r.Stage.AWS.EC2.CreateKeyPair(ctx, &ec2.CreateKeyPairInput{KeyName: &name}); err != nil {
 			return err
 		}
 		r.standIn("your key pair " + name + ", by a new one")
@@ -138,7 +138,7 @@ func (r *rehearsal) seedKeyPairs(ctx context.Context) error {
 	return nil
 }
 
-func (r *rehearsal) seedNamespaces(ctx context.Context) error {
+func (r *Session) seedNamespaces(ctx context.Context) error {
 	owners := map[string]string{}
 	for name, options := range r.platform.Namespaces {
 		if options.Existing {
@@ -151,7 +151,7 @@ func (r *rehearsal) seedNamespaces(ctx context.Context) error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(owners)) {
-		_, err := r.stage.Kubernetes.CoreV1().Namespaces().Create(ctx, &core.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
+		_, err := r.Stage.Kubernetes.CoreV1().Namespaces().Create(ctx, &core.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
 		if err == nil {
 			r.standIn(owners[name] + " namespace " + name + ", by an empty one")
 		} else if !apierrors.IsAlreadyExists(err) {

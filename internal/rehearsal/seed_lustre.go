@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/fsx/types"
 )
 
-func (r *rehearsal) seedLustre(ctx context.Context) error {
+func (r *Session) seedLustre(ctx context.Context) error {
 	lustre := r.platform.Lustre
 	if lustre == nil {
 		return nil
@@ -34,7 +34,7 @@ func (r *rehearsal) seedLustre(ctx context.Context) error {
 		return nil
 	}
 	r.standIn("your file system " + existing.ID + ", by an empty one")
-	created, err := r.stage.AWS.FSx.CreateFileSystem(ctx, &fsx.CreateFileSystemInput{
+	created, err := r.Stage.AWS.FSx.CreateFileSystem(ctx, &fsx.CreateFileSystemInput{
 		FileSystemType: types.FileSystemTypeLustre, SubnetIds: []string{}, LustreConfiguration: &types.CreateFileSystemLustreConfiguration{},
 	})
 	if err != nil {
@@ -44,7 +44,7 @@ func (r *rehearsal) seedLustre(ctx context.Context) error {
 	if existing.SecurityGroupID == "" {
 		return nil
 	}
-	group, err := r.stage.AWS.EC2.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{GroupName: new("lustre"), Description: new("lustre")})
+	group, err := r.Stage.AWS.EC2.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{GroupName: new("lustre"), Description: new("lustre")})
 	if err == nil {
 		existing.SecurityGroupID = *group.GroupId
 	}

@@ -16,8 +16,8 @@ import (
 )
 
 // checkZones says at once what would otherwise show as a failed subnet.
-func (r *rehearsal) checkZones(ctx context.Context) error {
-	out, err := r.stage.AWS.EC2.DescribeAvailabilityZones(ctx, nil)
+func (r *Session) checkZones(ctx context.Context) error {
+	out, err := r.Stage.AWS.EC2.DescribeAvailabilityZones(ctx, nil)
 	if err != nil {
 		return fmt.Errorf("moto does not know the region %s: %w; rehearse with another", r.platform.Region, err)
 	}
@@ -34,7 +34,7 @@ func (r *rehearsal) checkZones(ctx context.Context) error {
 }
 
 // seedNetwork makes a VPC like the one in network.existing. moto chooses the ids, so the configuration is given those.
-func (r *rehearsal) seedNetwork(ctx context.Context) error {
+func (r *Session) seedNetwork(ctx context.Context) error {
 	network := r.platform.Network
 	if network.Existing == nil {
 		return nil
@@ -43,12 +43,12 @@ func (r *rehearsal) seedNetwork(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	vpc, err := r.stage.AWS.EC2.CreateVpc(ctx, &ec2.CreateVpcInput{CidrBlock: new(cidr.String())})
+	vpc, err := r.Stage.AWS.EC2.CreateVpc(ctx, &ec2.CreateVpcInput{CidrBlock: new(cidr.String())})
 	if err != nil {
 		return err
 	}
 	names := &ec2.ModifyVpcAttributeInput{VpcId: vpc.Vpc.VpcId, EnableDnsHostnames: &types.AttributeBooleanValue{Value: new(true)}}
-	if _, err := r.stage.AWS.EC2.ModifyVpcAttribute(ctx, names); err != nil {
+	if _, err := r.Stage.AWS.EC2.ModifyVpcAttribute(ctx, names); err != nil {
 		return err
 	}
 	r.standIn("your VPC " + network.Existing.ID + " and its subnets, by bare ones with other ids")
@@ -73,7 +73,7 @@ func (r *rehearsal) seedNetwork(ctx context.Context) error {
 	return nil
 }
 
-func (r *rehearsal) createSubnet(ctx context.Context, vpc, zone string, cidr netip.Prefix, roleTag string) (string, error) {
+func (r *Session) createSubnet(ctx context.Context, vpc, zone string, cidr netip.Prefix, roleTag string) (string, error) {
 	in := &ec2.CreateSubnetInput{
 		VpcId:     &vpc,
 		CidrBlock: new(cidr.String()),
@@ -86,7 +86,7 @@ func (r *rehearsal) createSubnet(ctx context.Context, vpc, zone string, cidr net
 	} else {
 		in.AvailabilityZone = &zone
 	}
-	out, err := r.stage.AWS.EC2.CreateSubnet(ctx, in)
+	out, err := r.Stage.AWS.EC2.CreateSubnet(ctx, in)
 	if err != nil {
 		return "", err
 	}

@@ -15,9 +15,8 @@ import (
 const heartbeat = 20 * time.Second
 
 // runStep is the deploy.Runner of a rehearsal: output goes to a log, and only its gist is shown.
-func (r *rehearsal) runStep(ctx context.Context, step deploy.Step, cmd *exec.Cmd) error {
-	r.steps++
-	log, err := r.stage.OpenLog(fmt.Sprintf("%02d-%s-%s", r.steps, step.Verb, step.Stack))
+func (r *Session) runStep(ctx context.Context, step deploy.Step, cmd *exec.Cmd) error {
+	log, err := r.Stage.OpenLog(fmt.Sprintf("%02d-%s-%s", r.steps.Add(1), step.Verb, step.Stack))
 	if err != nil {
 		return err
 	}
@@ -33,9 +32,19 @@ func (r *rehearsal) runStep(ctx context.Context, step deploy.Step, cmd *exec.Cmd
 	}
 	finished := make(chan error)
 	go func() { finished <- process.Run(ctx, cmd) }()
+	beats, looks := time.NewTicker(heartbeat), time.NewTicker(time.Second)
+	defer beats.Stop()
+	defer looks.Stop()
+	var watch deadlockWatch
 	for {
 		select {
-		case <-time.After(heartbeat):
+		case <-looks.C:
+			if blocked := r.Stage.Gateway.Blocked(); len(blocked) > 0 {
+				for _, id := range watch.stuck(read().underWay(), blocked) {
+					r.Stage.Gateway.GiveUp(id)
+				}
+			}
+		case <-beats.C:
 			r.line("...", title, time.Since(began), read().progress())
 		case err := <-finished:
 			if ctx.Err() != nil {

@@ -2,7 +2,9 @@ package rehearsal
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,7 +14,7 @@ type transcript string
 var (
 	escapeCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\r`)
 	// The CLI follows an address with the construct's path in brackets.
-	resourceEvent = regexp.MustCompile(`(\S+)(?: \(\S+\))?: (Creating|Modifying|Destroying|(?:Creation|Modifications|Destruction) complete)\b`)
+	resourceEvent = regexp.MustCompile(`(\S+)(?: \(\S+\))?: (Creating|Modifying|Destroying|(?:Creation|Modifications|Destruction) complete)\b(?:\.\.\. \[id=([^\]]*)\])?`)
 	outcome       = regexp.MustCompile(`(?:Apply|Destroy) complete! Resources: (.*)\.|No changes\.`)
 	plannedChange = regexp.MustCompile(`# (\S+ (?:will|must) be .*)|(Changes to Outputs):`)
 	errorStart    = regexp.MustCompile(`(?m)^(?:\S+ )?[ │]*Error: `)
@@ -30,6 +32,17 @@ func (t transcript) summary() string {
 		return counts
 	}
 	return "no changes"
+}
+
+// underWay returns an id for each resource that is being worked on. One that is being created has none yet.
+func (t transcript) underWay() []string {
+	ids := map[string]string{}
+	for _, event := range resourceEvent.FindAllStringSubmatch(string(t), -1) {
+		if ids[event[1]] = event[3]; strings.HasSuffix(event[2], "complete") {
+			delete(ids, event[1])
+		}
+	}
+	return slices.Sorted(maps.Values(ids))
 }
 
 // progress counts the resources that are done, and names one that is not.

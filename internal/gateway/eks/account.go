@@ -11,6 +11,10 @@ type Account interface {
 	Network(ctx context.Context, subnets []string) (Network, error)
 	Template(ctx context.Context, ref LaunchTemplate) (Template, error)
 
+	// Occupy keeps subnets and security groups from being deleted until the holder's Release.
+	Occupy(holder string, ids ...string)
+	Release(holder string)
+
 	CreateSecurityGroup(ctx context.Context, vpc, cluster string) (id string, err error)
 	DeleteSecurityGroup(ctx context.Context, id string) error
 

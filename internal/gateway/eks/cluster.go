@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 )
 
@@ -113,7 +114,14 @@ func (s *Service) createCluster(r *http.Request, spec clusterSpec) (*cluster, er
 	c.CA.Data = base64.StdEncoding.EncodeToString(s.server.CA)
 	c.Identity.OIDC.Issuer = fmt.Sprintf("https://oidc.eks.%s.amazonaws.com/id/%s", s.place.Region, strings.ToUpper(newID()))
 	s.clusters[c.Name] = c
+	s.occupy(c)
 	return c, nil
+}
+
+func (c *cluster) holderName() string { return "EKS cluster " + c.Name }
+
+func (s *Service) occupy(c *cluster) {
+	s.account.Occupy(c.holderName(), slices.Concat(c.VPC.SubnetIDs, c.VPC.SecurityGroupIDs, []string{c.VPC.ClusterSecurityGroupID})...)
 }
 
 func (spec *clusterSpec) fillDefaults(network Network) {
@@ -143,6 +151,7 @@ func (s *Service) deleteCluster(c *cluster, r *http.Request, _ none) (*cluster, 
 	if len(c.nodeGroups) > 0 {
 		return nil, inUse("Cluster has nodegroups attached")
 	}
+	s.account.Release(c.holderName())
 	if err := s.account.DeleteSecurityGroup(r.Context(), c.VPC.ClusterSecurityGroupID); err != nil {
 		return nil, err
 	}

@@ -36,6 +36,10 @@ func (*account) Template(_ context.Context, ref eks.LaunchTemplate) (eks.Templat
 	return eks.Template{LaunchTemplate: ref, ImageID: "ami-own"}, nil
 }
 
+func (*account) Occupy(string, ...string) {}
+
+func (*account) Release(string) {}
+
 func (a *account) CreateSecurityGroup(context.Context, string, string) (string, error) {
 	a.securityGroups++
 	return "sg-1", nil

@@ -23,7 +23,7 @@ func (c *cluster) recordUpdate(kind string) *update {
 }
 
 func (s *Service) routeUpdates() {
-	routeIn(s, "POST", "/update-config", "update", updateClusterConfig)
+	routeIn(s, "POST", "/update-config", "update", s.updateClusterConfig)
 	routeIn(s, "POST", "/updates", "update", updateClusterVersion)
 	routeIn(s, "GET", "/updates/{id}", "update", func(c *cluster, r *http.Request, _ none) (*update, error) {
 		return find(c.updates, "update", r.PathValue("id"))
@@ -42,7 +42,7 @@ type clusterChange struct {
 // authenticationModes are in the only order in which a cluster may pass through them.
 var authenticationModes = []string{configMapMode, "API_AND_CONFIG_MAP", "API"}
 
-func updateClusterConfig(c *cluster, _ *http.Request, change clusterChange) (*update, error) {
+func (s *Service) updateClusterConfig(c *cluster, _ *http.Request, change clusterChange) (*update, error) {
 	if mode := change.Access.AuthenticationMode; mode != "" {
 		if slices.Index(authenticationModes, mode) < slices.Index(authenticationModes, c.Access.AuthenticationMode) {
 			return nil, invalidParameter("Unsupported authentication mode update from %s to %s", c.Access.AuthenticationMode, mode)
@@ -58,6 +58,7 @@ func updateClusterConfig(c *cluster, _ *http.Request, change clusterChange) (*up
 	replaceIfGiven(&c.ZonalShift, change.ZonalShift)
 	c.Logging = *cmp.Or(change.Logging, &c.Logging)
 	c.DeletionProtection = *cmp.Or(change.DeletionProtection, &c.DeletionProtection)
+	s.occupy(c)
 	return c.recordUpdate("ConfigUpdate"), nil
 }
 

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -27,6 +28,9 @@ func (s *Stage) environment(outer []string, gatewayURL string) []string {
 		"AWS_EC2_METADATA_DISABLED=true",
 		"AWS_PAGER=",
 	)
+	if binary := cmp.Or(s.Binary, os.Getenv("DRYDOCK_BIN")); binary != "" {
+		env = append(env, "DRYDOCK_BIN="+binary)
+	}
 	// Whatever is meant for another machine ends at our proxy.
 	for _, setting := range [][2]string{{"HTTP_PROXY", s.Proxy.URL}, {"HTTPS_PROXY", s.Proxy.URL}, {"NO_PROXY", "127.0.0.1,localhost"}} {
 		env = append(env, setting[0]+"="+setting[1], strings.ToLower(setting[0])+"="+setting[1])

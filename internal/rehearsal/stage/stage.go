@@ -30,6 +30,8 @@ type Options struct {
 	Profile string
 	// Engine is the value for TERRAFORM_BINARY_NAME.
 	Engine string
+	// Binary is the drydock that destroy hooks run. Default: DRYDOCK_BIN.
+	Binary string
 }
 
 // Stage is the running services. All listen on loopback.
@@ -41,6 +43,7 @@ type Stage struct {
 	AWS        *awsclient.Clients
 	Kubernetes kubernetes.Interface
 	Proxy      *Proxy
+	Gateway    *gateway.Gateway
 
 	// lost is called when a service ends unasked.
 	lost    context.CancelCauseFunc
@@ -85,7 +88,7 @@ func (s *Stage) start(ctx context.Context) error {
 		APIServer: eks.APIServer{URL: "https://" + at.apiServer.String(), CA: identity.certificate},
 		Log:       calls,
 	})
-	s.AWS = awsclient.Local(gatewayURL, s.Place.Region)
+	s.Gateway, s.AWS = front, awsclient.Local(gatewayURL, s.Place.Region)
 	s.Proxy = &Proxy{
 		URL: "http://" + at.proxy.Addr().String(), allowed: at.apiServer.String(),
 		s3Control: s.Place.Account + "." + at.gateway.Addr().String(), gateway: front,

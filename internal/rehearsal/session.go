@@ -1,0 +1,155 @@
+package rehearsal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/nomadhost"
+	"github.com/drydock/drydock/internal/rehearsal/charts"
+	"github.com/drydock/drydock/internal/rehearsal/readback"
+	"github.com/drydock/drydock/internal/rehearsal/simulator"
+	"github.com/drydock/drydock/internal/rehearsal/stage"
+)
+
+// Session is the local services, made ready for one platform. Run takes one
+// through a whole rehearsal; a test can take its own steps.
+type Session struct {
+	Options
+	Stage *stage.Stage
+	// Driver deploys and destroys what Synth wrote last.
+	Driver *deploy.Driver
+
+	platform  *config.Platform
+	dir       string
+	simulator *simulator.Simulator
+	fleet     *nomadhost.Fleet
+	stopNomad func()
+	charts    *charts.Supplier
+	// baseline is what existed before the deploy, and built is what the deploy added.
+	baseline, built readback.Inventory
+	// standIns describes what was made in place of things that the configuration takes as given.
+	standIns []string
+	// steps counts the commands run, to number their logs.
+	steps atomic.Int32
+	// printing lets one step at a time write to Out.
+	printing sync.Mutex
+}
+
+// Open starts the services, and makes what the platform takes as given. The
+// context that it returns ends, with a cause, if a service dies.
+func Open(ctx context.Context, platform *config.Platform, options Options) (*Session, context.Context, error) {
+	engine, err := deploy.Engine(options.Tools)
+	if err != nil {
+		return nil, nil, err
+	}
+	dir, err := os.MkdirTemp("", "drydock-")
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot make a folder for the rehearsal: %w; set TMPDIR to one you can write to", err)
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, nil, err
+	}
+	if options.Out == nil {
+		options.Out = io.Discard
+	}
+	r := &Session{Options: options, platform: platform, dir: dir}
+	live, err := r.start(ctx, engine)
+	if err != nil {
+		return nil, nil, r.end(ctx, err)
+	}
+	return r, live, nil
+}
+
+func (r *Session) start(outer context.Context, engine string) (ctx context.Context, err error) {
+	r.printf("Rehearsing %s in %s with %s, in %s\n\n", r.platform.Name, r.platform.Region, filepath.Base(engine), r.dir)
+	done := r.begin("start services")
+	r.Stage, ctx, err = stage.Start(outer, stage.Options{
+		Dir: r.dir, Tools: r.Tools, Place: placeOf(r.platform), Profile: r.platform.Profile, Engine: engine, Binary: r.Binary,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := r.prepare(ctx); err != nil {
+		return nil, err
+	}
+	if r.stopNomad, err = r.startNomad(ctx); err != nil {
+		return nil, err
+	}
+	done("moto, the gateway, etcd, Kubernetes and the AWS provider")
+	return ctx, nil
+}
+
+// Synth synthesizes the platform, with any change made to it since Open.
+func (r *Session) Synth(ctx context.Context) error { return r.synth(ctx) }
+
+// Close stops the services and removes the session's folder.
+func (r *Session) Close() error {
+	r.stop()
+	return os.RemoveAll(r.dir)
+}
+
+// end closes the session, but keeps the folder of one that failed by itself.
+func (r *Session) end(ctx context.Context, err error) error {
+	if err == nil || ctx.Err() != nil {
+		return errors.Join(err, r.Close())
+	}
+	r.stop()
+	return fmt.Errorf("%w\nThe rehearsal failed. Its logs are in %s", err, filepath.Join(r.dir, "logs"))
+}
+
+func (r *Session) stop() {
+	if r.stopNomad != nil {
+		r.stopNomad()
+	}
+	if r.Stage != nil {
+		r.Stage.Close()
+	}
+}
+
+func (r *Session) prepare(ctx context.Context) error {
+	if err := r.seed(ctx); err != nil {
+		return err
+	}
+	var err error
+	if r.baseline, err = readback.TakeInventory(ctx, r.Stage); err != nil {
+		return err
+	}
+	log, err := r.Stage.OpenLog("simulator")
+	if err != nil {
+		return err
+	}
+	r.simulator = &simulator.Simulator{AWS: r.Stage.AWS, Kubernetes: r.Stage.Kubernetes, Cluster: r.platform.Name, Log: log}
+	go r.simulator.Run(ctx)
+
+	r.charts = &charts.Supplier{Dir: r.ChartsDir, WorkDir: filepath.Join(r.dir, "charts")}
+	if r.FetchCharts {
+		r.charts.Helm = r.Tools.Path("helm")
+	}
+	r.Driver = &deploy.Driver{
+		Platform: r.platform, OutDir: r.places().OutDir, CDKTF: r.Tools.Path("cdktf"), Engine: r.Stage.Engine,
+		Env: r.Stage.Env, AutoApprove: true, Together: true, Direct: r.DeployOnly, Run: r.runStep,
+	}
+	return r.charts.SupplyFetched(ctx, r.platform, r.places().ChartsDir)
+}
+
+func (r *Session) places() app.Places {
+	return app.Places{
+		OutDir:        filepath.Join(r.dir, "cdktf.out"),
+		StateDir:      filepath.Join(r.dir, ".state"),
+		KubeconfigDir: filepath.Join(r.dir, ".kube"),
+		ChartsDir:     filepath.Join(r.dir, ".charts"),
+	}
+}
+
+func (r *Session) kubeconfig() string {
+	return filepath.Join(r.places().KubeconfigDir, r.platform.Name+"."+r.platform.Region+".yaml")
+}
