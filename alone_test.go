@@ -61,7 +61,7 @@ var constructsAlone = map[string]func(host) error{
 	},
 	"EksCluster": func(h host) error {
 		return errorOf(drydock.NewEksCluster(h.TerraformStack, "eks", drydock.EksClusterProps{
-			Name: "own", Region: "us-west-2", Vpc: ownVpc, Provider: h.aws, DependsOn: h.first,
+			Name: "own", Region: "us-west-2", Vpc: ownVpc, Sweep: true, Provider: h.aws, DependsOn: h.first,
 			EksClusterOptions: drydock.EksClusterOptions{
 				Version: "1.36", ServiceCidr: "172.20.0.0/16", Irsa: true, Protect: new(false),
 				Access: map[string]drydock.AccessOptions{
@@ -142,6 +142,11 @@ var constructsAlone = map[string]func(host) error{
 		props := drydock.LoadBalancerControllerProps{Cluster: ownCluster, VpcID: ownVpc.ID, NoInternet: true, Provider: h.aws, HelmProvider: h.helm, DependsOn: h.first}
 		props.Binding, props.ImageRegistry = drydock.Irsa, "registry.example/mirror"
 		return errorOf(drydock.NewLoadBalancerController(h.TerraformStack, "load-balancers", props))
+	},
+	"LoadBalancerWait": func(h host) error {
+		return errorOf(drydock.NewLoadBalancerWait(h.TerraformStack, "load-balancers", drydock.LoadBalancerWaitProps{
+			Cluster: ownCluster, TimeoutSeconds: 120, Credentials: drydock.Credentials{Profile: "ops ${team}"}, DependsOn: h.first,
+		}))
 	},
 	"Istio": func(h host) error {
 		return errorOf(drydock.NewIstio(h.TerraformStack, "istio", drydock.IstioProps{

@@ -8,6 +8,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/hook"
 	"github.com/drydock/drydock/internal/iampolicy"
 	"github.com/drydock/drydock/internal/providers/aws/cloudwatchloggroup"
 	"github.com/drydock/drydock/internal/providers/aws/ekscluster"
@@ -31,8 +32,12 @@ type EksClusterProps struct {
 	// KubeconfigDir is the folder, absolute or relative to the stack's own, that
 	// gets <name>.<region>.yaml. It needs the local provider. Default: no file.
 	KubeconfigDir string
-	// Credentials go into the kubeconfig.
+	// Credentials go into the kubeconfig, and are those of the sweep.
 	Credentials Credentials
+	// Sweep makes a destroy, once the control plane is gone, delete the load balancers,
+	// interfaces and security groups that Kubernetes left in the VPC. The destroy then
+	// needs the drydock program, on PATH or named by DRYDOCK_BIN. Default: false.
+	Sweep bool
 
 	Provider  cdktf.TerraformProvider
 	DependsOn []cdktf.ITerraformDependable
@@ -111,7 +116,7 @@ func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.Ek
 	}
 	return ekscluster.NewEksCluster(c.scope, new("cluster"), &ekscluster.EksClusterConfig{
 		Provider:  c.provider,
-		DependsOn: c.after(slices.Concat(role.grants, groups.rules, []dependable{logs})...),
+		DependsOn: c.after(slices.Concat(role.grants, groups.rules, c.sweep(groups), []dependable{logs})...),
 		Name:      &c.Name,
 		Version:   &c.Version,
 		RoleArn:   &role.arn,
@@ -140,6 +145,18 @@ func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.Ek
 			IgnoreChanges: []string{"bootstrap_self_managed_addons", "access_config[0].bootstrap_cluster_creator_admin_permissions"},
 		},
 	})
+}
+
+// sweep lies between the groups and the control plane, so a destroy runs it
+// after Kubernetes has stopped making things and before the groups must be free.
+func (c clusterBuilder) sweep(groups clusterSecurityGroups) []dependable {
+	if !c.Sweep {
+		return nil
+	}
+	return []dependable{hook.New(c.scope, "sweep", c.after(groups.rules...), hook.Sweep{
+		Target:  hook.Target{Cluster: c.Name, Region: c.Region, Profile: c.Credentials.Profile, Role: c.Credentials.AssumeRole},
+		Account: *c.caller().AccountId(), VpcID: c.Vpc.ID,
+	})}
 }
 
 func (c clusterBuilder) secretsKey() string {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/hook"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsvpc"
 )
 
@@ -15,13 +16,14 @@ type clusterSecurityGroups struct {
 }
 
 func (c clusterBuilder) securityGroups() clusterSecurityGroups {
-	controlPlane := c.securityGroup("control-plane", c.Name+"-control-plane", "EKS control plane", c.Vpc.ID, nil)
+	ours := map[string]string{hook.GroupTag: c.Name}
+	controlPlane := c.securityGroup("control-plane", c.Name+"-control-plane", "EKS control plane", c.Vpc.ID, ours)
 	// Load balancer controllers add their rules to the one group with this tag.
-	nodes := c.securityGroup("nodes", c.Name+"-nodes", "EKS nodes and their pods", c.Vpc.ID, map[string]string{clusterTag(c.Name): "owned"})
+	nodes := c.securityGroup("nodes", c.Name+"-nodes", "EKS nodes and their pods", c.Vpc.ID, map[string]string{hook.GroupTag: c.Name, clusterTag(c.Name): "owned"})
 	// These two are made even if unused, so that adding or removing their nodes never changes the cluster.
-	efa := c.securityGroup("efa", c.Name+"-efa", "Elastic Fabric Adapters", c.Vpc.ID, nil)
+	efa := c.securityGroup("efa", c.Name+"-efa", "Elastic Fabric Adapters", c.Vpc.ID, ours)
 
-	hyperPod := c.securityGroup("hyperpod", c.Name+"-hyperpod", "SageMaker HyperPod nodes and their pods", c.Vpc.ID, nil)
+	hyperPod := c.securityGroup("hyperpod", c.Name+"-hyperpod", "SageMaker HyperPod nodes and their pods", c.Vpc.ID, ours)
 
 	// EFA traffic is not IP, so no range can stand in for the group itself.
 	rules := []dependable{

@@ -40,6 +40,7 @@ func fillAddons(s *stack) (err error) {
 		{a.coredns},
 		// Alone, since its webhook rejects every new Service while it is starting.
 		{a.loadBalancerController},
+		{a.loadBalancerWait},
 		{func() error { return a.plainAddons(true) }},
 		{func() error { return a.plainAddons(false) }, a.ebsCsi, a.autoscaler, a.devicePlugins},
 		{a.istio},
@@ -105,6 +106,17 @@ func (a *addonsStack) loadBalancerController() (err error) {
 	props.ChartSource = a.Mirrored(props.ChartSource)
 	if a.loadBalancers, err = constructs.NewLoadBalancerController(a.scope, "load-balancer-controller", props); err == nil {
 		a.current = append(a.current, a.loadBalancers.Resource)
+	}
+	return err
+}
+
+// loadBalancerWait is there without our controller too, since the control plane has one of its own.
+func (a *addonsStack) loadBalancerWait() error {
+	wait, err := constructs.NewLoadBalancerWait(a.scope, "load-balancers", constructs.LoadBalancerWaitProps{
+		Cluster: a.cluster, Credentials: a.Credentials, DependsOn: a.earlier,
+	})
+	if err == nil {
+		a.current = append(a.current, wait.Resource)
 	}
 	return err
 }

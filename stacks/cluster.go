@@ -33,6 +33,7 @@ func fillCluster(s *stack) error {
 		Vpc:               s.readVpc(),
 		KubeconfigDir:     s.places.KubeconfigDir,
 		Credentials:       s.Credentials,
+		Sweep:             true,
 	})
 	if err != nil {
 		return err

@@ -12,12 +12,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/efs"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
+	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/fsx"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
 )
 
 // Clients reach one region of one account.
@@ -34,18 +37,25 @@ type Clients struct {
 	EFS            *efs.Client
 	Secrets        *secretsmanager.Client
 	SSM            *ssm.Client
+	STS            *sts.Client
+	// ELB is for classic load balancers, and ELBv2 for the others.
+	ELB   *elb.Client
+	ELBv2 *elbv2.Client
 }
 
 // Local returns clients for an emulator. They read nothing from the
 // environment or from ~/.aws, so they cannot reach a real account.
 func Local(endpoint, region string) *Clients {
-	cfg := aws.Config{
+	return fromConfig(aws.Config{
 		Region:           region,
 		BaseEndpoint:     &endpoint,
 		Credentials:      credentials.NewStaticCredentialsProvider("rehearsal", "rehearsal", ""),
 		HTTPClient:       &http.Client{Transport: &http.Transport{}},
 		RetryMaxAttempts: 1,
-	}
+	})
+}
+
+func fromConfig(cfg aws.Config) *Clients {
 	return &Clients{
 		AutoScaling:    autoscaling.NewFromConfig(cfg),
 		CloudFormation: cloudformation.NewFromConfig(cfg),
@@ -59,5 +69,8 @@ func Local(endpoint, region string) *Clients {
 		EFS:            efs.NewFromConfig(cfg),
 		Secrets:        secretsmanager.NewFromConfig(cfg),
 		SSM:            ssm.NewFromConfig(cfg),
+		STS:            sts.NewFromConfig(cfg),
+		ELB:            elb.NewFromConfig(cfg),
+		ELBv2:          elbv2.NewFromConfig(cfg),
 	}
 }

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drydock/drydock/internal/balancerwait"
+	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/sweep"
+)
+
+func hookCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "hook", Short: "The steps that Terraform runs during a destroy", Hidden: true}
+	cmd.AddCommand(
+		&cobra.Command{Use: hook.SweepCommand, Short: "Sweep after the control plane", Args: cobra.NoArgs, RunE: sweepHook},
+		&cobra.Command{Use: hook.WaitCommand, Short: "Wait for the load balancers of deleted objects", Args: cobra.NoArgs, RunE: waitHook},
+	)
+	return cmd
+}
+
+func sweepHook(cmd *cobra.Command, _ []string) error {
+	input, err := hook.Read[hook.Sweep](os.Getenv(hook.Variable))
+	if err != nil {
+		return err
+	}
+	sweeper, err := newSweeper(cmd.Context(), input, sweepPatience, cmd.OutOrStdout())
+	if err != nil {
+		return err
+	}
+	err = sweeper.Delete(cmd.Context())
+	// The hook alone is being replaced, or the name was taken and our own cluster never came to be.
+	if errors.Is(err, sweep.ErrClusterExists) || errors.Is(err, sweep.ErrNoVpc) {
+		fmt.Fprintln(cmd.OutOrStdout(), "Not sweeping, as", err)
+		return nil
+	}
+	return err
+}
+
+// waitHook never stops a destroy over the cluster's state: what it could not wait for is swept later.
+func waitHook(cmd *cobra.Command, _ []string) error {
+	input, err := hook.Read[hook.Wait](os.Getenv(hook.Variable))
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(cmd.Context(), time.Duration(input.TimeoutSeconds)*time.Second)
+	defer cancel()
+	client, err := balancerwait.Connect(input)
+	if err == nil {
+		err = balancerwait.Wait(ctx, client, 2*time.Second, cmd.OutOrStdout())
+	}
+	if err != nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %v. Load balancers that remain are left to the sweep after the cluster.\n", err)
+	}
+	return cmd.Context().Err()
+}
