@@ -48,7 +48,7 @@ func rootCommand() *cobra.Command {
 	})
 	root.AddCommand(
 		synthCommand(), rehearseCommand(), planCommand(), deployCommand(), destroyCommand(),
-		sweepCommand(), adoptCommand(), fetchCommand(), toolsCommand(),
+		sweepCommand(), hookCommand(), adoptCommand(), fetchCommand(), toolsCommand(),
 	)
 	return root
 }
