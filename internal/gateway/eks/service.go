@@ -47,6 +47,7 @@ func New(place awsclient.Place, server APIServer, account Account) *Service {
 	s.routeAccess()
 	s.routePodIdentity()
 	s.routeTags()
+	s.routeAbsent()
 	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		invalidRequest("the rehearsal's EKS does not implement %s %s", r.Method, r.URL.Path).write(w)
 	})
