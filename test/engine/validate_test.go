@@ -26,6 +26,7 @@ func TestSnapshotsValidate(t *testing.T) {
 			var stack object
 			synth.Must(t, json.Unmarshal(content, &stack))
 			delete(stack["terraform"].(object), "backend") // only a root has one; the rehearsals use both kinds
+			delete(stack, "import")                        // likewise; the adoption tests run these
 			w.write(name+"/cdk.tf.json", stack)
 			modules[name] = object{"source": "./" + name}
 		}
