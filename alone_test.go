@@ -71,6 +71,32 @@ var constructsAlone = map[string]func(host) error{
 			Addons: drydock.ClusterAddonOptions{KubeProxy: drydock.AddonOptions{Version: "v1.36.0-eksbuild.2", Values: drydock.Values{"mode": "nftables"}}},
 		}))
 	},
+	"AdoptedCluster": func(h host) error {
+		return errorOf(drydock.NewAdoptedCluster(h.TerraformStack, "eks", drydock.AdoptedClusterProps{
+			EksClusterProps: drydock.EksClusterProps{
+				Name: "own", Region: "us-west-2", Vpc: ownVpc, Sweep: true, Provider: h.aws, DependsOn: h.first,
+				EksClusterOptions: drydock.EksClusterOptions{Version: "1.36", Irsa: true},
+			},
+			PodIdentityAgent: true, KeepSecurityGroups: []string{ownCluster.NodeSecurityGroupID},
+			Resources: drydock.ImportSet{"aws_eks_cluster.own": {ID: "own", Arguments: drydock.Values{
+				"name": "own", "role_arn": "arn:aws:iam::123456789012:role/own",
+				"vpc_config": drydock.Values{"subnet_ids": []string{"subnet-0000000000000000a", "subnet-0000000000000000b"}},
+			}}},
+		}))
+	},
+	"Imports": func(h host) error {
+		return errors.Join(
+			errorOf(drydock.NewImports(h.TerraformStack, "logs", drydock.ImportsProps{Provider: h.aws, DependsOn: h.first, Resources: drydock.ImportSet{
+				"aws_cloudwatch_log_group.old": {
+					ID: "/old", IgnoreChanges: []string{"retention_in_days"}, Arguments: drydock.Values{"name": "/old", "tags": map[string]string{"a.b": "${c}"}},
+				},
+				"aws_cloudwatch_log_group.new": {After: []string{"aws_cloudwatch_log_group.old"}, Arguments: drydock.Values{"name": "/new"}},
+			}})),
+			errorOf(drydock.NewImports(h.TerraformStack, "addresses", drydock.ImportsProps{
+				Provider: h.aws, DependsOn: h.first, Protect: new(false), Resources: drydock.ImportSet{"aws_eip.nat": {ID: "eipalloc-0123456789abcdef0"}},
+			})),
+		)
+	},
 	"ManagedNodes": func(h host) error {
 		return errorOf(drydock.NewManagedNodes(h.TerraformStack, "training", drydock.ManagedNodesProps{
 			Cluster: ownCluster, Vpc: ownVpc, Provider: h.aws, DependsOn: h.first, Tags: map[string]string{"team": "ml"},

@@ -23,7 +23,11 @@ func Load(path string) (*Platform, fault.List) {
 	}
 	platform.Dir = dir
 	asWritten := platform.resolvePaths()
-	faults = document.Locate(slices.Concat(faults, platform.Validate()))
+	var ofImports fault.List
+	if platform.Adopted() {
+		ofImports = platform.readImports(platform.Imports)
+	}
+	faults = append(document.Locate(slices.Concat(faults, platform.Validate())), ofImports...)
 	for i, f := range faults {
 		if written, resolved := asWritten[f.Value]; resolved {
 			faults[i].Value = written
@@ -44,6 +48,7 @@ func (p *Platform) resolvePaths() map[string]string {
 			asWritten[*path] = written
 		}
 	}
+	resolve(&p.Imports)
 	for name, chart := range p.Charts {
 		if chartdir.IsLocal(chart.Chart) {
 			resolve(&chart.Chart)

@@ -29,6 +29,8 @@ type Platform struct {
 	Retire []string `yaml:"retire"`
 	// ImageMirror is a registry, with an optional path, that holds the built-in charts' images.
 	ImageMirror string `yaml:"imageMirror"`
+	// Imports is the file of an adopted cluster's resources, which `drydock adopt` writes. Default: Drydock creates the cluster.
+	Imports string `yaml:"imports"`
 
 	Network    Network                                       `yaml:"network"`
 	Cluster    *constructs.EksClusterOptions                 `yaml:"cluster"`
@@ -43,6 +45,8 @@ type Platform struct {
 
 	// Dir is the folder of the file. Load has made the paths in the options absolute.
 	Dir string `yaml:"-"`
+	// imported holds the content of Imports, by stack.
+	imported map[string]constructs.ImportSet
 }
 
 // State is the `state` section.
@@ -107,8 +111,8 @@ func (p *Platform) ClusterOptions() constructs.EksClusterOptions {
 	return options
 }
 
-// HasNodes reports whether the cluster has nodes of any kind.
-func (p *Platform) HasNodes() bool { return len(p.NodeGroups) > 0 || p.HyperPod != nil }
+// HasNodes reports whether the cluster has nodes of any kind. An adopted one is taken to have some.
+func (p *Platform) HasNodes() bool { return len(p.NodeGroups) > 0 || p.HyperPod != nil || p.Adopted() }
 
 // HasPrivateNodes reports whether any node is in a private subnet.
 func (p *Platform) HasPrivateNodes() bool {

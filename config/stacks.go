@@ -28,7 +28,10 @@ func StackNames() []string {
 }
 
 // Needs reports whether the configuration has anything to put in a stack.
-func (p *Platform) Needs(stack string) bool {
+func (p *Platform) Needs(stack string) bool { return p.Builds(stack) || len(p.imported[stack]) > 0 }
+
+// Builds is Needs for the configuration's sections alone, without `imports`.
+func (p *Platform) Builds(stack string) bool {
 	switch stack {
 	case NetworkStack:
 		return p.Network.Existing == nil
@@ -37,6 +40,9 @@ func (p *Platform) Needs(stack string) bool {
 	case NodesStack:
 		return len(p.NodeGroups) > 0
 	case AddonsStack:
+		if p.Adopted() { // it has its own coredns
+			return len(p.Namespaces)+len(p.Identities)+len(p.Charts)+len(p.optionalAddons())+len(p.DevicePlugins()) > 0
+		}
 		return p.HasNodes() || len(p.Namespaces)+len(p.Identities) > 0
 	case LustreStack:
 		return p.Lustre != nil

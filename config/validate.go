@@ -22,6 +22,7 @@ func (p *Platform) Validate() fault.List {
 	p.checkStacks(&faults)
 	faults.Nest(fault.At("network"), p.Network.validate(p.Region))
 	p.checkCluster(&faults)
+	p.checkAdopted(&faults)
 	p.checkNodeGroups(&faults)
 	p.checkHyperPod(&faults)
 	p.checkLustre(&faults)
@@ -54,9 +55,13 @@ func (n Network) validate(region string) fault.List {
 
 func (p *Platform) checkCluster(faults *fault.List) {
 	if p.Cluster == nil {
-		if p.Needs(AddonsStack) || len(p.Charts) > 0 || len(p.optionalAddons()) > 0 {
+		if p.Builds(AddonsStack) || len(p.Charts) > 0 || len(p.optionalAddons()) > 0 {
 			faults.Add(fault.At("cluster"), "", "is missing, and nodes, add-ons, namespaces and charts need it", "add a cluster section with a version")
 		}
+		return
+	}
+	if p.Adopted() {
+		faults.Nest(fault.At("cluster"), p.Cluster.ValidateAdopted())
 		return
 	}
 	faults.Nest(fault.At("cluster"), p.Cluster.Validate(p.Network.Vpc()))

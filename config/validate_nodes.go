@@ -26,6 +26,7 @@ func (p *Platform) checkNodeGroups(faults *fault.List) {
 	groups := slices.Collect(maps.Values(p.NodeGroups))
 	sized := !slices.ContainsFunc(groups, func(g NodeGroup) bool { return max(g.Min, g.Max) < 1 })
 	switch {
+	case p.Adopted(): // coredns runs already
 	case !p.HasNodes():
 		if p.Cluster != nil && len(p.Charts)+len(p.optionalAddons()) > 0 {
 			faults.Add(fault.At("nodeGroups"), "", "is missing, so add-ons and charts have nowhere to run", "add a node group")

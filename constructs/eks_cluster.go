@@ -116,7 +116,7 @@ func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.Ek
 	}
 	return ekscluster.NewEksCluster(c.scope, new("cluster"), &ekscluster.EksClusterConfig{
 		Provider:  c.provider,
-		DependsOn: c.after(slices.Concat(role.grants, groups.rules, c.sweep(groups), []dependable{logs})...),
+		DependsOn: c.after(slices.Concat(role.grants, groups.rules, c.sweep(groups.rules, nil), []dependable{logs})...),
 		Name:      &c.Name,
 		Version:   &c.Version,
 		RoleArn:   &role.arn,
@@ -149,13 +149,13 @@ func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.Ek
 
 // sweep lies between the groups and the control plane, so a destroy runs it
 // after Kubernetes has stopped making things and before the groups must be free.
-func (c clusterBuilder) sweep(groups clusterSecurityGroups) []dependable {
+func (c clusterBuilder) sweep(groupRules []dependable, keepGroups []string) []dependable {
 	if !c.Sweep {
 		return nil
 	}
-	return []dependable{hook.New(c.scope, "sweep", c.after(groups.rules...), hook.Sweep{
+	return []dependable{hook.New(c.scope, "sweep", c.after(groupRules...), hook.Sweep{
 		Target:  hook.Target{Cluster: c.Name, Region: c.Region, Profile: c.Credentials.Profile, Role: c.Credentials.AssumeRole},
-		Account: *c.caller().AccountId(), VpcID: c.Vpc.ID,
+		Account: *c.caller().AccountId(), VpcID: c.Vpc.ID, KeepGroups: keepGroups,
 	})}
 }
 

@@ -40,7 +40,7 @@ func (c clusterBuilder) firstAddons(cluster Cluster) []dependable {
 	for _, first := range []addon{
 		{name: "vpc-cni", AddonOptions: c.Addons.VpcCni.addonOptions()},
 		{name: "kube-proxy", AddonOptions: c.Addons.KubeProxy},
-		{name: "eks-pod-identity-agent", AddonOptions: c.Addons.PodIdentityAgent},
+		{name: podIdentityAgent, AddonOptions: c.Addons.PodIdentityAgent},
 	} {
 		first.preserve = true // if the cluster then refuses to go, its pods keep their network
 		created = append(created, c.child(first.name).addon(cluster, first))

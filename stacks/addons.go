@@ -57,7 +57,7 @@ func fillAddons(s *stack) (err error) {
 }
 
 func (a *addonsStack) coredns() error {
-	if !a.HasNodes() {
+	if !a.HasNodes() || a.Adopted() {
 		return nil
 	}
 	return a.eksAddon(a.scope, "coredns", constructs.EksAddonOptions{AddonOptions: a.Addons.Coredns})

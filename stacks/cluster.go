@@ -25,7 +25,7 @@ func fillCluster(s *stack) error {
 	if _, err := NewLocalProvider(s.scope, "local"); err != nil {
 		return err
 	}
-	eks, err := constructs.NewEksCluster(s.scope, "eks", constructs.EksClusterProps{
+	props := constructs.EksClusterProps{
 		EksClusterOptions: s.ClusterOptions(),
 		Addons:            s.Addons.ClusterAddonOptions,
 		Name:              s.Name,
@@ -34,22 +34,29 @@ func fillCluster(s *stack) error {
 		KubeconfigDir:     s.places.KubeconfigDir,
 		Credentials:       s.Credentials,
 		Sweep:             true,
-	})
-	if err != nil {
-		return err
 	}
-	publish(s, clusterNameOutput, eks.Cluster.Name)
-	publish(s, clusterArnOutput, eks.Cluster.Arn)
-	publish(s, versionOutput, eks.Cluster.Version)
-	publish(s, endpointOutput, eks.Cluster.Endpoint)
-	publish(s, certificateOutput, eks.Cluster.CertificateAuthority)
-	publish(s, serviceCidrOutput, eks.Cluster.ServiceCidr)
-	publish(s, oidcIssuerOutput, eks.Cluster.OidcIssuer)
-	publish(s, controlPlaneGroupOutput, eks.ControlPlaneSecurityGroupID)
-	publish(s, nodeGroupOutput, eks.Cluster.NodeSecurityGroupID)
-	publish(s, efaGroupOutput, eks.Cluster.EfaSecurityGroupID)
-	publish(s, hyperPodGroupOutput, eks.Cluster.HyperPodSecurityGroupID)
-	return nil
+	if s.Adopted() {
+		return fillAdoptedCluster(s, props)
+	}
+	eks, err := constructs.NewEksCluster(s.scope, "eks", props)
+	if err == nil {
+		publishCluster(s, eks.Cluster, eks.ControlPlaneSecurityGroupID)
+	}
+	return err
+}
+
+func publishCluster(s *stack, cluster constructs.Cluster, controlPlaneGroupID string) {
+	publish(s, clusterNameOutput, cluster.Name)
+	publish(s, clusterArnOutput, cluster.Arn)
+	publish(s, versionOutput, cluster.Version)
+	publish(s, endpointOutput, cluster.Endpoint)
+	publish(s, certificateOutput, cluster.CertificateAuthority)
+	publish(s, serviceCidrOutput, cluster.ServiceCidr)
+	publish(s, oidcIssuerOutput, cluster.OidcIssuer)
+	publish(s, controlPlaneGroupOutput, controlPlaneGroupID)
+	publish(s, nodeGroupOutput, cluster.NodeSecurityGroupID)
+	publish(s, efaGroupOutput, cluster.EfaSecurityGroupID)
+	publish(s, hyperPodGroupOutput, cluster.HyperPodSecurityGroupID)
 }
 
 // clusterFrom returns the cluster as deployed. Its version comes from the

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/hook"
 	"github.com/drydock/drydock/internal/jsiierr"
 )
 
@@ -41,10 +42,10 @@ func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf
 		ChartsDir:     cmp.Or(places.ChartsDir, "../../../.charts"),
 	}}
 	fill := map[string]func(*stack) error{
-		config.NetworkStack: fillNetwork,
+		config.NetworkStack: withImports(fillNetwork),
 		config.ClusterStack: fillCluster,
-		config.NodesStack:   fillNodes,
-		config.AddonsStack:  fillAddons,
+		config.NodesStack:   withImports(fillNodes),
+		config.AddonsStack:  withImports(fillAddons),
 
 		config.LustreStack:   fillLustre,
 		config.HyperPodStack: fillHyperPod,
@@ -109,11 +110,15 @@ func (s *stack) follow(names ...string) {
 	}
 }
 
-// retire leaves a stack with only the providers that it takes to remove what it held.
+// retire leaves a stack with only the providers and hooks that it takes to remove what it held.
 func retire(s *stack) error {
 	s.follow(config.StackNames()...)
+	if s.name == config.AddonsStack {
+		hook.Removed[hook.Wait](s.scope, "terraform_data.load-balancers_wait_20ABA9A3")
+	}
 	switch s.name {
 	case config.ClusterStack:
+		hook.Removed[hook.Sweep](s.scope, "terraform_data.eks_sweep_06A64C5D")
 		_, err := NewLocalProvider(s.scope, "local")
 		return err
 	case config.NodesStack, config.HyperPodStack, config.AddonsStack, config.VolumesStack:

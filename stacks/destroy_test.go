@@ -56,3 +56,14 @@ func TestHookFindsTheProgramOrSaysHow(t *testing.T) {
 		}
 	}
 }
+
+func TestRetiredStacksStillRunTheirHooks(t *testing.T) {
+	live := synth.Example(t, "01-eks")
+	retired := synth.Platform(t, "name: demo\nregion: us-west-2\nnetwork: {zones: [us-west-2a]}\nretire: [cluster, addons]")
+	for stack, pattern := range map[string]string{"cluster": sweepHook, "addons": waitHook} {
+		hook, removed := live.Stack(stack).One(pattern), retired.Stack(stack).At("removed", "0")
+		if removed.At("from").Text() != hook.Address || removed.At("provisioner").JSON() != hook.At("provisioner").JSON() {
+			t.Errorf("%s is not the hook %s", removed.JSON(), hook.Address)
+		}
+	}
+}

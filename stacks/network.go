@@ -37,7 +37,8 @@ func fillNetwork(s *stack) error {
 // readVpc returns the network for a later stack, whether it is ours or the user's.
 func (s *stack) readVpc() constructs.Vpc {
 	vpc := s.Network.Vpc()
-	if s.Needs(config.NetworkStack) {
+	s.follow(config.NetworkStack) // an imported one has no outputs
+	if s.Builds(config.NetworkStack) {
 		state := s.remoteState(config.NetworkStack)
 		vpc.ID = vpcIDOutput.from(state)
 		vpc.PublicSubnets = publicSubnetsOutput.entriesFrom(state, vpc.Zones)

@@ -13,7 +13,7 @@ import (
 var storageClassOutput = output{"storage_class", "The StorageClass of the claims"}
 
 func fillVolumes(s *stack) error {
-	s.follow(config.AddonsStack)
+	s.follow(config.NodesStack, config.AddonsStack)
 	cluster, err := s.connect()
 	if err != nil {
 		return err
@@ -32,7 +32,7 @@ func fillVolumes(s *stack) error {
 		Name: "lustre", LustreVolumesOptions: s.Lustre.LustreVolumesOptions, FileSystem: s.readLustre(), Driver: driver,
 		ClientSecurityGroups: map[string]string{}, SampleImageRegistry: driverProps.ImageRegistry,
 	}
-	if s.Needs(config.NodesStack) {
+	if s.Needs(config.NodesStack) || s.Adopted() {
 		props.ClientSecurityGroups["nodes"] = cluster.NodeSecurityGroupID
 	}
 	if s.Needs(config.HyperPodStack) {

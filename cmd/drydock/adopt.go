@@ -1,5 +1,69 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"fmt"
+	"io"
 
-func adoptCommand() *cobra.Command { return &cobra.Command{Use: "adopt", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/adopt"
+	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/hook"
+)
+
+func adoptCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "adopt --cluster NAME",
+		Short: "Write a configuration that imports a live EKS cluster",
+		Long: "Write drydock.yaml and imports.yaml for a cluster that was made by other means, with its node groups,\n" +
+			"add-ons, access entries and roles under their own names. This only reads from AWS; the next deploy imports them.",
+		Example: "  drydock adopt --cluster prod --region us-west-2\n" +
+			"  drydock adopt --cluster prod --region us-west-2 --network --out platforms/prod",
+		Args: cobra.NoArgs,
+	}
+	var target hook.Target
+	targetFlags(cmd, &target)
+	network := cmd.Flags().Bool("network", false, "import the VPC too, with its subnets, gateways, route tables and security groups")
+	out := cmd.Flags().String("out", "", "the `FOLDER` to write to (default: the cluster's name)")
+	force := cmd.Flags().Bool("force", false, "replace the two files if they exist")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if err := checkTarget(target).Err(); err != nil {
+			return err
+		}
+		dir := cmp.Or(*out, target.Cluster)
+		if err := adopt.CheckFree(dir); err != nil && !*force {
+			return err
+		}
+		clients, place, err := awsclient.Connect(cmd.Context(), awsclient.Login{Region: target.Region, Profile: target.Profile, Role: target.Role})
+		if err != nil {
+			return err
+		}
+		adoption, err := adopt.Read(cmd.Context(), clients, place, adopt.Options{Cluster: target.Cluster, Network: *network, Profile: target.Profile, Role: target.Role})
+		if err != nil {
+			return err
+		}
+		file, err := adoption.Write(dir, *force)
+		if err == nil {
+			reportAdoption(cmd.OutOrStdout(), adoption, file)
+		}
+		return err
+	}
+	return cmd
+}
+
+func reportAdoption(out io.Writer, adoption *adopt.Adoption, file string) {
+	fmt.Fprintf(out, "Wrote %s and its imports. Nothing in AWS was changed.\n", file)
+	counts := adoption.Counts()
+	for _, stack := range config.StackNames() {
+		if counts[stack] > 0 {
+			fmt.Fprintf(out, "  %-8s %3d to import\n", stack, counts[stack])
+		}
+	}
+	fmt.Fprintln(out, "\nNot imported, or not wholly:")
+	for _, note := range adoption.Notes {
+		fmt.Fprintln(out, "  -", note)
+	}
+	fmt.Fprintf(out, "\nTo import, choose where the state goes, then run: drydock deploy --config %s\n", file)
+}

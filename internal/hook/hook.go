@@ -67,15 +67,25 @@ func New(scope cdk.Construct, id string, dependsOn *[]cdktf.ITerraformDependable
 	text, _ := json.Marshal(input) // the inputs hold only text and numbers
 	_ = json.Unmarshal(text, &fields)
 	resource.AddOverride(new("input"), tftext.Tree(fields))
-	resource.SetProvisioners(&[]any{&cdktf.LocalExecProvisioner{
-		Type: new("local-exec"),
-		When: new("destroy"),
-		Command: new(fmt.Sprintf(`[ -n "$DRYDOCK_BIN" ] || DRYDOCK_BIN=drydock; `+
-			`command -v "$DRYDOCK_BIN" >/dev/null || { echo '%s' >&2; exit 1; }; exec "$DRYDOCK_BIN" hook %s`, missing, input.command())),
-		// A destroy's provisioner may read only its own resource.
-		Environment: &map[string]*string{Variable: new("${jsonencode(self.input)}")},
-	}})
+	resource.AddOverride(new("provisioner"), provisioners(input))
 	return resource
+}
+
+// Removed makes a hook run although its stack no longer has it. Terraform
+// would otherwise drop the resource without a word, having no provisioner for it.
+func Removed[In Input](stack cdktf.TerraformStack, address string) {
+	var input In
+	stack.AddOverride(new("removed"), []map[string]any{{"from": address, "lifecycle": map[string]bool{"destroy": true}, "provisioner": provisioners(input)}})
+}
+
+func provisioners(input Input) []map[string]any {
+	return []map[string]any{{"local-exec": map[string]any{
+		"when": "destroy",
+		"command": fmt.Sprintf(`[ -n "$DRYDOCK_BIN" ] || DRYDOCK_BIN=drydock; `+
+			`command -v "$DRYDOCK_BIN" >/dev/null || { echo '%s' >&2; exit 1; }; exec "$DRYDOCK_BIN" hook %s`, missing, input.command()),
+		// A destroy's provisioner may read only its own resource.
+		"environment": map[string]string{Variable: "${jsonencode(self.input)}"},
+	}}}
 }
 
 // Read decodes the value of Variable.

@@ -1,0 +1,148 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"reflect"
+	"slices"
+
+	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/yamlfile"
+)
+
+// importsFile is the file that `imports` names. Its keys are stacks.
+type importsFile struct {
+	Network constructs.ImportSet `yaml:"network"`
+	Cluster constructs.ImportSet `yaml:"cluster"`
+	Nodes   constructs.ImportSet `yaml:"nodes"`
+	Addons  constructs.ImportSet `yaml:"addons"`
+}
+
+func (p *Platform) readImports(path string) fault.List {
+	file, document, faults := yamlfile.Read[importsFile](path)
+	p.imported = map[string]constructs.ImportSet{NetworkStack: file.Network, ClusterStack: file.Cluster, NodesStack: file.Nodes, AddonsStack: file.Addons}
+	if document == nil {
+		return faults
+	}
+	for _, stack := range sortedKeys(p.imported) {
+		faults.Nest(fault.At(stack), p.imported[stack].Validate())
+	}
+	switch clusters := file.Cluster.Of("aws_eks_cluster"); {
+	case len(clusters) > 1:
+		faults.Add(fault.At(ClusterStack, clusters[1]), "", "is a second cluster", "give each cluster a configuration of its own")
+	case len(clusters) == 0:
+		faults.Add(fault.At(ClusterStack), "", "has no aws_eks_cluster", "put it back; to remove the cluster, destroy it")
+	default:
+		if _, given := file.Cluster[clusters[0]].Arguments["version"]; given {
+			faults.Add(fault.At(ClusterStack, clusters[0], "arguments", "version"), "", "is not read", "remove it, and set cluster.version in the configuration")
+		}
+	}
+	return document.Locate(faults)
+}
+
+// Imported returns the resources that `imports` puts in a stack.
+func (p *Platform) Imported(stack string) constructs.ImportSet { return p.imported[stack] }
+
+// Adopted reports whether the cluster was made by other means, and is described by `imports`.
+func (p *Platform) Adopted() bool { return p.Imports != "" }
+
+// UsesPodIdentity reports whether any section gives pods a role through EKS Pod Identity.
+func (p *Platform) UsesPodIdentity() bool {
+	return slices.ContainsFunc(p.roleHolders(), func(h roleHolder) bool { return cmp.Or(h.binding, constructs.PodIdentity) == constructs.PodIdentity })
+}
+
+// importedArguments are those that other sections must agree with.
+type importedArguments struct {
+	Name           string `json:"name"`
+	AddonName      string `json:"addon_name"`
+	Namespace      string `json:"namespace"`
+	ServiceAccount string `json:"service_account"`
+	Access         struct {
+		Mode string `json:"authentication_mode"`
+	} `json:"access_config"`
+	Network struct {
+		Family string `json:"ip_family"`
+	} `json:"kubernetes_network_config"`
+}
+
+func (p *Platform) importedOf(resourceType string) []importedArguments {
+	var all []importedArguments
+	for _, stack := range sortedKeys(p.imported) {
+		for _, address := range p.imported[stack].Of(resourceType) {
+			var arguments importedArguments
+			text, _ := json.Marshal(p.imported[stack][address].Arguments)
+			_ = json.Unmarshal(text, &arguments) // an argument of another shape is the provider's to report
+			all = append(all, arguments)
+		}
+	}
+	return all
+}
+
+// checkAdopted refuses the sections that would collide with an adopted cluster, or need what only Drydock's own has.
+func (p *Platform) checkAdopted(faults *fault.List) {
+	if !p.Adopted() {
+		return
+	}
+	if p.imported == nil {
+		faults.Add(fault.At("imports"), p.Imports, "has not been read", "get the platform from config.Load")
+	}
+	if p.Cluster == nil {
+		faults.Add(fault.At("cluster"), "", "is missing, and imports needs it", "add a cluster section with the cluster's version")
+	}
+	if p.Network.Existing == nil {
+		faults.Add(fault.At("network", "existing"), "", "is missing, and imports needs it", "name the cluster's VPC and subnets, even if they are imported")
+	}
+	for _, cluster := range p.importedOf("aws_eks_cluster") {
+		if cluster.Name != p.Name {
+			faults.Add(fault.At("name"), p.Name, "is not the name of the imported cluster, "+cluster.Name, "make them the same; EKS cannot rename a cluster")
+		}
+		p.checkAdoptedNodes(faults, cluster)
+	}
+	p.checkAdoptedAddons(faults)
+}
+
+func (p *Platform) checkAdoptedNodes(faults *fault.List, cluster importedArguments) {
+	const noGroup, remedy = "needs a security group that an adopted cluster lacks", "use a cluster that Drydock creates"
+	if p.HyperPod != nil {
+		faults.Add(fault.At("hyperpod"), "", noGroup, remedy)
+	}
+	for _, name := range sortedKeys(p.NodeGroups) {
+		switch group := p.NodeGroups[name]; {
+		case cluster.Network.Family == "ipv6":
+			faults.Add(fault.At("nodeGroups", name), "", "is for IPv4, and the cluster is IPv6", "add the group among the imported resources, with no id")
+		case group.Efa:
+			faults.Add(fault.At("nodeGroups", name, "efa"), "", noGroup, remedy)
+		case group.SelfManaged && cluster.Access.Mode == "CONFIG_MAP":
+			faults.Add(fault.At("nodeGroups", name, "selfManaged"), "", "needs access entries, which the cluster has not switched on",
+				"set its authentication_mode to API_AND_CONFIG_MAP among the imported resources")
+		}
+	}
+}
+
+func (p *Platform) checkAdoptedAddons(faults *fault.List) {
+	const remedy = "remove it here, and change it among the imported resources"
+	a := p.Addons
+	named := map[string]bool{"aws-ebs-csi-driver": a.EbsCsi != nil, "eks-pod-identity-agent": !reflect.ValueOf(a.PodIdentityAgent).IsZero()}
+	for name := range a.EksAddons() {
+		named[name] = true
+	}
+	for _, addon := range p.importedOf("aws_eks_addon") {
+		if named[addon.AddonName] {
+			faults.Add(eksAddonPath(addon.AddonName), "", "is imported too", remedy)
+		}
+	}
+	own := map[string]reflect.Value{"coredns": reflect.ValueOf(a.Coredns), "kubeProxy": reflect.ValueOf(a.KubeProxy), "vpcCni": reflect.ValueOf(a.VpcCni)}
+	for _, key := range sortedKeys(own) {
+		if !own[key].IsZero() {
+			faults.Add(fault.At("addons", key), "", "is not read for an adopted cluster, which has its own", remedy)
+		}
+	}
+	for _, association := range p.importedOf("aws_eks_pod_identity_association") {
+		for _, holder := range p.roleHolders() {
+			if holder.account == association.Namespace+"/"+association.ServiceAccount {
+				faults.Add(holder.path, holder.account, "has an imported role, and a service account has one", "remove that association first, or name another account")
+			}
+		}
+	}
+}
