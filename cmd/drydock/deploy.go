@@ -18,7 +18,10 @@ func deployCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "deploy [STACK]",
 		Short: "Deploy every stack to AWS in order, or one of them",
-		Args:  cobra.MaximumNArgs(1),
+		Long: "Deploy every stack to AWS in order, or one of them. Nothing is touched if the configuration has dropped a\n" +
+			"stack that still holds resources, would delete protected data, or skips a Kubernetes version.",
+		Example: "  drydock deploy\n  drydock deploy nodes\n  drydock deploy --config prod.yaml --auto-approve",
+		Args:    cobra.MaximumNArgs(1),
 	}
 	flags := addDriverFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -41,7 +44,8 @@ func destroyCommand() *cobra.Command {
 		Short: "Destroy every stack in reverse order, or one of them",
 		Long: "Destroy every stack in reverse order, or one of them. While any of them holds a protected\n" +
 			"resource nothing is touched: set `protect: false`, deploy, then destroy.",
-		Args: cobra.MaximumNArgs(1),
+		Example: "  drydock destroy\n  drydock destroy addons",
+		Args:    cobra.MaximumNArgs(1),
 	}
 	flags := addDriverFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -96,7 +100,7 @@ func (f driverFlags) driver(cmd *cobra.Command) (*deploy.Driver, error) {
 		return nil, err
 	}
 	driver := &deploy.Driver{
-		Platform: platform, OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: os.Environ(),
+		Platform: platform, ConfigFile: *f.config, OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: os.Environ(),
 		AutoApprove: *f.autoApprove, Run: deploy.OnTerminal,
 	}
 	if driver.Engine, err = deploy.Engine(box); err != nil {

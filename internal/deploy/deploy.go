@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -28,6 +29,8 @@ type Runner func(ctx context.Context, step Step, cmd *exec.Cmd) error
 // Driver deploys and destroys one platform.
 type Driver struct {
 	Platform *config.Platform
+	// ConfigFile, if set, is remembered, so that a later change of name or region in it is noticed.
+	ConfigFile string
 	// OutDir is the folder that was synthesized into.
 	OutDir string
 	// Stacks are in deploy order.
@@ -37,7 +40,7 @@ type Driver struct {
 	CDKTF, Engine string
 	Env           []string
 	AutoApprove   bool
-	// Together deploys stacks that do not need each other at the same time, and ends the others when one fails.
+	// Together deploys and destroys stacks that do not need each other at the same time, and ends the others when one fails.
 	Together bool
 	// Direct runs the engine without the cdktf CLI, and asks for no approval.
 	Direct bool
@@ -55,7 +58,7 @@ func (d *Driver) Deploy(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	return d.each(ctx, stacks, d.needs, d.deployOne)
+	return d.deploy(ctx, stacks)
 }
 
 // DeployThrough deploys the named stack and those that it needs, or every stack if the name is empty.
@@ -67,6 +70,19 @@ func (d *Driver) DeployThrough(ctx context.Context, name string) error {
 		return err
 	}
 	stacks := slices.DeleteFunc(slices.Clone(d.Stacks), func(stack app.Stack) bool { return stack.Name != name && !d.needs(name, stack.Name) })
+	return d.deploy(ctx, stacks)
+}
+
+// Check returns the refusal that a deploy of every stack would begin with, or nil.
+func (d *Driver) Check(ctx context.Context) error { return d.checkChanges(ctx, d.Stacks) }
+
+func (d *Driver) deploy(ctx context.Context, stacks []app.Stack) error {
+	if err := d.checkChanges(ctx, stacks); err != nil {
+		return err
+	}
+	if err := d.recordOrigin(); err != nil {
+		return err
+	}
 	return d.each(ctx, stacks, d.needs, d.deployOne)
 }
 
@@ -111,13 +127,19 @@ func (d *Driver) Destroy(ctx context.Context, name string) (destroyed []string, 
 	if err != nil {
 		return nil, err
 	}
-	for _, stack := range slices.Backward(stacks) {
+	slices.Reverse(stacks)
+	var mu sync.Mutex
+	outlives := func(name, other string) bool { return d.needs(other, name) }
+	err = d.each(ctx, stacks, outlives, func(ctx context.Context, stack app.Stack) error {
 		if err := d.remove(ctx, stack); err != nil {
-			return destroyed, err
+			return err
 		}
+		mu.Lock()
+		defer mu.Unlock()
 		destroyed = append(destroyed, stack.Name)
-	}
-	return destroyed, nil
+		return nil
+	})
+	return destroyed, err
 }
 
 func (d *Driver) choose(name string) ([]app.Stack, error) {

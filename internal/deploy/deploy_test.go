@@ -41,6 +41,7 @@ type platform struct {
 
 func newPlatform(t *testing.T, deployed ...string) *platform {
 	p := &platform{T: t}
+	p.Platform = &config.Platform{Protect: new(false)}
 	p.OutDir, p.AutoApprove = t.TempDir(), true
 	p.Engine, p.Driver.Run = filepath.Join(p.OutDir, "engine"), p.cdktf
 	p.write("engine", engine)

@@ -3,24 +3,33 @@ package deploy
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/drydock/drydock/internal/app"
 )
 
-func (d *Driver) checkUpstream(ctx context.Context, name string) error {
-	var missing []string
+// missingUpstream names the stacks that one needs and that are not deployed. A retired one is not needed.
+func (d *Driver) missingUpstream(ctx context.Context, name string) (missing []string, _ error) {
 	for _, stack := range d.Stacks {
-		if !d.needs(name, stack.Name) {
+		if !d.needs(name, stack.Name) || slices.Contains(d.Platform.Retire, stack.Name) {
 			continue
 		}
 		held, err := d.state(ctx, stack)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if !held.deployed() {
 			missing = append(missing, stack.Name)
 		}
+	}
+	return missing, nil
+}
+
+func (d *Driver) checkUpstream(ctx context.Context, name string) error {
+	missing, err := d.missingUpstream(ctx, name)
+	if err != nil {
+		return err
 	}
 	if len(missing) > 0 {
 		return fmt.Errorf("stack %s needs stacks that are not deployed: %s; deploy those first, or name no stack to deploy all in order",

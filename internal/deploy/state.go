@@ -25,9 +25,10 @@ type resource struct {
 
 type instance struct {
 	Attributes struct {
-		// Raw, because it is not a bool on every type of resource.
+		// Raw, because their types differ between types of resource.
 		DeletionProtection json.RawMessage `json:"deletion_protection"`
 		ForceDestroy       json.RawMessage `json:"force_destroy"`
+		Version            json.RawMessage
 	}
 }
 
@@ -48,8 +49,12 @@ func (r resource) keepsContent() bool {
 	return slices.ContainsFunc(r.Instances, func(i instance) bool { return string(i.Attributes.ForceDestroy) == "false" })
 }
 
-// state asks the engine, which alone knows every backend's credentials.
 func (d *Driver) state(ctx context.Context, stack app.Stack) (state, error) {
+	return d.peek(ctx, stack, stack.Name)
+}
+
+// pull asks the engine, which alone knows every backend's credentials.
+func (d *Driver) pull(ctx context.Context, stack app.Stack) (state, error) {
 	text, err := d.ask(ctx, stack, "state", "pull")
 	if err != nil { // as in a fresh folder; init is too slow to run in case
 		if _, err = d.ask(ctx, stack, "init", "-input=false", "-no-color"); err == nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/netip"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,9 +18,11 @@ import (
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/smithy-go"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/gateway/eks"
+	"github.com/drydock/drydock/internal/gateway/rights"
 )
 
 // account does for EKS what it does in a real account, through the gateway's own API.
@@ -39,6 +42,10 @@ func (a account) CheckRole(ctx context.Context, arn string) error {
 	return nil
 }
 
+func (a account) CheckPodRole(ctx context.Context, arn string) error {
+	return rights.CheckTrust(ctx, a.aws.IAM, arn, "pods.eks", "sts:AssumeRole", "sts:TagSession")
+}
+
 func (a account) Network(ctx context.Context, ids []string) (eks.Network, error) {
 	if len(ids) == 0 {
 		return eks.Network{}, errors.New("subnets are required")
@@ -48,17 +55,19 @@ func (a account) Network(ctx context.Context, ids []string) (eks.Network, error)
 		return eks.Network{}, err
 	}
 	var network eks.Network
-	zones := map[string]bool{}
 	for _, subnet := range subnets.Subnets {
 		network.VPCID = aws.ToString(subnet.VpcId)
-		// The subnet tells as well as its VPC which private range is taken.
-		if network.CIDR, err = netip.ParsePrefix(aws.ToString(subnet.CidrBlock)); err != nil {
-			return eks.Network{}, err
-		}
-		zones[aws.ToString(subnet.AvailabilityZone)] = true
+		network.Zones = append(network.Zones, cmp.Or(aws.ToString(subnet.AvailabilityZoneId), aws.ToString(subnet.AvailabilityZone)))
 	}
-	network.Zones = len(zones)
-	return network, nil
+	network.Zones = slices.Compact(slices.Sorted(slices.Values(network.Zones)))
+	vpcs, err := a.aws.EC2.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{VpcIds: []string{network.VPCID}})
+	if err != nil {
+		return network, err
+	}
+	for _, vpc := range vpcs.Vpcs {
+		network.CIDR, err = netip.ParsePrefix(aws.ToString(vpc.CidrBlock))
+	}
+	return network, err
 }
 
 func (a account) Template(ctx context.Context, ref eks.LaunchTemplate) (eks.Template, error) {
@@ -85,8 +94,9 @@ func (a account) Template(ctx context.Context, ref eks.LaunchTemplate) (eks.Temp
 			Name:    aws.ToString(version.LaunchTemplateName),
 			Version: strconv.FormatInt(aws.ToInt64(version.VersionNumber), 10),
 		},
-		ImageID:      aws.ToString(version.LaunchTemplateData.ImageId),
-		InstanceType: string(version.LaunchTemplateData.InstanceType),
+		ImageID:        aws.ToString(version.LaunchTemplateData.ImageId),
+		InstanceType:   string(version.LaunchTemplateData.InstanceType),
+		SecurityGroups: SecurityGroupsOf(version.LaunchTemplateData),
 	}, nil
 }
 
@@ -122,13 +132,16 @@ func (a account) DeleteSecurityGroup(ctx context.Context, id string) error {
 	return err
 }
 
+var asEKS = autoscaling.WithAPIOptions(smithyhttp.SetHeaderValue(invokedByEKS, "true"))
+
 // CreateGroup gives the group a launch template of its own name, as EKS launches from a copy of the caller's.
 func (a account) CreateGroup(ctx context.Context, group eks.Group) error {
 	template, err := a.aws.EC2.CreateLaunchTemplate(ctx, &ec2.CreateLaunchTemplateInput{
 		LaunchTemplateName: &group.Name,
 		LaunchTemplateData: &ec2types.RequestLaunchTemplateData{
-			ImageId:      new(imageID(group.Name)),
-			InstanceType: ec2types.InstanceType(group.InstanceType),
+			ImageId:          new(imageID(group.Name)),
+			InstanceType:     ec2types.InstanceType(group.InstanceType),
+			SecurityGroupIds: group.SecurityGroups,
 		},
 	})
 	if err != nil {
@@ -145,7 +158,7 @@ func (a account) CreateGroup(ctx context.Context, group eks.Group) error {
 	for key, value := range group.Tags {
 		in.Tags = append(in.Tags, astypes.Tag{Key: &key, Value: &value, PropagateAtLaunch: new(true)})
 	}
-	if _, err := a.aws.AutoScaling.CreateAutoScalingGroup(ctx, in); err != nil {
+	if _, err := a.aws.AutoScaling.CreateAutoScalingGroup(ctx, in, asEKS); err != nil {
 		return errors.Join(err, a.deleteTemplate(ctx, group.Name))
 	}
 	return nil
@@ -154,13 +167,13 @@ func (a account) CreateGroup(ctx context.Context, group eks.Group) error {
 func (a account) ResizeGroup(ctx context.Context, name string, scaling eks.Scaling) error {
 	_, err := a.aws.AutoScaling.UpdateAutoScalingGroup(ctx, &autoscaling.UpdateAutoScalingGroupInput{
 		AutoScalingGroupName: &name, MinSize: scaling.Min, MaxSize: scaling.Max, DesiredCapacity: scaling.Desired,
-	})
+	}, asEKS)
 	return err
 }
 
 func (a account) DeleteGroup(ctx context.Context, name string) error {
 	in := &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &name, ForceDelete: new(true)}
-	if _, err := a.aws.AutoScaling.DeleteAutoScalingGroup(ctx, in); err != nil {
+	if _, err := a.aws.AutoScaling.DeleteAutoScalingGroup(ctx, in, asEKS); err != nil {
 		return err
 	}
 	return a.deleteTemplate(ctx, name)

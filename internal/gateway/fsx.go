@@ -2,11 +2,13 @@ package gateway
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/fsx"
 	"github.com/aws/aws-sdk-go-v2/service/fsx/types"
 
@@ -17,15 +19,18 @@ import (
 type lustre struct {
 	place       awsclient.Place
 	tenants     *tenants
+	ec2         *ec2.Client
 	made        int
 	fileSystems map[string]*types.FileSystem
 	links       map[string]*types.DataRepositoryAssociation
 }
 
-func lustrePatches(place awsclient.Place, own *tenants) patches {
-	l := &lustre{place: place, tenants: own, fileSystems: map[string]*types.FileSystem{}, links: map[string]*types.DataRepositoryAssociation{}}
+func lustrePatches(place awsclient.Place, own *tenants, direct *ec2.Client) patches {
+	l := &lustre{place: place, tenants: own, ec2: direct, fileSystems: map[string]*types.FileSystem{}, links: map[string]*types.DataRepositoryAssociation{}}
 	return patches{
-		{"fsx", "CreateFileSystem"}:                   typed(l.create),
+		{"fsx", "CreateFileSystem"}: func(ctx context.Context, c *call) (*reply, error) {
+			return typed(func(in *fsx.CreateFileSystemInput) (fsx.CreateFileSystemOutput, *refusal) { return l.create(ctx, in) })(ctx, c)
+		},
 		{"fsx", "DescribeFileSystems"}:                typed(l.describe),
 		{"fsx", "UpdateFileSystem"}:                   typed(l.update),
 		{"fsx", "DeleteFileSystem"}:                   typed(l.delete),
@@ -52,7 +57,7 @@ func (l *lustre) find(id *string) (*types.FileSystem, *refusal) {
 	return nil, &refusal{"FileSystemNotFound", "File system '" + aws.ToString(id) + "' does not exist."}
 }
 
-func (l *lustre) create(in *fsx.CreateFileSystemInput) (out fsx.CreateFileSystemOutput, _ *refusal) {
+func (l *lustre) create(ctx context.Context, in *fsx.CreateFileSystemInput) (out fsx.CreateFileSystemOutput, _ *refusal) {
 	asked := in.LustreConfiguration
 	if in.FileSystemType != types.FileSystemTypeLustre || asked == nil {
 		return out, &refusal{"RehearsalLimitation", "the rehearsal's FSx has only Lustre"}
@@ -72,6 +77,9 @@ func (l *lustre) create(in *fsx.CreateFileSystemInput) (out fsx.CreateFileSystem
 		out.FileSystem.LustreConfiguration.MetadataConfiguration = &types.FileSystemLustreMetadataConfiguration{
 			Mode: metadata.Mode, Iops: cmp.Or(metadata.Iops, new(int32(1500))),
 		}
+	}
+	if refused := cmp.Or(checkSize(in.StorageType, aws.ToInt32(in.StorageCapacity), out.FileSystem.LustreConfiguration), l.checkPorts(ctx, in)); refused != nil {
+		return out, refused
 	}
 	l.fileSystems[*id] = out.FileSystem
 	l.tenants.occupy("file system "+*id, slices.Concat(in.SubnetIds, in.SecurityGroupIds)...)
@@ -97,8 +105,7 @@ func (l *lustre) update(in *fsx.UpdateFileSystemInput) (out fsx.UpdateFileSystem
 	if out.FileSystem, refused = l.find(in.FileSystemId); refused != nil {
 		return out, refused
 	}
-	now := out.FileSystem.LustreConfiguration
-	out.FileSystem.StorageCapacity = cmp.Or(in.StorageCapacity, out.FileSystem.StorageCapacity)
+	now, capacity := *out.FileSystem.LustreConfiguration, cmp.Or(in.StorageCapacity, out.FileSystem.StorageCapacity)
 	if asked := in.LustreConfiguration; asked != nil {
 		now.PerUnitStorageThroughput = cmp.Or(asked.PerUnitStorageThroughput, now.PerUnitStorageThroughput)
 		now.ThroughputCapacity = cmp.Or(asked.ThroughputCapacity, now.ThroughputCapacity)
@@ -108,7 +115,10 @@ func (l *lustre) update(in *fsx.UpdateFileSystemInput) (out fsx.UpdateFileSystem
 			now.MetadataConfiguration = &types.FileSystemLustreMetadataConfiguration{Mode: metadata.Mode, Iops: metadata.Iops}
 		}
 	}
-	return out, nil
+	if refused = checkSize(out.FileSystem.StorageType, aws.ToInt32(capacity), &now); refused == nil {
+		out.FileSystem.StorageCapacity, out.FileSystem.LustreConfiguration = capacity, &now
+	}
+	return out, refused
 }
 
 // delete always answers that the file system is gone. Told of a deletion under

@@ -18,7 +18,11 @@ func (l *lustre) findLink(id *string) (*types.DataRepositoryAssociation, *refusa
 }
 
 func (l *lustre) link(in *fsx.CreateDataRepositoryAssociationInput) (out fsx.CreateDataRepositoryAssociationOutput, refused *refusal) {
-	if _, refused = l.find(in.FileSystemId); refused != nil {
+	fileSystem, refused := l.find(in.FileSystemId)
+	if refused == nil {
+		refused = l.checkLink(fileSystem, in)
+	}
+	if refused != nil {
 		return out, refused
 	}
 	id, arn := l.identify("dra", "association/"+*in.FileSystemId)

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"sync"
+	"sync/atomic"
 
 	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/gateway/eks"
@@ -36,7 +37,11 @@ type Gateway struct {
 	patches patches
 	log     *log.Logger
 
+	// self calls the gateway as any client would.
+	self      *awsclient.Clients
 	blockages *blockages
+	images    *images
+	plane     atomic.Pointer[DataPlane]
 
 	// mu lets one call at a time reach moto, which is not safe for threads, and the patches' own records.
 	mu sync.Mutex
@@ -53,35 +58,38 @@ type patches map[operation]patch
 // New returns a gateway. To mend another call, give it a file with a patch function and list that here.
 func New(options Options) *Gateway {
 	m := moto{url: options.MotoURL, client: &http.Client{Transport: &http.Transport{DisableCompression: true}}}
+	self, direct := awsclient.Local(options.URL, options.Place.Region), awsclient.Local(options.MotoURL, options.Place.Region)
 	own := &tenants{byName: map[string][]string{}}
 	g := &Gateway{
 		moto:    m,
-		eks:     eks.New(options.Place, options.APIServer, account{awsclient.Local(options.URL, options.Place.Region), own}),
-		keys:    &keyring{keys: map[string]key{}},
+		eks:     eks.New(options.Place, options.APIServer, account{self, own}),
+		keys:    &keyring{place: options.Place, keys: map[string]key{}},
 		patches: patches{},
 		log:     log.New(options.Log, "", log.Ltime|log.Lmicroseconds),
 
+		self:      self,
+		images:    &images{},
 		blockages: &blockages{byID: map[string]*blockage{}},
 	}
 	for _, more := range []patches{
 		g.keys.patches(m),
-		imageParameterPatches(m, options.Place),
+		imageParameterPatches(m, options.Place, g.images),
 		newerPolicyPatches(m, options.Place),
 		endpointServicePatches(m),
 		securityGroupRulePatches(m),
-		networkInterfacePatches(m, awsclient.Local(options.MotoURL, options.Place.Region).EC2),
-		inUsePatches(census{m, awsclient.Local(options.MotoURL, options.Place.Region).EC2, options.Place.Region}, own, g.blockages),
+		networkInterfacePatches(m, direct.EC2),
+		inUsePatches(census{m, direct.EC2, direct.AutoScaling, options.Place.Region}, own, g.blockages),
 		launchTemplatePatches(m),
 		placementGroupPatches(options.Place),
 		autoScalingPatches(m),
 		instanceRefreshPatches(),
 		bucketPolicyPatches(),
-		bucketTagPatches(m, awsclient.Local(options.MotoURL, options.Place.Region).S3),
-		lustrePatches(options.Place, own),
+		bucketTagPatches(m, direct.S3),
+		lustrePatches(options.Place, own, direct.EC2),
 		hyperPodPatches(options.Place),
 		efsPatches(m),
 		associationPatches(m),
-		lifecycleActionPatches(awsclient.Local(options.MotoURL, options.Place.Region).AutoScaling),
+		lifecycleActionPatches(direct.AutoScaling),
 	} {
 		maps.Copy(g.patches, more)
 	}
@@ -107,16 +115,26 @@ func (g *Gateway) answer(ctx context.Context, c *call) *reply {
 	if c.service == "eks" {
 		recorder := httptest.NewRecorder()
 		c.request.Body = io.NopCloser(bytes.NewReader(c.body))
+		caller, _ := g.keys.find(c.keyID)
+		c.request.Header.Set(eks.CallerHeader, caller.principal)
 		g.eks.ServeHTTP(recorder, c.request)
 		return &reply{status: recorder.Code, header: recorder.Header(), body: recorder.Body.Bytes()}
 	}
+	ctx = context.WithoutCancel(ctx)
+	if plane := g.plane.Load(); plane != nil && c.request.Header.Get(invokedByEKS) == "" {
+		return g.withMachines(ctx, c, *plane)
+	}
+	return g.patched(ctx, c)
+}
+
+func (g *Gateway) patched(ctx context.Context, c *call) *reply {
 	handle, patched := g.patches[c.operation]
 	if !patched {
 		handle = g.moto.forward
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	answer, err := handle(context.WithoutCancel(ctx), c)
+	answer, err := handle(ctx, c)
 	if err != nil {
 		// A status of 500 would have the provider retry for an hour.
 		return c.refuse("RehearsalLimitation", "the rehearsal cannot answer "+c.service+" "+c.action+": "+err.Error())

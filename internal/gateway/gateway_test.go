@@ -168,6 +168,7 @@ func TestTokens(t *testing.T) {
 	}
 	b, ctx := newBench(t, map[string]string{
 		"CreateAccessKey":               "<AccessKey><UserName>ann</UserName><AccessKeyId>ANN</AccessKeyId><SecretAccessKey>secret</SecretAccessKey></AccessKey>",
+		"DescribeVpcs":                  "<vpcSet><item><cidrBlock>10.0.0.0/16</cidrBlock></item></vpcSet>",
 		"GetRole":                       "",
 		"DescribeSubnets":               "<subnetSet>" + subnet("a") + subnet("b") + "</subnetSet>",
 		"CreateSecurityGroup":           "<groupId>sg-1</groupId>",
@@ -176,9 +177,10 @@ func TestTokens(t *testing.T) {
 	ok(b.IAM.CreateAccessKey(ctx, nil))
 	ok(b.EKS.CreateCluster(ctx, &eks.CreateClusterInput{Name: new("demo"), RoleArn: new("r"), ResourcesVpcConfig: &ekstypes.VpcConfigRequest{SubnetIds: []string{"a", "b"}}}))
 
-	principal, err := b.gateway.Authenticate(ctx, b.token(ctx, "ANN", "secret", "demo", 0))
+	cluster, principal, err := b.gateway.Authenticate(ctx, b.token(ctx, "ANN", "secret", "demo", 0))
 	equal(t, "a good token's error", err, nil)
-	equal(t, "its principal", principal, "ann")
+	equal(t, "its principal", principal, "arn:aws:iam::111122223333:user/ann")
+	equal(t, "its cluster", cluster, "demo")
 	for want, token := range map[string]string{
 		"not from":            "made-up",
 		"did not issue":       b.token(ctx, "BOB", "secret", "demo", 0),
@@ -186,7 +188,7 @@ func TestTokens(t *testing.T) {
 		"cluster that exists": b.token(ctx, "ANN", "secret", "another", 0),
 		"expired":             b.token(ctx, "ANN", "secret", "demo", time.Hour),
 	} {
-		if _, err := b.gateway.Authenticate(ctx, token); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := b.gateway.Authenticate(ctx, token); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v; want %q", err, want)
 		}
 	}

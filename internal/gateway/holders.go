@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/beevik/etree"
@@ -52,9 +54,10 @@ func (t *tenants) holders(context.Context) (all []holder, _ error) {
 
 // census lists the holders that moto keeps.
 type census struct {
-	moto   moto
-	ec2    *ec2.Client
-	region string
+	moto        moto
+	ec2         *ec2.Client
+	autoScaling *autoscaling.Client
+	region      string
 }
 
 func (s census) interfaces(ctx context.Context) (all []holder, _ error) {
@@ -105,6 +108,44 @@ func (s census) instances(ctx context.Context) (all []holder, _ error) {
 		}
 	}
 	return all, nil
+}
+
+// scalingGroups hold the security groups of their templates' interfaces, which moto does not give their instances.
+func (s census) scalingGroups(ctx context.Context) (all []holder, _ error) {
+	out, err := s.autoScaling.DescribeAutoScalingGroups(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, group := range out.AutoScalingGroups {
+		template := group.LaunchTemplate
+		if mixed := group.MixedInstancesPolicy; mixed != nil && mixed.LaunchTemplate != nil {
+			template = mixed.LaunchTemplate.LaunchTemplateSpecification
+		}
+		if template == nil || len(group.Instances) == 0 {
+			continue
+		}
+		versions, err := s.ec2.DescribeLaunchTemplateVersions(ctx, &ec2.DescribeLaunchTemplateVersionsInput{
+			LaunchTemplateId: template.LaunchTemplateId, Versions: []string{cmp.Or(aws.ToString(template.Version), "$Default")},
+		})
+		if err != nil {
+			continue // a template can be deleted before its group
+		}
+		for _, version := range versions.LaunchTemplateVersions {
+			all = append(all, holder{name: "the instances of " + aws.ToString(group.AutoScalingGroupName), uses: SecurityGroupsOf(version.LaunchTemplateData)})
+		}
+	}
+	return all, nil
+}
+
+// SecurityGroupsOf lists the security groups that a launch template gives an instance.
+func SecurityGroupsOf(data *types.ResponseLaunchTemplateData) (ids []string) {
+	if data == nil {
+		return nil
+	}
+	for _, card := range data.NetworkInterfaces {
+		ids = append(ids, card.Groups...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(append(ids, data.SecurityGroupIds...))))
 }
 
 func (s census) natGateways(ctx context.Context) (all []holder, _ error) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/hyperpod"
@@ -22,6 +23,8 @@ type cloudFormationStack struct {
 	Tags []struct{ Key, Value string } `xml:"Tags>member"`
 
 	template string
+	// guarded is set if its policy denies a replacement.
+	guarded bool
 }
 
 func (s *cloudFormationStack) take(c *call, status string) error {
@@ -29,6 +32,7 @@ func (s *cloudFormationStack) take(c *call, status string) error {
 	if json.Unmarshal([]byte(c.form.Get("TemplateBody")), &template) != nil || template.Resources.Cluster.Type != "AWS::SageMaker::Cluster" {
 		return errors.New("its CloudFormation takes only the template of a HyperPod cluster")
 	}
+	s.guarded = s.guarded || strings.Contains(c.form.Get("StackPolicyBody"), "Update:Replace")
 	s.template, s.Status, s.Tags = c.form.Get("TemplateBody"), status, nil
 	for n := 1; c.form.Has(fmt.Sprintf("Tags.member.%d.Key", n)); n++ {
 		s.Tags = append(s.Tags, struct{ Key, Value string }{c.form.Get(fmt.Sprintf("Tags.member.%d.Key", n)), c.form.Get(fmt.Sprintf("Tags.member.%d.Value", n))})
@@ -81,6 +85,9 @@ func hyperPodPatches(place awsclient.Place) patches {
 			return succeed(c, identified{created.ID})
 		},
 		{"cloudformation", "UpdateStack"}: onStack(func(c *call, s *cloudFormationStack) (*reply, error) {
+			if changed := hyperpod.Replacing(s.template, c.form.Get("TemplateBody")); s.guarded && len(changed) > 0 {
+				return c.refuse("ValidationError", "The stack would roll back: its policy denies Update:Replace, which a change to "+strings.Join(changed, ", ")+" needs"), nil
+			}
 			if err := s.take(c, "UPDATE_COMPLETE"); err != nil {
 				return nil, err
 			}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/gateway/eks"
@@ -22,8 +23,39 @@ var (
 	plainParameter = regexp.MustCompile(`^/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-(?:x86_64|arm64)$`)
 )
 
+// images holds the name of the parameter that each image's id was read from.
+type images struct{ parameters sync.Map }
+
+// Image is what the name of one of AWS's images tells of it.
+type Image struct {
+	// Architecture is "x86_64" or "arm64".
+	Architecture string
+	Bottlerocket bool
+	// Kubernetes is the kubelet's minor version, or empty for an image that has none.
+	Kubernetes string
+}
+
+// Image describes an image that the gateway has named. Of any other, nothing is known.
+func (g *Gateway) Image(id string) (image Image, known bool) {
+	stored, _ := g.images.parameters.Load(id)
+	name, known := stored.(string)
+	if !known {
+		return image, false
+	}
+	image = Image{Architecture: "x86_64", Bottlerocket: bottlerocketParameter.MatchString(name)}
+	if strings.Contains(name, "arm64") {
+		image.Architecture = "arm64"
+	}
+	for _, pattern := range []*regexp.Regexp{al2023Parameter, bottlerocketParameter} {
+		if match := pattern.FindStringSubmatch(name); match != nil {
+			image.Kubernetes = match[1]
+		}
+	}
+	return image, true
+}
+
 // imageParameterPatches adds the public SSM parameters that name node images.
-func imageParameterPatches(m moto, place awsclient.Place) patches {
+func imageParameterPatches(m moto, place awsclient.Place, served *images) patches {
 	type parameter struct {
 		ARN, Name, Type, DataType, Value string
 		Version                          int
@@ -41,6 +73,7 @@ func imageParameterPatches(m moto, place awsclient.Place) patches {
 		if !found {
 			return c.refuse("ParameterNotFound", "Parameter "+in.Name+" not found."), nil
 		}
+		served.parameters.Store(value, in.Name)
 		body, err := json.Marshal(map[string]parameter{
 			"Parameter": {public.ARN("ssm", "parameter"+in.Name), in.Name, "String", "text", value, 1},
 		})

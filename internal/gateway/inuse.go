@@ -91,7 +91,7 @@ func inUsePatches(s census, own *tenants, blocked *blockages) patches {
 		{"ec2", "DeleteSubnet"}: guard("SubnetId", "SubnetId", "The subnet '%s' has dependencies and cannot be deleted.",
 			uses, own.holders, s.interfaces, s.instances, s.natGateways, s.endpoints, s.balancers),
 		{"ec2", "DeleteSecurityGroup"}: guard("GroupId", "GroupId", "resource %s has a dependent object.",
-			uses, own.holders, s.interfaces, s.instances, s.endpoints, s.balancers, s.securityGroups),
+			uses, own.holders, s.interfaces, s.instances, s.scalingGroups, s.endpoints, s.balancers, s.securityGroups),
 		{"ec2", "DeleteVpc"}: guard("VpcId", "VpcId", "The vpc '%s' has dependencies and cannot be deleted.",
 			uses, s.subnets, s.securityGroups, s.endpoints, s.internetGateways),
 		{"ec2", "DetachInternetGateway"}: guard("InternetGatewayId", "VpcId",

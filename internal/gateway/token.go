@@ -19,22 +19,22 @@ const (
 	clusterHeader = "x-k8s-aws-id"
 )
 
-// Authenticate returns whose a token from `aws eks get-token` is. The token is
+// Authenticate returns whose a token from `aws eks get-token` is, and for which cluster. It is
 // a signed STS address; it is checked by signing it again, and never called.
-func (g *Gateway) Authenticate(ctx context.Context, token string) (principal string, err error) {
+func (g *Gateway) Authenticate(ctx context.Context, token string) (cluster, principal string, err error) {
 	signed, err := parseToken(token)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	query := signed.Query()
 	scope := strings.Split(query.Get("X-Amz-Credential"), "/") // key, date, region, service, aws4_request
 	holder, known := g.keys.find(scope[0])
 	if !known || len(scope) != 5 {
-		return "", errors.New("the token is signed with a key that this rehearsal did not issue")
+		return "", "", errors.New("the token is signed with a key that this rehearsal did not issue")
 	}
 	signedAt, err := time.Parse("20060102T150405Z", query.Get("X-Amz-Date"))
 	if err != nil || time.Since(signedAt) > tokenLifetime {
-		return "", errors.New("the token has expired")
+		return "", "", errors.New("the token has expired")
 	}
 	signature := query.Get("X-Amz-Signature")
 	query.Del("X-Amz-Signature")
@@ -44,13 +44,13 @@ func (g *Gateway) Authenticate(ctx context.Context, token string) (principal str
 		request.Header.Set(clusterHeader, cluster)
 		again, _, err := v4.NewSigner().PresignHTTP(ctx, holder.credentials, request, digest(""), "sts", scope[2], signedAt)
 		if err != nil {
-			return "", fmt.Errorf("the token cannot be checked: %w", err)
+			return "", "", fmt.Errorf("the token cannot be checked: %w", err)
 		}
 		if expected, err := url.Parse(again); err == nil && expected.Query().Get("X-Amz-Signature") == signature {
-			return holder.principal, nil
+			return cluster, holder.principal, nil
 		}
 	}
-	return "", errors.New("the token is not signed for a cluster that exists")
+	return "", "", errors.New("the token is not signed for a cluster that exists")
 }
 
 func parseToken(token string) (*url.URL, error) {

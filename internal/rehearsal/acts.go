@@ -44,9 +44,6 @@ func (r *Session) deploy(ctx context.Context) error { return r.Driver.DeployThro
 
 func (r *Session) readBack(ctx context.Context) (err error) {
 	done := r.begin("read back")
-	if err := r.simulator.SyncNodes(ctx); err != nil {
-		return err
-	}
 	subject := readback.Subject{Platform: r.platform, Stage: r.Stage, Fleet: r.fleet, Kubeconfig: r.kubeconfig(), Outputs: map[string]map[string]json.RawMessage{}}
 	for _, stack := range r.Driver.Stacks {
 		if subject.Outputs[stack.Name], err = r.Driver.Outputs(ctx, stack); err != nil {
@@ -93,9 +90,6 @@ func (r *Session) destroy(ctx context.Context) error {
 
 func (r *Session) checkNothingLeft(ctx context.Context) error {
 	done := r.begin("look for leftovers")
-	if err := r.simulator.SyncNodes(ctx); err != nil {
-		return err
-	}
 	now, err := readback.TakeInventory(ctx, r.Stage)
 	if err != nil {
 		return err

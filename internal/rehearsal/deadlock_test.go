@@ -1,6 +1,7 @@
 package rehearsal
 
 import (
+	"maps"
 	"slices"
 	"testing"
 )
@@ -10,7 +11,7 @@ func TestADeletionIsGivenUpOnlyWhenNothingCouldFreeIt(t *testing.T) {
 	var watch deadlockWatch
 	look := func(tries int, want ...string) {
 		t.Helper()
-		if got := watch.stuck(newTranscript(log).underWay(), map[string]int{"subnet-1": tries}); !slices.Equal(got, want) {
+		if got := watch.stuck(slices.Sorted(maps.Values(newTranscript(log).underWay())), map[string]int{"subnet-1": tries}); !slices.Equal(got, want) {
 			t.Errorf("after %d tries %v are given up, not %v", tries, got, want)
 		}
 	}

@@ -3,17 +3,18 @@ package rehearsal
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
+	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/nomadhost"
 )
 
 // startNomad has the Nomad cluster's instances come to life as they are launched. It returns what ends them.
 func (r *Session) startNomad(ctx context.Context) (stop func(), err error) {
-	if !r.platform.RunsNomad() {
+	if !slices.ContainsFunc(r.platforms(), (*config.Platform).RunsNomad) {
 		return func() {}, nil
 	}
 	log, err := r.Stage.OpenLog("nomad-fleet")
@@ -50,13 +51,6 @@ func (r *Session) seedNomadClients(ctx context.Context) error {
 		return nil
 	}
 	clients := r.platform.Nomad.Existing
-	out, err := r.Stage.AWS.EC2.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{
-		GroupName: new("nomad-clients"), Description: new("Your Nomad clients"), VpcId: &r.platform.Network.Existing.ID,
-	})
-	if err != nil {
-		return err
-	}
 	r.standIn("your security group " + clients.SecurityGroupID + ", by an empty one with another id")
-	clients.SecurityGroupID = aws.ToString(out.GroupId)
-	return nil
+	return r.replaceID(&clients.SecurityGroupID, r.createGroup(ctx, "nomad-clients-"+clients.SecurityGroupID, &r.platform.Network.Existing.ID))
 }

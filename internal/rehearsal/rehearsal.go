@@ -4,6 +4,7 @@ package rehearsal
 
 import (
 	"context"
+	"errors"
 	"io"
 	"time"
 
@@ -23,6 +24,10 @@ type Options struct {
 	FetchCharts bool
 	// Out gets the progress and the report. Default: nothing does.
 	Out io.Writer
+	// JSON, if set, gets a Report, also of a rehearsal that fails.
+	JSON io.Writer
+	// From, if set, is deployed first, so that the rehearsal is of a change.
+	From *config.Platform
 	// Binary is the drydock that destroy hooks run. Default: DRYDOCK_BIN.
 	Binary string
 
@@ -41,7 +46,8 @@ func Run(ctx context.Context, platform *config.Platform, options Options) error 
 	if err != nil {
 		return err
 	}
-	if err = r.run(live, began); err == nil && r.Keep {
+	err = r.run(live, began)
+	if err = errors.Join(err, r.writeJSON(time.Since(began), err)); err == nil && r.Keep {
 		if <-live.Done(); ctx.Err() == nil {
 			err = context.Cause(live)
 		}
@@ -51,6 +57,9 @@ func Run(ctx context.Context, platform *config.Platform, options Options) error 
 
 func (r *Session) run(ctx context.Context, began time.Time) error {
 	acts := []func(context.Context) error{r.synth, r.deploy}
+	if r.From != nil {
+		acts = []func(context.Context) error{r.deployFirst, r.synth, r.deployChange}
+	}
 	if !r.DeployOnly {
 		acts = append(acts, r.readBack, r.planAgain)
 	}

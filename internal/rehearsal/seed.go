@@ -19,7 +19,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/rehearsal/stage"
 )
 
 // placeOf returns the account that the configuration names or implies.
@@ -69,7 +71,7 @@ func (r *Session) seed(ctx context.Context) error {
 	if err := r.checkZones(ctx); err != nil {
 		return err
 	}
-	for _, seedSome := range []func(context.Context) error{r.seedIdentities, r.seedBucket, r.seedKeyPairs, r.seedNetwork, r.seedLustre, r.seedNomadClients, r.seedNamespaces} {
+	for _, seedSome := range []func(context.Context) error{r.seedIdentities, r.seedDeployer, r.seedBucket, r.seedKeyPairs, r.seedNetwork, r.seedLustre, r.seedNomadClients, r.seedNamespaces} {
 		if err := seedSome(ctx); err != nil {
 			return fmt.Errorf("cannot make what the configuration takes as given: %w", err)
 		}
@@ -81,26 +83,86 @@ func (r *Session) seed(ctx context.Context) error {
 	return nil
 }
 
-func (r *Session) standIn(what string) { r.standIns = append(r.standIns, what) }
+func (r *Session) standIn(what string) {
+	if !slices.Contains(r.standIns, what) {
+		r.standIns = append(r.standIns, what)
+	}
+}
 
-func (r *Session) seedIdentities(ctx context.Context) error {
-	const (
-		trust  = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"AWS":"*"},"Action":"sts:AssumeRole"}]}`
-		policy = `{"Version":"2012-10-17","Statement":[{"Effect":"Deny","Action":"*","Resource":"*"}]}`
-	)
-	for _, given := range givenIdentities(r.platform) {
-		kind, rest, _ := strings.Cut(given.Resource, "/")
-		folder, name := path.Split("/" + rest)
-		var err error
-		if kind == "role" {
-			_, err = r.Stage.AWS.IAM.CreateRole(ctx, &iam.CreateRoleInput{Path: &folder, RoleName: &name, AssumeRolePolicyDocument: new(trust)})
-		} else {
-			_, err = r.Stage.AWS.IAM.CreatePolicy(ctx, &iam.CreatePolicyInput{Path: &folder, PolicyName: &name, PolicyDocument: new(policy)})
-		}
+// isNew reports whether something is asked for for the first time. Both configurations of a change may name it.
+func (r *Session) isNew(what string) bool {
+	_, made := r.given[what]
+	r.given[what] = ""
+	return !made
+}
+
+// replaceID makes a stand-in for what an id names, unless there is one, and puts the stand-in's id in its place.
+func (r *Session) replaceID(id *string, create func() (*string, error)) error {
+	if r.given[*id] == "" {
+		made, err := create()
 		if err != nil {
 			return err
 		}
-		r.standIn("your " + kind + " " + name + ", by an empty one")
+		r.given[*id] = *made
+	}
+	*id = r.given[*id]
+	return nil
+}
+
+// createGroup returns what makes an empty security group, in the default VPC if none is given.
+func (r *Session) createGroup(ctx context.Context, name string, vpc *string) func() (*string, error) {
+	return func() (*string, error) {
+		out, err := r.Stage.AWS.EC2.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{GroupName: &name, Description: &name, VpcId: vpc})
+		if err != nil {
+			return nil, err
+		}
+		return out.GroupId, nil
+	}
+}
+
+func (r *Session) seedIdentities(ctx context.Context) error {
+	const (
+		trust = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["sts:AssumeRole","sts:TagSession"],"Principal":` +
+			`{"AWS":"*","Service":["ec2.amazonaws.com","eks.amazonaws.com","pods.eks.amazonaws.com"]}}]}`
+		nothing    = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"sts:GetCallerIdentity","Resource":"*"}]}`
+		everything = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"*","Resource":"*"}]}`
+	)
+	api := r.Stage.AWS.IAM
+	for _, given := range givenIdentities(r.platform) {
+		if !r.isNew(given.String()) {
+			continue
+		}
+		kind, rest, _ := strings.Cut(given.Resource, "/")
+		folder, name := path.Split("/" + rest)
+		if kind != "role" {
+			r.standIn("your " + kind + " " + name + ", by an empty one")
+			if _, err := api.CreatePolicy(ctx, &iam.CreatePolicyInput{Path: &folder, PolicyName: &name, PolicyDocument: new(nothing)}); err != nil {
+				return err
+			}
+			continue
+		}
+		r.standIn("your role " + name + ", by one that is allowed everything")
+		if _, err := api.CreateRole(ctx, &iam.CreateRoleInput{Path: &folder, RoleName: &name, AssumeRolePolicyDocument: new(trust)}); err != nil {
+			return err
+		}
+		if _, err := api.PutRolePolicy(ctx, &iam.PutRolePolicyInput{RoleName: &name, PolicyName: new("given"), PolicyDocument: new(everything)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// seedDeployer has the cluster see the deployer as its listed admin, since it then admits no other.
+func (r *Session) seedDeployer(context.Context) error {
+	if r.platform.Cluster == nil || r.platform.AssumeRole != "" {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.platform.Cluster.Access)) {
+		if entry := r.platform.Cluster.Access[name]; entry.Policy == constructs.AccessClusterAdmin && len(entry.Namespaces) == 0 {
+			r.Stage.Gateway.Recast(stage.Deployer, entry.Principal)
+			r.standIn("you, by " + entry.Principal + ": on AWS you must deploy as a listed clusterAdmin")
+			break
+		}
 	}
 	return nil
 }
@@ -114,6 +176,9 @@ func (r *Session) seedBucket(ctx context.Context) error {
 }
 
 func (r *Session) createBucket(ctx context.Context, name, region string) error {
+	if !r.isNew("bucket " + name) {
+		return nil
+	}
 	in := &s3.CreateBucketInput{Bucket: &name}
 	if region != "us-east-1" { // which S3 refuses to be told
 		in.CreateBucketConfiguration = &s3types.CreateBucketConfiguration{LocationConstraint: s3types.BucketLocationConstraint(region)}
@@ -130,6 +195,9 @@ func (r *Session) seedKeyPairs(ctx context.Context) error {
 	}
 	delete(names, "")
 	for _, name := range slices.Sorted(maps.Keys(names)) {
+		if !r.isNew("key pair " + name) {
+			continue
+		}
 		if _, err := r.Stage.AWS.EC2.CreateKeyPair(ctx, &ec2.CreateKeyPairInput{KeyName: &name}); err != nil {
 			return err
 		}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/fsx"
 	"github.com/aws/aws-sdk-go-v2/service/fsx/types"
 )
@@ -34,19 +33,18 @@ func (r *Session) seedLustre(ctx context.Context) error {
 		return nil
 	}
 	r.standIn("your file system " + existing.ID + ", by an empty one")
-	created, err := r.Stage.AWS.FSx.CreateFileSystem(ctx, &fsx.CreateFileSystemInput{
-		FileSystemType: types.FileSystemTypeLustre, SubnetIds: []string{}, LustreConfiguration: &types.CreateFileSystemLustreConfiguration{},
+	err := r.replaceID(&existing.ID, func() (*string, error) {
+		created, err := r.Stage.AWS.FSx.CreateFileSystem(ctx, &fsx.CreateFileSystemInput{
+			FileSystemType: types.FileSystemTypeLustre, StorageCapacity: new(int32(1200)), SubnetIds: []string{},
+			LustreConfiguration: &types.CreateFileSystemLustreConfiguration{DeploymentType: types.LustreDeploymentTypeScratch2},
+		})
+		if err != nil {
+			return nil, err
+		}
+		return created.FileSystem.FileSystemId, nil
 	})
-	if err != nil {
+	if err != nil || existing.SecurityGroupID == "" {
 		return err
 	}
-	existing.ID = *created.FileSystem.FileSystemId
-	if existing.SecurityGroupID == "" {
-		return nil
-	}
-	group, err := r.Stage.AWS.EC2.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{GroupName: new("lustre"), Description: new("lustre")})
-	if err == nil {
-		existing.SecurityGroupID = *group.GroupId
-	}
-	return err
+	return r.replaceID(&existing.SecurityGroupID, r.createGroup(ctx, "lustre-"+existing.SecurityGroupID, nil))
 }

@@ -43,16 +43,10 @@ func (r *Session) seedNetwork(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	vpc, err := r.Stage.AWS.EC2.CreateVpc(ctx, &ec2.CreateVpcInput{CidrBlock: new(cidr.String())})
-	if err != nil {
+	r.standIn("your VPC " + network.Existing.ID + " and its subnets, by bare ones with other ids, whose routes are taken to lead everywhere")
+	if err := r.replaceID(&network.Existing.ID, func() (*string, error) { return r.createVpc(ctx, cidr) }); err != nil {
 		return err
 	}
-	names := &ec2.ModifyVpcAttributeInput{VpcId: vpc.Vpc.VpcId, EnableDnsHostnames: &types.AttributeBooleanValue{Value: new(true)}}
-	if _, err := r.Stage.AWS.EC2.ModifyVpcAttribute(ctx, names); err != nil {
-		return err
-	}
-	r.standIn("your VPC " + network.Existing.ID + " and its subnets, by bare ones with other ids")
-	network.Existing.ID = aws.ToString(vpc.Vpc.VpcId)
 	for i, zone := range network.Zones {
 		for _, side := range []struct {
 			ids     map[string]string
@@ -62,18 +56,54 @@ func (r *Session) seedNetwork(ctx context.Context) error {
 			{network.Existing.PrivateSubnets, subnetplan.Private(cidr, i), "kubernetes.io/role/internal-elb"},
 			{network.Existing.PublicSubnets, subnetplan.Public(cidr, i), "kubernetes.io/role/elb"},
 		} {
-			if side.ids[zone] == "" {
+			id := side.ids[zone]
+			if id == "" {
 				continue
 			}
-			if side.ids[zone], err = r.createSubnet(ctx, network.Existing.ID, zone, side.cidr, side.roleTag); err != nil {
+			if err := r.replaceID(&id, func() (*string, error) {
+				return r.createSubnet(ctx, network.Existing.ID, zone, side.cidr, side.roleTag)
+			}); err != nil {
 				return err
 			}
+			side.ids[zone] = id
 		}
 	}
 	return nil
 }
 
-func (r *Session) createSubnet(ctx context.Context, vpc, zone string, cidr netip.Prefix, roleTag string) (string, error) {
+func (r *Session) createVpc(ctx context.Context, cidr netip.Prefix) (*string, error) {
+	out, err := r.Stage.AWS.EC2.CreateVpc(ctx, &ec2.CreateVpcInput{CidrBlock: new(cidr.String())})
+	if err != nil {
+		return nil, err
+	}
+	names := &ec2.ModifyVpcAttributeInput{VpcId: out.Vpc.VpcId, EnableDnsHostnames: &types.AttributeBooleanValue{Value: new(true)}}
+	if _, err := r.Stage.AWS.EC2.ModifyVpcAttribute(ctx, names); err != nil {
+		return nil, err
+	}
+	return out.Vpc.VpcId, r.routeOut(ctx, out.Vpc.VpcId)
+}
+
+// routeOut gives a VPC a default route to a private gateway, beyond which nothing is judged.
+func (r *Session) routeOut(ctx context.Context, vpc *string) error {
+	api := r.Stage.AWS.EC2
+	gateway, err := api.CreateVpnGateway(ctx, &ec2.CreateVpnGatewayInput{Type: types.GatewayTypeIpsec1})
+	if err != nil {
+		return err
+	}
+	tables, err := api.DescribeRouteTables(ctx, &ec2.DescribeRouteTablesInput{Filters: []types.Filter{{Name: new("vpc-id"), Values: []string{*vpc}}}})
+	if err != nil {
+		return err
+	}
+	for _, table := range tables.RouteTables {
+		route := &ec2.CreateRouteInput{RouteTableId: table.RouteTableId, DestinationCidrBlock: new("0.0.0.0/0"), GatewayId: gateway.VpnGateway.VpnGatewayId}
+		if _, err := api.CreateRoute(ctx, route); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Session) createSubnet(ctx context.Context, vpc, zone string, cidr netip.Prefix, roleTag string) (*string, error) {
 	in := &ec2.CreateSubnetInput{
 		VpcId:     &vpc,
 		CidrBlock: new(cidr.String()),
@@ -88,7 +118,7 @@ func (r *Session) createSubnet(ctx context.Context, vpc, zone string, cidr netip
 	}
 	out, err := r.Stage.AWS.EC2.CreateSubnet(ctx, in)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return aws.ToString(out.Subnet.SubnetId), nil
+	return out.Subnet.SubnetId, nil
 }

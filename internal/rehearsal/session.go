@@ -1,6 +1,7 @@
 package rehearsal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,15 +39,22 @@ type Session struct {
 	baseline, built readback.Inventory
 	// standIns describes what was made in place of things that the configuration takes as given.
 	standIns []string
+	// given holds the ids of those, by what they stand in for.
+	given             map[string]string
+	kubernetesVersion string
+	record            Report
 	// steps counts the commands run, to number their logs.
 	steps atomic.Int32
-	// printing lets one step at a time write to Out.
+	// printing lets one step at a time write to Out and to the record.
 	printing sync.Mutex
 }
 
 // Open starts the services, and makes what the platform takes as given. The
 // context that it returns ends, with a cause, if a service dies.
 func Open(ctx context.Context, platform *config.Platform, options Options) (*Session, context.Context, error) {
+	if err := checkSamePlatform(options.From, platform); err != nil {
+		return nil, nil, err
+	}
 	engine, err := deploy.Engine(options.Tools)
 	if err != nil {
 		return nil, nil, err
@@ -61,7 +69,7 @@ func Open(ctx context.Context, platform *config.Platform, options Options) (*Ses
 	if options.Out == nil {
 		options.Out = io.Discard
 	}
-	r := &Session{Options: options, platform: platform, dir: dir}
+	r := &Session{Options: options, platform: platform, dir: dir, given: map[string]string{}}
 	live, err := r.start(ctx, engine)
 	if err != nil {
 		return nil, nil, r.end(ctx, err)
@@ -73,7 +81,7 @@ func (r *Session) start(outer context.Context, engine string) (ctx context.Conte
 	r.printf("Rehearsing %s in %s with %s, in %s\n\n", r.platform.Name, r.platform.Region, filepath.Base(engine), r.dir)
 	done := r.begin("start services")
 	r.Stage, ctx, err = stage.Start(outer, stage.Options{
-		Dir: r.dir, Tools: r.Tools, Place: placeOf(r.platform), Profile: r.platform.Profile, Engine: engine, Binary: r.Binary,
+		Dir: r.dir, Tools: r.Tools, Place: placeOf(r.platform), Profile: cmp.Or(r.platform.Profile, r.platforms()[0].Profile), Engine: engine, Binary: r.Binary,
 	})
 	if err != nil {
 		return nil, err
@@ -116,10 +124,16 @@ func (r *Session) stop() {
 }
 
 func (r *Session) prepare(ctx context.Context) error {
-	if err := r.seed(ctx); err != nil {
+	for _, r.platform = range r.platforms() { // of which the last is the one to rehearse
+		if err := r.seed(ctx); err != nil {
+			return err
+		}
+	}
+	version, err := r.Stage.Kubernetes.Discovery().ServerVersion()
+	if err != nil {
 		return err
 	}
-	var err error
+	r.kubernetesVersion = version.Major + "." + version.Minor
 	if r.baseline, err = readback.TakeInventory(ctx, r.Stage); err != nil {
 		return err
 	}
@@ -127,7 +141,8 @@ func (r *Session) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.simulator = &simulator.Simulator{AWS: r.Stage.AWS, Kubernetes: r.Stage.Kubernetes, Cluster: r.platform.Name, Log: log}
+	r.simulator = &simulator.Simulator{AWS: r.Stage.AWS, Gateway: r.Stage.Gateway, Kubernetes: r.Stage.Kubernetes, Cluster: r.platform.Name, Log: log}
+	r.Stage.Gateway.Attach(r.simulator)
 	go r.simulator.Run(ctx)
 
 	r.charts = &charts.Supplier{Dir: r.ChartsDir, WorkDir: filepath.Join(r.dir, "charts")}
@@ -138,7 +153,20 @@ func (r *Session) prepare(ctx context.Context) error {
 		Platform: r.platform, OutDir: r.places().OutDir, CDKTF: r.Tools.Path("cdktf"), Engine: r.Stage.Engine,
 		Env: r.Stage.Env, AutoApprove: true, Together: true, Direct: r.DeployOnly, Run: r.runStep,
 	}
-	return r.charts.SupplyFetched(ctx, r.platform, r.places().ChartsDir)
+	for _, platform := range r.platforms() {
+		if err := r.charts.SupplyFetched(ctx, platform, r.places().ChartsDir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// platforms lists the configurations in the order in which they are deployed.
+func (r *Session) platforms() []*config.Platform {
+	if r.From == nil {
+		return []*config.Platform{r.platform}
+	}
+	return []*config.Platform{r.From, r.platform}
 }
 
 func (r *Session) places() app.Places {

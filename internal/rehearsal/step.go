@@ -31,28 +31,33 @@ func (r *Session) runStep(ctx context.Context, step deploy.Step, cmd *exec.Cmd) 
 		cmd.Args = append(cmd.Args, "--no-color")
 	}
 	finished := make(chan error)
-	go func() { finished <- process.Run(ctx, cmd) }()
+	running, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	_ = r.Stage.TakeLockout() // an earlier one is not this step's
+	go func() { finished <- process.Run(running, cmd) }()
 	beats, looks := time.NewTicker(heartbeat), time.NewTicker(time.Second)
 	defer beats.Stop()
 	defer looks.Stop()
-	var watch deadlockWatch
+	var watched watch
 	for {
 		select {
 		case <-looks.C:
-			if blocked := r.Stage.Gateway.Blocked(); len(blocked) > 0 {
-				for _, id := range watch.stuck(read().underWay(), blocked) {
-					r.Stage.Gateway.GiveUp(id)
-				}
+			if err := r.look(ctx, &watched, read()); err != nil {
+				giveUp(err)
 			}
 		case <-beats.C:
-			r.line("...", title, time.Since(began), read().progress())
+			r.line(underWayMark, title, time.Since(began), read().progress())
 		case err := <-finished:
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
 			if err != nil {
-				r.line("FAIL", title, time.Since(began), "")
-				return fmt.Errorf("the %s of stack %s failed:\n%s\nSee %s", step.Verb, step.Stack, indent(read().problems()), log.Name())
+				r.line(failedMark, title, time.Since(began), "")
+				problems := read().problems()
+				if running.Err() != nil {
+					problems = []string{context.Cause(running).Error()}
+				}
+				return fmt.Errorf("the %s of stack %s failed:\n%s\nSee %s", step.Verb, step.Stack, indent(problems), log.Name())
 			}
 			done(read().summary())
 			return nil

@@ -2,9 +2,7 @@ package rehearsal
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -14,7 +12,7 @@ type transcript string
 var (
 	escapeCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\r`)
 	// The CLI follows an address with the construct's path in brackets.
-	resourceEvent = regexp.MustCompile(`(\S+)(?: \(\S+\))?: (Creating|Modifying|Destroying|(?:Creation|Modifications|Destruction) complete)\b(?:\.\.\. \[id=([^\]]*)\])?`)
+	resourceEvent = regexp.MustCompile(`(\S+)(?: \([^()\n]+\))*: (Creating|Modifying|Destroying|(?:Creation|Modifications|Destruction) complete)\b(?:\.\.\. \[id=([^\]]*)\])?`)
 	outcome       = regexp.MustCompile(`(?:Apply|Destroy) complete! Resources: (.*)\.|No changes\.`)
 	plannedChange = regexp.MustCompile(`# (\S+ (?:will|must) be .*)|(Changes to Outputs):`)
 	errorStart    = regexp.MustCompile(`(?m)^(?:\S+ )?[ │]*Error: `)
@@ -34,15 +32,15 @@ func (t transcript) summary() string {
 	return "no changes"
 }
 
-// underWay returns an id for each resource that is being worked on. One that is being created has none yet.
-func (t transcript) underWay() []string {
+// underWay returns, by address, the id of each resource that is being worked on. One that is being created has none yet.
+func (t transcript) underWay() map[string]string {
 	ids := map[string]string{}
 	for _, event := range resourceEvent.FindAllStringSubmatch(string(t), -1) {
 		if ids[event[1]] = event[3]; strings.HasSuffix(event[2], "complete") {
 			delete(ids, event[1])
 		}
 	}
-	return slices.Sorted(maps.Values(ids))
+	return ids
 }
 
 // progress counts the resources that are done, and names one that is not.
@@ -94,7 +92,7 @@ var sourceQuote = regexp.MustCompile(`(?m)^[ │]*(?:with \S+(?: \(\S+\))?,$|on 
 
 // gist puts an error's words on one line of limited length.
 func gist(block string) string {
-	const longest = 600
+	const longest = 1000
 	text := []rune(strings.Join(strings.Fields(strings.ReplaceAll(sourceQuote.ReplaceAllString(block, ""), "│", "")), " "))
 	if len(text) > longest {
 		return string(text[:longest/2]) + " ... " + string(text[len(text)-longest/2:])

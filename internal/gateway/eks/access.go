@@ -21,6 +21,8 @@ type accessEntry struct {
 	ModifiedAt  int64  `json:"modifiedAt"`
 
 	policies map[string]*accessPolicy
+	// byEKS is set if EKS made it for a managed group.
+	byEKS bool
 }
 
 type accessPolicy struct {

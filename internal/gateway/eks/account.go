@@ -8,6 +8,8 @@ import (
 // Account is the rest of AWS, as EKS uses it.
 type Account interface {
 	CheckRole(ctx context.Context, arn string) error
+	// CheckPodRole says why Pod Identity cannot assume a role.
+	CheckPodRole(ctx context.Context, arn string) error
 	Network(ctx context.Context, subnets []string) (Network, error)
 	Template(ctx context.Context, ref LaunchTemplate) (Template, error)
 
@@ -27,22 +29,24 @@ type Account interface {
 type Network struct {
 	VPCID string
 	CIDR  netip.Prefix
-	// Zones counts the zones that the subnets are in.
-	Zones int
+	// Zones holds the ids of the zones that the subnets are in, sorted.
+	Zones []string
 }
 
 // Template is what a launch template settles for a node group.
 type Template struct {
 	LaunchTemplate
-	ImageID      string
-	InstanceType string
+	ImageID        string
+	InstanceType   string
+	SecurityGroups []string
 }
 
 // Group is the Auto Scaling group behind a managed node group.
 type Group struct {
-	Name         string
-	Subnets      []string
-	InstanceType string
-	Scaling      Scaling
-	Tags         map[string]string
+	Name           string
+	Subnets        []string
+	InstanceType   string
+	SecurityGroups []string
+	Scaling        Scaling
+	Tags           map[string]string
 }

@@ -21,7 +21,6 @@ type addonRequest struct {
 	Associations []associationSpec `json:"podIdentityAssociations"`
 }
 
-// addon is a record only: it starts no pods.
 type addon struct {
 	addonSpec
 	tagged
@@ -30,6 +29,7 @@ type addon struct {
 	Status          string   `json:"status"`
 	CreatedAt       int64    `json:"createdAt"`
 	ModifiedAt      int64    `json:"modifiedAt"`
+	Health          health   `json:"health"`
 	AssociationARNs []string `json:"podIdentityAssociations,omitempty"`
 }
 
@@ -47,12 +47,15 @@ func (s *Service) routeAddons() {
 		return c.addon(r)
 	})
 	routeIn(s, "POST", "/addons/{addon}/update", "update", s.updateAddon)
-	routeIn(s, "DELETE", "/addons/{addon}", "addon", deleteAddon)
+	routeIn(s, "DELETE", "/addons/{addon}", "addon", s.deleteAddon)
 }
 
 func (s *Service) createAddon(c *cluster, r *http.Request, in addonRequest) (*addon, error) {
 	if _, exists := c.addons[in.Name]; exists {
 		return nil, inUse("Addon already exists.")
+	}
+	if !offered(in.Name) {
+		return nil, invalidParameter("Addon %s specified is not supported in %s kubernetes version", in.Name, c.Version)
 	}
 	in.Version = cmp.Or(in.Version, addonVersionFor(c.Version))
 	a := &addon{
@@ -69,7 +72,23 @@ func (s *Service) createAddon(c *cluster, r *http.Request, in addonRequest) (*ad
 		return nil, err
 	}
 	c.addons[a.Name] = a
+	c.hasCNI = c.hasCNI || a.Name == cniAddon
+	// On AWS it would stay DEGRADED, for which the provider waits 20 minutes.
+	s.install(c, a.Name, func(err error) { a.Status, a.Health = "CREATE_FAILED", unhealthy(tooFewPods, err) })
 	return a, nil
+}
+
+const (
+	cniAddon   = "vpc-cni"
+	tooFewPods = "InsufficientNumberOfReplicas"
+)
+
+func (s *Service) install(c *cluster, name string, failed func(error)) {
+	s.then(func(ctx context.Context, plane DataPlane) error { return plane.Install(ctx, c.Name, name) }, failed)
+}
+
+func (s *Service) uninstall(c *cluster, name string) {
+	s.then(func(ctx context.Context, plane DataPlane) error { return plane.Uninstall(ctx, c.Name, name) }, leftOver)
 }
 
 func (s *Service) updateAddon(c *cluster, r *http.Request, in addonRequest) (*update, error) {
@@ -86,19 +105,28 @@ func (s *Service) updateAddon(c *cluster, r *http.Request, in addonRequest) (*up
 	a.ServiceAccountRole = cmp.Or(in.ServiceAccountRole, a.ServiceAccountRole)
 	a.ConfigurationValues = cmp.Or(in.ConfigurationValues, a.ConfigurationValues)
 	a.ModifiedAt = now()
-	return c.recordUpdate("AddonUpdate"), nil
+	u := c.recordUpdate("AddonUpdate")
+	s.install(c, a.Name, u.failAs(tooFewPods))
+	return u, nil
 }
 
-func deleteAddon(c *cluster, r *http.Request, _ none) (*addon, error) {
+func (s *Service) deleteAddon(c *cluster, r *http.Request, _ none) (*addon, error) {
 	a, err := c.addon(r)
 	if err != nil {
 		return nil, err
 	}
 	c.dropAssociations(a)
 	delete(c.addons, a.Name)
+	if r.URL.Query().Get("preserve") != "true" {
+		c.hasCNI = c.hasCNI && a.Name != cniAddon
+		s.uninstall(c, a.Name)
+	}
 	a.Status = "DELETING"
 	return a, nil
 }
+
+// AddonNamespace returns the namespace of an add-on's pods.
+func AddonNamespace(name string) string { return cmp.Or(addonNamespaces[name], "kube-system") }
 
 // addonNamespaces holds the add-ons that do not live in kube-system.
 var addonNamespaces = map[string]string{"amazon-cloudwatch-observability": "amazon-cloudwatch", "external-dns": "external-dns"}
@@ -106,7 +134,7 @@ var addonNamespaces = map[string]string{"amazon-cloudwatch-observability": "amaz
 func (s *Service) setAssociations(ctx context.Context, c *cluster, a *addon, specs []associationSpec) error {
 	c.dropAssociations(a)
 	for _, spec := range specs {
-		spec.Namespace = cmp.Or(addonNamespaces[a.Name], "kube-system")
+		spec.Namespace = AddonNamespace(a.Name)
 		made, err := s.associate(ctx, c, spec)
 		if err != nil {
 			return err
@@ -140,11 +168,13 @@ type compatibility struct {
 // addonVersionFor makes up a version that follows the cluster's, so that an upgrade shows.
 func addonVersionFor(kubernetes string) string { return fmt.Sprintf("v%s.0-eksbuild.1", kubernetes) }
 
-// describeAddonVersions knows every name, since the real catalogue cannot be had offline.
 func describeAddonVersions(r *http.Request, _ none) ([]addonInfo, error) {
 	name, kubernetes := r.URL.Query().Get("addonName"), r.URL.Query().Get("kubernetesVersion")
 	if name == "" || minor(kubernetes) == 0 {
-		return nil, invalidParameter("the rehearsal's EKS has no catalogue: give an add-on name and a Kubernetes version")
+		return nil, invalidParameter("the rehearsal's EKS lists one add-on at a time: give an add-on name and a Kubernetes version")
+	}
+	if !offered(name) {
+		return nil, invalidParameter("Addon %s specified is not supported in %s kubernetes version", name, kubernetes)
 	}
 	version := addonVersion{addonVersionFor(kubernetes), []compatibility{{kubernetes, true}}}
 	return []addonInfo{{name, []addonVersion{version}}}, nil

@@ -23,6 +23,7 @@ type clusterSpec struct {
 	Access             accessConfig    `json:"accessConfig"`
 	Logging            logging         `json:"logging"`
 	DeletionProtection bool            `json:"deletionProtection"`
+	DefaultAddons      *bool           `json:"bootstrapSelfManagedAddons,omitempty"`
 	Encryption         json.RawMessage `json:"encryptionConfig,omitempty"`
 	UpgradePolicy      json.RawMessage `json:"upgradePolicy,omitempty"`
 	ZonalShift         json.RawMessage `json:"zonalShiftConfig,omitempty"`
@@ -45,6 +46,7 @@ type networkConfig struct {
 
 type accessConfig struct {
 	AuthenticationMode string `json:"authenticationMode"`
+	AdmitCreator       *bool  `json:"bootstrapClusterCreatorAdminPermissions,omitempty"`
 }
 
 type cluster struct {
@@ -63,6 +65,9 @@ type cluster struct {
 		} `json:"oidc"`
 	} `json:"identity"`
 
+	creator       string
+	hasCNI        bool
+	zones         []string
 	nodeGroups    map[string]*nodeGroup
 	addons        map[string]*addon
 	accessEntries map[string]*accessEntry
@@ -70,7 +75,10 @@ type cluster struct {
 	updates       map[string]*update
 }
 
-const configMapMode = "CONFIG_MAP"
+const (
+	configMapMode  = "CONFIG_MAP"
+	defaultVersion = "1.36"
+)
 
 func (s *Service) routeClusters() {
 	route(s, "POST /clusters", "cluster", s.createCluster)
@@ -90,10 +98,10 @@ func (s *Service) createCluster(r *http.Request, spec clusterSpec) (*cluster, er
 	if err != nil {
 		return nil, err
 	}
-	if network.Zones < 2 {
-		return nil, invalidParameter("Subnets specified must be in at least two different AZs")
-	}
 	spec.fillDefaults(network)
+	if err := spec.check(network); err != nil {
+		return nil, err
+	}
 	spec.VPC.ClusterSecurityGroupID, err = s.account.CreateSecurityGroup(r.Context(), network.VPCID, spec.Name)
 	if err != nil {
 		return nil, err
@@ -105,6 +113,8 @@ func (s *Service) createCluster(r *http.Request, spec clusterSpec) (*cluster, er
 		CreatedAt:       now(),
 		PlatformVersion: "eks.1",
 		Endpoint:        s.server.URL,
+		hasCNI:          spec.DefaultAddons == nil || *spec.DefaultAddons,
+		zones:           network.Zones,
 		nodeGroups:      map[string]*nodeGroup{},
 		addons:          map[string]*addon{},
 		accessEntries:   map[string]*accessEntry{},
@@ -115,6 +125,8 @@ func (s *Service) createCluster(r *http.Request, spec clusterSpec) (*cluster, er
 	c.Identity.OIDC.Issuer = fmt.Sprintf("https://oidc.eks.%s.amazonaws.com/id/%s", s.place.Region, strings.ToUpper(newID()))
 	s.clusters[c.Name] = c
 	s.occupy(c)
+	s.admitCreator(c, r.Header.Get(CallerHeader))
+	c.DefaultAddons, c.Access.AdmitCreator = nil, nil // EKS gives neither back
 	return c, nil
 }
 
@@ -125,6 +137,7 @@ func (s *Service) occupy(c *cluster) {
 }
 
 func (spec *clusterSpec) fillDefaults(network Network) {
+	spec.Version = cmp.Or(spec.Version, defaultVersion)
 	spec.VPC.VPCID = network.VPCID
 	spec.VPC.PublicAccess = cmp.Or(spec.VPC.PublicAccess, new(true))
 	spec.VPC.PrivateAccess = cmp.Or(spec.VPC.PrivateAccess, new(false))
@@ -156,6 +169,9 @@ func (s *Service) deleteCluster(c *cluster, r *http.Request, _ none) (*cluster, 
 		return nil, err
 	}
 	delete(s.clusters, c.Name)
+	for name := range c.addons {
+		s.uninstall(c, name)
+	}
 	c.Status = "DELETING"
 	return c, nil
 }

@@ -2,7 +2,9 @@ package eks
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 )
@@ -57,6 +59,7 @@ type nodeGroup struct {
 	ClusterName string `json:"clusterName"`
 	Status      string `json:"status"`
 	CreatedAt   int64  `json:"createdAt"`
+	Health      health `json:"health"`
 	Resources   struct {
 		AutoScalingGroups [1]named `json:"autoScalingGroups"`
 	} `json:"resources"`
@@ -77,7 +80,7 @@ func (s *Service) routeNodeGroups() {
 		return c.nodeGroup(r)
 	})
 	routeIn(s, "POST", "/node-groups/{group}/update-config", "update", s.updateNodeGroupConfig)
-	routeIn(s, "POST", "/node-groups/{group}/update-version", "update", updateNodeGroupVersion)
+	routeIn(s, "POST", "/node-groups/{group}/update-version", "update", s.updateNodeGroupVersion)
 	routeIn(s, "DELETE", "/node-groups/{group}", "nodegroup", s.deleteNodeGroup)
 }
 
@@ -99,6 +102,12 @@ func (s *Service) createNodeGroup(c *cluster, r *http.Request, spec nodeGroupSpe
 	if err := spec.fillDefaults(c, template); err != nil {
 		return nil, err
 	}
+	if err := spec.check(c, template); err != nil {
+		return nil, err
+	}
+	if len(template.SecurityGroups) == 0 {
+		template.SecurityGroups = []string{c.VPC.ClusterSecurityGroupID}
+	}
 	id := newID()
 	group := &nodeGroup{
 		nodeGroupSpec: spec,
@@ -109,10 +118,11 @@ func (s *Service) createNodeGroup(c *cluster, r *http.Request, spec nodeGroupSpe
 	}
 	group.Resources.AutoScalingGroups[0].Name = "eks-" + spec.Name + "-" + id
 	err := s.account.CreateGroup(r.Context(), Group{
-		Name:         group.autoScalingGroup(),
-		Subnets:      spec.Subnets,
-		InstanceType: cmp.Or(append([]string{template.InstanceType}, spec.InstanceTypes...)...),
-		Scaling:      spec.Scaling,
+		Name:           group.autoScalingGroup(),
+		Subnets:        spec.Subnets,
+		InstanceType:   cmp.Or(append([]string{template.InstanceType}, spec.InstanceTypes...)...),
+		Scaling:        spec.Scaling,
+		SecurityGroups: template.SecurityGroups,
 		Tags: map[string]string{
 			"eks:cluster-name":                    c.Name,
 			"eks:nodegroup-name":                  spec.Name,
@@ -125,7 +135,20 @@ func (s *Service) createNodeGroup(c *cluster, r *http.Request, spec nodeGroupSpe
 		return nil, err
 	}
 	c.nodeGroups[spec.Name] = group
+	s.admitNodes(c, spec.NodeRole)
+	s.launch(group, func(err error) { group.Status, group.Health = "CREATE_FAILED", unhealthy(nodeFailure, err) })
 	return group, nil
+}
+
+const nodeFailure = "NodeCreationFailure"
+
+func (s *Service) launch(group *nodeGroup, failed func(error)) {
+	s.then(func(ctx context.Context, plane DataPlane) error {
+		if err := plane.Launch(ctx, group.autoScalingGroup()); err != nil {
+			return fmt.Errorf("instances failed to join the kubernetes cluster: %w", err)
+		}
+		return nil
+	}, failed)
 }
 
 const customAMI = "CUSTOM"
@@ -180,6 +203,9 @@ func (s *Service) updateNodeGroupConfig(c *cluster, r *http.Request, change node
 		Max:     cmp.Or(change.Scaling.Max, group.Scaling.Max),
 		Desired: cmp.Or(change.Scaling.Desired, group.Scaling.Desired),
 	}
+	if err := scaling.check(); err != nil {
+		return nil, err
+	}
 	if err := s.account.ResizeGroup(r.Context(), group.autoScalingGroup(), scaling); err != nil {
 		return nil, err
 	}
@@ -191,10 +217,12 @@ func (s *Service) updateNodeGroupConfig(c *cluster, r *http.Request, change node
 	group.Taints = append(group.Taints, change.Taints.Set...)
 	replaceIfGiven(&group.UpdateConfig, change.UpdateConfig)
 	replaceIfGiven(&group.RepairConfig, change.RepairConfig)
-	return c.recordUpdate("ConfigUpdate"), nil
+	u := c.recordUpdate("ConfigUpdate")
+	s.launch(group, u.failAs(nodeFailure))
+	return u, nil
 }
 
-func updateNodeGroupVersion(c *cluster, r *http.Request, change nodeGroupSpec) (*update, error) {
+func (s *Service) updateNodeGroupVersion(c *cluster, r *http.Request, change nodeGroupSpec) (*update, error) {
 	group, err := c.nodeGroup(r)
 	if err != nil {
 		return nil, err
@@ -207,7 +235,9 @@ func updateNodeGroupVersion(c *cluster, r *http.Request, change nodeGroupSpec) (
 	if change.LaunchTemplate != nil && group.LaunchTemplate != nil {
 		group.LaunchTemplate.Version = change.LaunchTemplate.Version
 	}
-	return c.recordUpdate("VersionUpdate"), nil
+	u := c.recordUpdate("VersionUpdate")
+	s.launch(group, u.failAs(nodeFailure))
+	return u, nil
 }
 
 func (s *Service) deleteNodeGroup(c *cluster, r *http.Request, _ none) (*nodeGroup, error) {
@@ -219,6 +249,8 @@ func (s *Service) deleteNodeGroup(c *cluster, r *http.Request, _ none) (*nodeGro
 		return nil, err
 	}
 	delete(c.nodeGroups, group.Name)
+	c.dismissNodes(group.NodeRole)
+	s.then(func(ctx context.Context, plane DataPlane) error { return plane.SyncNodes(ctx) }, leftOver)
 	group.Status = "DELETING"
 	return group, nil
 }

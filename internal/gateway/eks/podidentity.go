@@ -58,8 +58,8 @@ func (s *Service) associate(ctx context.Context, c *cluster, spec associationSpe
 			return nil, inUse("Association already exists: %s", other.ID)
 		}
 	}
-	if err := s.account.CheckRole(ctx, spec.RoleARN); err != nil {
-		return nil, err
+	if err := s.account.CheckPodRole(ctx, spec.RoleARN); err != nil {
+		return nil, invalidParameter("Trust policy of the role provided is invalid: %v", err)
 	}
 	id := "a-" + newID()[:17]
 	c.associations[id] = &association{

@@ -33,8 +33,10 @@ type Service struct {
 	account Account
 	mux     *http.ServeMux
 
-	mu       sync.Mutex
-	clusters map[string]*cluster
+	mu        sync.Mutex
+	clusters  map[string]*cluster
+	plane     DataPlane
+	followUps []followUp
 }
 
 // New returns a service with no clusters.
@@ -55,10 +57,21 @@ func New(place awsclient.Place, server APIServer, account Account) *Service {
 }
 
 func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// A caller that gives up must not leave half of a change behind.
+	ctx := context.WithoutCancel(r.Context())
+	if plane, followUps := s.serve(w, r.WithContext(ctx)); plane != nil {
+		for _, one := range followUps {
+			s.follow(ctx, plane, one)
+		}
+	}
+}
+
+func (s *Service) serve(w http.ResponseWriter, r *http.Request) (DataPlane, []followUp) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// A caller that gives up must not leave half of a change behind.
-	s.mux.ServeHTTP(w, r.WithContext(context.WithoutCancel(r.Context())))
+	s.followUps = nil
+	s.mux.ServeHTTP(w, r)
+	return s.plane, s.followUps
 }
 
 // ClusterNames lists the clusters that exist.

@@ -28,8 +28,10 @@ func (*account) CheckRole(_ context.Context, arn string) error {
 	return nil
 }
 
+func (a *account) CheckPodRole(ctx context.Context, arn string) error { return a.CheckRole(ctx, arn) }
+
 func (*account) Network(_ context.Context, subnets []string) (eks.Network, error) {
-	return eks.Network{VPCID: "vpc-1", CIDR: netip.MustParsePrefix("10.0.0.0/24"), Zones: len(subnets)}, nil
+	return eks.Network{VPCID: "vpc-1", CIDR: netip.MustParsePrefix("10.0.0.0/24"), Zones: subnets}, nil
 }
 
 func (*account) Template(_ context.Context, ref eks.LaunchTemplate) (eks.Template, error) {
@@ -169,7 +171,7 @@ func TestAccessEntries(t *testing.T) {
 
 func TestAnAddonOwnsItsAssociation(t *testing.T) {
 	client, _ := withCluster(t)
-	ctx, name := t.Context(), new("any-name")
+	ctx, name := t.Context(), new("aws-ebs-csi-driver")
 	ok(client.CreateAddon(ctx, &api.CreateAddonInput{
 		ClusterName: demo, AddonName: name,
 		PodIdentityAssociations: []types.AddonPodIdentityAssociations{{RoleArn: new("role"), ServiceAccount: new("driver")}},

@@ -10,10 +10,21 @@ import (
 
 // update is the record of a change, which callers poll until it has succeeded.
 type update struct {
-	ID        string `json:"id"`
-	Type      string `json:"type"`
-	Status    string `json:"status"`
-	CreatedAt int64  `json:"createdAt"`
+	ID        string        `json:"id"`
+	Type      string        `json:"type"`
+	Status    string        `json:"status"`
+	CreatedAt int64         `json:"createdAt"`
+	Errors    []updateError `json:"errors,omitempty"`
+}
+
+type updateError struct {
+	Code    string `json:"errorCode"`
+	Message string `json:"errorMessage"`
+}
+
+// failAs returns what marks the update as failed.
+func (u *update) failAs(code string) func(error) {
+	return func(err error) { u.Status, u.Errors = "Failed", []updateError{{code, err.Error()}} }
 }
 
 func (c *cluster) recordUpdate(kind string) *update {
@@ -42,7 +53,16 @@ type clusterChange struct {
 // authenticationModes are in the only order in which a cluster may pass through them.
 var authenticationModes = []string{configMapMode, "API_AND_CONFIG_MAP", "API"}
 
-func (s *Service) updateClusterConfig(c *cluster, _ *http.Request, change clusterChange) (*update, error) {
+func (s *Service) updateClusterConfig(c *cluster, r *http.Request, change clusterChange) (*update, error) {
+	if len(change.VPC.SubnetIDs) > 0 {
+		network, err := s.account.Network(r.Context(), change.VPC.SubnetIDs)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Equal(network.Zones, c.zones) {
+			return nil, invalidParameter("Provided subnets belong to the AZs %v. But they should belong to the exact set of AZs %v in which subnets were provided during cluster creation.", network.Zones, c.zones)
+		}
+	}
 	if mode := change.Access.AuthenticationMode; mode != "" {
 		if slices.Index(authenticationModes, mode) < slices.Index(authenticationModes, c.Access.AuthenticationMode) {
 			return nil, invalidParameter("Unsupported authentication mode update from %s to %s", c.Access.AuthenticationMode, mode)

@@ -40,7 +40,8 @@ type Supply struct {
 	// Origin describes where a rendered chart came from.
 	Origin string
 
-	path string
+	path   string
+	source release
 }
 
 // Supplies lists the releases seen so far.
@@ -56,17 +57,20 @@ func (r release) local() bool {
 }
 
 func (s *Supplier) supply(ctx context.Context, address string, r release) (Supply, error) {
-	if known, found := s.supplied[address]; found {
+	ownDir := filepath.Join(s.WorkDir, address)
+	if known, found := s.supplied[address]; found && known.source == r {
 		return known, nil
+	} else if found {
+		ownDir += ".changed"
 	}
-	supply, err := s.find(ctx, filepath.Join(s.WorkDir, address), r)
+	supply, err := s.find(ctx, ownDir, r)
 	if err != nil {
 		return supply, err
 	}
 	if s.supplied == nil {
 		s.supplied = map[string]Supply{}
 	}
-	supply.Release = r.Name
+	supply.Release, supply.source = r.Name, r
 	s.supplied[address] = supply
 	return supply, nil
 }

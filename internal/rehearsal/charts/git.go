@@ -15,7 +15,7 @@ import (
 // SupplyFetched fills chartsDir with what `drydock fetch` would get, or with a stand-in for it.
 func (s *Supplier) SupplyFetched(ctx context.Context, p *config.Platform, chartsDir string) error {
 	folder := fetch.Folder(p, chartsDir)
-	if folder == "" {
+	if folder == "" || s.fetched != nil && fetch.Has(folder) {
 		return nil
 	}
 	var err error

@@ -27,6 +27,12 @@ func (r *reader) addon(ctx context.Context, name string, want constructs.AddonOp
 	same(r, "the status of "+name, out.Addon.Status, types.AddonStatusActive)
 	if want.Version != "" {
 		same(r, "the version of "+name, aws.ToString(out.Addon.AddonVersion), want.Version)
+	} else {
+		current, err := r.Stage.AWS.EKS.DescribeAddonVersions(ctx, &eks.DescribeAddonVersionsInput{AddonName: &name, KubernetesVersion: &r.Platform.Cluster.Version})
+		if err != nil {
+			return nil, err
+		}
+		same(r, "the version of "+name, aws.ToString(out.Addon.AddonVersion), aws.ToString(current.Addons[0].AddonVersions[0].AddonVersion))
 	}
 	var values map[string]json.RawMessage
 	_ = json.Unmarshal([]byte(aws.ToString(out.Addon.ConfigurationValues)), &values) // unreadable values are missing ones

@@ -142,7 +142,7 @@ func (r *reader) kubeconfig(ctx context.Context) error {
 	}
 	answer, err := whoami()
 	r.expect(err == nil, "kubectl is not admitted: %s", answer)
-	same(r, "acting as an assumed role", strings.Contains(answer, ":assumed-role/"), r.Platform.AssumeRole != "")
+	r.expect(strings.Contains(answer, "system:masters"), "kubectl is not an administrator: %s", answer)
 	answer, _ = whoami("--token", "made-up")
 	r.expect(strings.Contains(answer, "Unauthorized"), "a made-up token is not refused: %s", answer)
 	return nil

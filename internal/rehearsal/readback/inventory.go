@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/drydock/drydock/internal/rehearsal/simulator"
 	"github.com/drydock/drydock/internal/rehearsal/stage"
 )
 
@@ -73,7 +74,7 @@ func listKubernetes(ctx context.Context, t *tally, s *stage.Stage) {
 			t.add("ConfigMap", &item.Name)
 		}
 	}
-	if out, err := core.PersistentVolumes().List(ctx, metav1.ListOptions{}); t.ok(err) {
+	if out, err := core.PersistentVolumes().List(ctx, metav1.ListOptions{LabelSelector: "!" + simulator.ProvisionedLabel}); t.ok(err) {
 		for _, item := range out.Items {
 			t.add("PersistentVolume", &item.Name)
 		}

@@ -135,6 +135,9 @@ func (r *reader) registeredNodes(ctx context.Context, group string, want constru
 		for _, taint := range node.Spec.Taints {
 			taints = append(taints, taint.ToString())
 		}
+		if want.ImageID == "" {
+			same(r, "the kubelet of "+node.Name, node.Status.NodeInfo.KubeletVersion, "v"+r.Platform.Cluster.Version+".0")
+		}
 		includes(r, "the labels of "+node.Name, node.Labels, want.Labels)
 		sameSet(r, "the taints of "+node.Name, taints, wantTaints)
 	}

@@ -45,6 +45,13 @@ func HyperPodClusters(ctx context.Context, clients *awsclient.Clients, eksCluste
 // hyperPodNodes returns the Nodes that HyperPod would run, past any deep health check.
 func (s *Simulator) hyperPodNodes(ctx context.Context) ([]*core.Node, error) {
 	clusters, err := HyperPodClusters(ctx, s.AWS, s.Cluster)
+	if len(clusters) == 0 {
+		return nil, err
+	}
+	eksCluster, err := s.cluster(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var nodes []*core.Node
 	for _, cluster := range clusters {
 		for _, group := range cluster.InstanceGroups {
@@ -53,6 +60,8 @@ func (s *Simulator) hyperPodNodes(ctx context.Context) ([]*core.Node, error) {
 				"sagemaker.amazonaws.com/cluster-name":       cluster.ClusterName,
 				"sagemaker.amazonaws.com/node-health-status": "Schedulable",
 			}}
+			facts, _ := hyperpod.Facts(group.InstanceType)
+			k.version, k.maxPods, k.efas = aws.ToString(eksCluster.Version), hyperpod.PodLimit(group.InstanceType), facts.EFAInterfaces
 			maps.Copy(k.labels, group.KubernetesConfig.Labels)
 			for _, taint := range group.KubernetesConfig.Taints {
 				k.addTaint(core.Taint{Key: taint.Key, Value: taint.Value, Effect: core.TaintEffect(taint.Effect)})
@@ -63,5 +72,5 @@ func (s *Simulator) hyperPodNodes(ctx context.Context) ([]*core.Node, error) {
 			}
 		}
 	}
-	return nodes, err
+	return nodes, nil
 }

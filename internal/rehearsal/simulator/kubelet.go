@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"maps"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
@@ -14,6 +15,15 @@ import (
 type kubelet struct {
 	labels map[string]string
 	taints []core.Taint
+	// maxPods is 0 where the instance type decides.
+	maxPods, efas int
+	// version is the minor version, such as 1.36.
+	version string
+	managed bool
+
+	format         format
+	target         target
+	callsBootstrap bool
 }
 
 var taintEffects = map[ekstypes.TaintEffect]core.TaintEffect{
@@ -26,13 +36,19 @@ var taintEffects = map[ekstypes.TaintEffect]core.TaintEffect{
 func kubeletOf(launch Launch) (kubelet, error) {
 	userData, err := base64.StdEncoding.DecodeString(aws.ToString(launch.Template.UserData))
 	if err != nil {
-		return kubelet{}, errors.New("its user data is not base64")
+		return kubelet{}, errors.New("the user data is not base64")
 	}
 	k, err := readUserData(string(userData))
+	for _, card := range launch.Template.NetworkInterfaces {
+		if strings.HasPrefix(aws.ToString(card.InterfaceType), "efa") {
+			k.efas++
+		}
+	}
 	group := launch.Managed
 	if err != nil || group == nil || group.AmiType == ekstypes.AMITypesCustom { // EKS adds nothing to a custom image's user data
 		return k, err
 	}
+	k.managed = true
 	maps.Copy(k.labels, group.Labels)
 	k.labels["eks.amazonaws.com/nodegroup"] = aws.ToString(group.NodegroupName)
 	k.labels["eks.amazonaws.com/capacityType"] = string(group.CapacityType)

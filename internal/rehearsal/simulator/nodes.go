@@ -4,65 +4,106 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"strings"
+	"hash/crc32"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	astypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	core "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/drydock/drydock/internal/instances"
 )
 
-// GroupAnnotation holds, on each Node, the name of its Auto Scaling group.
+// GroupAnnotation holds, on the Node of an instance, the name of its Auto Scaling group.
 const GroupAnnotation = "rehearsal.drydock.invalid/group"
 
-// SyncNodes registers a Node for each instance in the cluster's Auto Scaling groups and in HyperPod, and removes the others.
+// SyncNodes registers a Node for each instance of a group that has joined and of HyperPod, and removes the others.
 func (s *Simulator) SyncNodes(ctx context.Context) error {
-	s.nodesMu.Lock()
-	defer s.nodesMu.Unlock()
-	groups, err := s.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	wanted, err := s.hyperPodNodes(ctx)
 	if err != nil {
 		return err
 	}
-	registered, err := s.Kubernetes.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
+	groups, err := s.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, nil)
 	if err != nil {
 		return err
 	}
-	unclaimed := map[string]bool{}
-	for _, node := range registered.Items {
-		unclaimed[node.Name] = true
+	for _, group := range groups.AutoScalingGroups {
+		if m := s.machines[aws.ToString(group.AutoScalingGroupName)]; m != nil {
+			wanted = append(wanted, m.nodes(group)...)
+		}
+	}
+	api := s.Kubernetes.CoreV1().Nodes()
+	registered, err := api.List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return err
+	}
+	absent := map[string]*core.Node{}
+	for _, node := range wanted {
+		absent[node.Name] = node
 	}
 	var errs []error
-	for _, group := range groups.AutoScalingGroups {
-		if tag(group, "kubernetes.io/cluster/"+s.Cluster) != "owned" {
-			continue
-		}
-		for _, instance := range group.Instances {
-			if !unclaimed[aws.ToString(instance.InstanceId)] {
-				errs = append(errs, s.register(ctx, group, instance))
-			}
-			delete(unclaimed, aws.ToString(instance.InstanceId))
+	for _, node := range registered.Items {
+		if want := absent[node.Name]; want != nil && sameMachine(want, &node) {
+			delete(absent, node.Name)
+		} else {
+			errs = append(errs, api.Delete(ctx, node.Name, metav1.DeleteOptions{}))
 		}
 	}
-	hyperPodNodes, err := s.hyperPodNodes(ctx)
-	if err != nil {
-		return err
-	}
-	for _, node := range hyperPodNodes {
-		if !unclaimed[node.Name] {
-			_, err := s.Kubernetes.CoreV1().Nodes().Create(ctx, node, metav1.CreateOptions{})
-			errs = append(errs, err)
-		}
-		delete(unclaimed, node.Name)
-	}
-	for name := range unclaimed {
-		errs = append(errs, s.Kubernetes.CoreV1().Nodes().Delete(ctx, name, metav1.DeleteOptions{}))
+	for _, node := range absent {
+		_, err := api.Create(ctx, node, metav1.CreateOptions{})
+		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
+}
+
+func sameMachine(want, got *core.Node) bool {
+	same := equality.Semantic.DeepEqual
+	return same(want.Labels, got.Labels) && same(want.Spec.Taints, got.Spec.Taints) &&
+		same(want.Status.Capacity, got.Status.Capacity) && want.Status.NodeInfo == got.Status.NodeInfo
+}
+
+func (m *machine) nodes(group astypes.AutoScalingGroup) (nodes []*core.Node) {
+	name := aws.ToString(group.AutoScalingGroupName)
+	add := func(id, zone string) *core.Node {
+		node := m.node(id, m.instanceType)
+		node.Labels[core.LabelTopologyZone], node.Spec.ProviderID = zone, "aws:///"+zone+"/"+id
+		nodes = append(nodes, node)
+		return node
+	}
+	for _, instance := range group.Instances {
+		add(aws.ToString(instance.InstanceId), aws.ToString(instance.AvailabilityZone)).Annotations[GroupAnnotation] = name
+	}
+	zones := group.AvailabilityZones
+	for i := 0; i < min(m.spares, int(aws.ToInt32(group.MaxSize))-len(group.Instances)) && len(zones) > 0; i++ {
+		add(fmt.Sprintf("autoscaled-%08x-%d", crc32.ChecksumIEEE([]byte(name)), i), zones[i%len(zones)])
+	}
+	return nodes
+}
+
+// scaleUp plays the Cluster Autoscaler, if that is installed, for a pod with nowhere to run. Each group that
+// it has discovered grows to its maximum, by Nodes with no instances. It reports whether any has grown.
+func (s *Simulator) scaleUp(ctx context.Context) (grown bool, err error) {
+	const mostSpares = 50
+	if installed, err := s.hasRelease(ctx, "cluster-autoscaler"); !installed {
+		return false, err
+	}
+	groups, err := s.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, nil)
+	if err != nil {
+		return false, err
+	}
+	s.mu.Lock()
+	for _, group := range groups.AutoScalingGroups {
+		m := s.machines[aws.ToString(group.AutoScalingGroupName)]
+		if m != nil && m.spares == 0 && tag(group, "k8s.io/cluster-autoscaler/"+s.Cluster) != "" {
+			m.spares, grown = mostSpares, true
+		}
+	}
+	s.mu.Unlock()
+	if grown {
+		err = s.SyncNodes(ctx)
+	}
+	return grown, err
 }
 
 func tag(group astypes.AutoScalingGroup, key string) string {
@@ -72,55 +113,4 @@ func tag(group astypes.AutoScalingGroup, key string) string {
 		}
 	}
 	return ""
-}
-
-func (s *Simulator) register(ctx context.Context, group astypes.AutoScalingGroup, instance astypes.Instance) error {
-	name, groupName := aws.ToString(instance.InstanceId), aws.ToString(group.AutoScalingGroupName)
-	launch, err := LaunchOf(ctx, s.AWS, s.Cluster, group)
-	if err != nil {
-		return fmt.Errorf("group %s cannot be read: %w", groupName, err)
-	}
-	kubelet, err := kubeletOf(launch)
-	if err != nil {
-		return fmt.Errorf("instance %s of group %s cannot join: %w", name, groupName, err)
-	}
-	node, zone := kubelet.node(name, launch.InstanceTypes[0]), aws.ToString(instance.AvailabilityZone)
-	node.Labels[core.LabelTopologyZone], node.Spec.ProviderID = zone, "aws:///"+zone+"/"+name
-	node.Annotations = map[string]string{GroupAnnotation: groupName}
-	_, err = s.Kubernetes.CoreV1().Nodes().Create(ctx, node, metav1.CreateOptions{})
-	return err
-}
-
-// node returns the Node that the kubelet registers.
-func (k kubelet) node(name, instanceType string) *core.Node {
-	labels := map[string]string{
-		core.LabelHostname:           name,
-		core.LabelOSStable:           "linux",
-		core.LabelArchStable:         architecture(strings.TrimPrefix(instanceType, "ml.")),
-		core.LabelInstanceTypeStable: instanceType,
-	}
-	maps.Copy(labels, k.labels)
-	// Every node is roomy, so that only labels and taints decide where a pod goes.
-	room := core.ResourceList{
-		core.ResourceCPU:              resource.MustParse("64"),
-		core.ResourceMemory:           resource.MustParse("512Gi"),
-		core.ResourceEphemeralStorage: resource.MustParse("1Ti"),
-		core.ResourcePods:             resource.MustParse("110"),
-	}
-	return &core.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels},
-		Spec:       core.NodeSpec{Taints: k.taints},
-		Status: core.NodeStatus{
-			Capacity:    room,
-			Allocatable: room,
-			Conditions:  []core.NodeCondition{{Type: core.NodeReady, Status: core.ConditionTrue, Reason: "Simulated"}},
-		},
-	}
-}
-
-func architecture(instanceType string) string {
-	if facts, known := instances.Lookup(instanceType); known && facts.Architecture == "arm64" {
-		return "arm64"
-	}
-	return "amd64"
 }

@@ -1,5 +1,6 @@
 // Package simulator plays the parts of a cluster that need machines: kubelets,
-// their pods and load balancers. Nothing is run.
+// their pods, add-ons, volumes and load balancers. Nothing is run. Whether a
+// machine would work is judged by what the AWS and Kubernetes APIs hold.
 package simulator
 
 import (
@@ -13,36 +14,34 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/gateway"
 )
 
-// Simulator makes one cluster's Kubernetes objects follow its instances in AWS.
+// Simulator is the gateway.DataPlane of one cluster.
 type Simulator struct {
 	AWS        *awsclient.Clients
+	Gateway    *gateway.Gateway
 	Kubernetes kubernetes.Interface
 	Cluster    string
 	// Log gets the errors of Run. Most are races with a deploy, gone at the next round.
 	Log io.Writer
 
-	nodesMu sync.Mutex
+	mu sync.Mutex
+	// machines holds what each Auto Scaling group was last launched with.
+	machines map[string]*machine
 }
 
-// Run keeps the cluster up to date until ctx ends.
+// Run keeps the cluster's pods, volumes and Services up to date until ctx ends.
 func (s *Simulator) Run(ctx context.Context) {
-	// Nodes are looked at less often, since asking moto is dear.
-	nodes, pods := time.NewTicker(3*time.Second), time.NewTicker(500*time.Millisecond)
-	defer nodes.Stop()
-	defer pods.Stop()
+	rounds := time.NewTicker(500 * time.Millisecond)
+	defer rounds.Stop()
 	for {
-		var err error
 		select {
 		case <-ctx.Done():
 			return
-		case <-nodes.C:
-			err = s.SyncNodes(ctx)
-		case <-pods.C:
-			err = errors.Join(s.syncPods(ctx), s.syncLoadBalancers(ctx))
+		case <-rounds.C:
 		}
-		if err != nil && ctx.Err() == nil {
+		if err := errors.Join(s.syncPods(ctx), s.syncVolumes(ctx), s.syncLoadBalancers(ctx)); err != nil && ctx.Err() == nil {
 			fmt.Fprintln(s.Log, time.Now().Format(time.TimeOnly), err)
 		}
 	}

@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"mime/multipart"
 	"net/mail"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -18,18 +20,21 @@ import (
 
 // readUserData understands AL2023's NodeConfig, bare or in MIME, and Bottlerocket's TOML.
 func readUserData(text string) (kubelet, error) {
-	k := kubelet{labels: map[string]string{}}
+	k := kubelet{labels: map[string]string{}, callsBootstrap: strings.Contains(text, "/etc/eks/bootstrap.sh")}
 	var err error
 	switch {
+	case strings.TrimSpace(text) == "":
 	case strings.HasPrefix(text, "MIME-Version:"), strings.HasPrefix(text, "Content-Type:"):
-		err = k.readMIME(text)
-	case strings.Contains(text, "kind: NodeConfig"):
-		err = k.readNodeConfig(strings.NewReader(text))
+		k.format, err = multiPart, k.readMIME(text)
+	case strings.HasPrefix(text, "#!"):
+		k.format = script
+	case strings.Contains(text, "NodeConfig"):
+		k.format, err = bareNodeConfig, k.readNodeConfig(strings.NewReader(text))
 	default:
-		err = k.readBottlerocket(text)
+		k.format, err = bottlerocketTOML, k.readBottlerocket(text)
 	}
 	if err != nil {
-		return k, fmt.Errorf("its user data cannot be read: %w", err)
+		return k, fmt.Errorf("the user data cannot be read: %w", err)
 	}
 	return k, nil
 }
@@ -60,11 +65,27 @@ func (k *kubelet) readMIME(text string) error {
 
 func (k *kubelet) readNodeConfig(r io.Reader) error {
 	var config struct {
-		Spec struct{ Kubelet struct{ Flags []string } }
+		Spec struct {
+			Cluster struct {
+				Name, CIDR string
+				Endpoint   string `yaml:"apiServerEndpoint"`
+				Authority  string `yaml:"certificateAuthority"`
+			}
+			Kubelet struct {
+				Flags  []string
+				Config struct {
+					MaxPods int `yaml:"maxPods"`
+				}
+			}
+		}
 	}
 	if err := yaml.NewDecoder(r).Decode(&config); err != nil {
 		return err
 	}
+	// Parts merge, and the last wins.
+	given, old := config.Spec.Cluster, k.target
+	k.target = target{cmp.Or(given.Name, old.name), cmp.Or(given.Endpoint, old.endpoint), cmp.Or(given.Authority, old.authority), cmp.Or(given.CIDR, old.serviceCIDR)}
+	k.maxPods = cmp.Or(config.Spec.Kubelet.Config.MaxPods, k.maxPods)
 	for _, flag := range config.Spec.Kubelet.Flags {
 		name, list, _ := strings.Cut(flag, "=")
 		for item := range strings.SplitSeq(list, ",") {
@@ -72,6 +93,8 @@ func (k *kubelet) readNodeConfig(r io.Reader) error {
 			case "--node-labels":
 				key, value, _ := strings.Cut(item, "=")
 				k.labels[key] = value
+			case "--max-pods":
+				k.maxPods, _ = strconv.Atoi(item) // 0 leaves it to the instance type
 			case "--register-with-taints":
 				k.addTaint(parseTaint(item))
 			}
@@ -91,7 +114,11 @@ func (k *kubelet) readBottlerocket(text string) error {
 	var config struct {
 		Settings struct {
 			Kubernetes struct {
-				Labels map[string]string `toml:"node-labels"`
+				Name      string            `toml:"cluster-name"`
+				Endpoint  string            `toml:"api-server"`
+				Authority string            `toml:"cluster-certificate"`
+				MaxPods   int               `toml:"max-pods"`
+				Labels    map[string]string `toml:"node-labels"`
 				// A key takes one "value:Effect" or a list of them.
 				Taints map[string]any `toml:"node-taints"`
 			}
@@ -101,6 +128,7 @@ func (k *kubelet) readBottlerocket(text string) error {
 		return err
 	}
 	settings := config.Settings.Kubernetes
+	k.target, k.maxPods = target{name: settings.Name, endpoint: settings.Endpoint, authority: settings.Authority}, settings.MaxPods
 	maps.Copy(k.labels, settings.Labels)
 	for _, key := range slices.Sorted(maps.Keys(settings.Taints)) {
 		list, isList := settings.Taints[key].([]any)

@@ -23,7 +23,4 @@ func TestReadUserData(t *testing.T) {
 			t.Errorf("%s gives %s (%v), not %s", name, got, err, want)
 		}
 	}
-	if _, err := readUserData("#!/bin/sh\n/etc/eks/bootstrap.sh demo\n"); err == nil {
-		t.Error("a bare script, which no supported image would join by, is accepted")
-	}
 }

@@ -113,6 +113,7 @@ func (s *Stage) apiServer(at addresses) service {
 		"--token-auth-file=" + s.kubeFile("tokens.csv"),
 		"--authentication-token-webhook-config-file=" + s.kubeFile("webhook.yaml"),
 		"--authentication-token-webhook-version=v1",
+		"--authentication-token-webhook-cache-ttl=1s", // so that an entry's removal shows
 		// No pod runs that could answer a webhook, and no controller takes the not-ready taint off a new node.
 		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,TaintNodesByCondition",
 	}}

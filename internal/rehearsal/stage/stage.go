@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/kubernetes"
@@ -48,6 +49,7 @@ type Stage struct {
 	// lost is called when a service ends unasked.
 	lost    context.CancelCauseFunc
 	closers closers
+	lockout atomic.Pointer[gateway.NotAdmittedError]
 }
 
 // Start starts the services and waits until they answer. The context that it
@@ -94,7 +96,7 @@ func (s *Stage) start(ctx context.Context) error {
 		s3Control: s.Place.Account + "." + at.gateway.Addr().String(), gateway: front,
 	}
 	s.serve(at.gateway, front)
-	s.serve(at.webhook, tokenWebhook{authenticate: front.Authenticate, log: calls})
+	s.serve(at.webhook, tokenWebhook{stage: s, log: calls})
 	s.serve(at.proxy, s.Proxy)
 	s.Env = s.Tools.EnvFrom(s.environment(os.Environ(), gatewayURL))
 

@@ -1,0 +1,149 @@
+// Package plan boils the engine's plans down to one summary, and finds in them what would be lost or refused.
+package plan
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/hyperpod"
+)
+
+// Action is what happens to a resource.
+type Action string
+
+// An import that also changes its resource has the action of that change.
+const (
+	Import  Action = "import"
+	Create  Action = "create"
+	Update  Action = "change"
+	Replace Action = "replace"
+	Destroy Action = "destroy"
+)
+
+// Change is what happens to one resource.
+type Change struct {
+	Address  string `json:"address"`
+	Action   Action `json:"action"`
+	Imported bool   `json:"imported,omitempty"`
+	// Forcing names the attributes that force a replacement.
+	Forcing []string `json:"forcedBy,omitempty"`
+	// Loses says what kind of cluster or data goes with it, if any does.
+	Loses string `json:"loses,omitempty"`
+}
+
+// Stack is the plan of one stack.
+type Stack struct {
+	Name string `json:"name"`
+	// Waiting names the stacks that must be deployed before this one can be planned.
+	Waiting []string `json:"waitingFor,omitempty"`
+	// Follows names the stacks whose new outputs may change this plan.
+	Follows []string `json:"follows,omitempty"`
+	// Partial is set if the engine stopped at a protected resource.
+	Partial        bool     `json:"partial,omitempty"`
+	OutputsChanged bool     `json:"outputsChanged,omitempty"`
+	Changes        []Change `json:"changes"`
+	// Refusals say what AWS would refuse.
+	Refusals []string `json:"refusals,omitempty"`
+
+	// controlPlane is the version that the stack leaves it at, and nodes holds the newest of each group of nodes.
+	controlPlane string
+	nodes        map[string]string
+}
+
+// Keeps says what kind of cluster or data a type of resource in a stack is, or "" if it can simply be made again.
+func Keeps(stack, resourceType string) string {
+	if stack == config.HyperPodStack && resourceType == "aws_s3_bucket" {
+		return "" // it holds only the script that the configuration gives
+	}
+	return map[string]string{
+		"aws_eks_cluster": "cluster", "aws_fsx_lustre_file_system": "file system", "aws_efs_file_system": "file system",
+		"aws_s3_bucket": "bucket", "aws_kms_key": "key",
+	}[resourceType]
+}
+
+// Read summarizes the plan of a stack.
+func Read(name string, full *tfjson.Plan) Stack {
+	s := Stack{Name: name, Changes: []Change{}, nodes: map[string]string{}}
+	for _, output := range full.OutputChanges {
+		s.OutputsChanged = s.OutputsChanged || !output.Actions.NoOp()
+	}
+	for _, resource := range full.ResourceChanges {
+		if resource.Mode != tfjson.ManagedResourceMode || resource.Change == nil {
+			continue
+		}
+		before, after := attributesOf(resource.Change.Before), attributesOf(resource.Change.After)
+		change := changeOf(resource)
+		if change.Action == Replace || change.Action == Destroy {
+			change.Loses = Keeps(name, resource.Type)
+		}
+		if resource.Type == "aws_cloudformation_stack" {
+			change.lookIntoTemplate(before.TemplateBody, after.TemplateBody)
+		}
+		if change.Action != "" {
+			s.Changes = append(s.Changes, change)
+		}
+		s.check(resource, change.Action, before, after)
+	}
+	return s
+}
+
+func changeOf(resource *tfjson.ResourceChange) Change {
+	change := Change{Address: resource.Address, Imported: resource.Change.Importing != nil}
+	switch actions := resource.Change.Actions; {
+	case actions.Replace():
+		change.Action = Replace
+	case actions.Delete():
+		change.Action = Destroy
+	case actions.Create():
+		change.Action = Create
+	case actions.Update():
+		change.Action = Update
+	case change.Imported:
+		change.Action = Import
+	}
+	for _, path := range resource.Change.ReplacePaths {
+		// A path prints as [vpc_config 0 subnet_ids].
+		change.Forcing = append(change.Forcing, strings.Join(strings.Fields(strings.Trim(fmt.Sprint(path), "[]")), "."))
+	}
+	slices.Sort(change.Forcing)
+	return change
+}
+
+// lookIntoTemplate finds the replacement of a HyperPod cluster in what the engine shows as an update.
+// A new template that is not known until the apply cannot be judged.
+func (c *Change) lookIntoTemplate(before, after string) {
+	const lost = "HyperPod cluster"
+	if c.Action == Replace || c.Action == Destroy {
+		c.Loses = lost
+	} else if properties := hyperpod.Replacing(before, after); len(properties) > 0 && after != "" {
+		c.Action, c.Loses = Replace, lost
+		for _, property := range properties {
+			c.Forcing = append(c.Forcing, property+" in template_body")
+		}
+	}
+}
+
+// attributes are those that are judged, of several types of resource.
+type attributes struct {
+	Version       string          `json:"version"`
+	TemplateBody  string          `json:"template_body"`
+	Triggers      json.RawMessage `json:"triggers_replace"`
+	ScalingConfig []struct {
+		Min     *int `json:"min_size"`
+		Max     *int `json:"max_size"`
+		Desired *int `json:"desired_size"`
+	} `json:"scaling_config"`
+}
+
+// attributesOf leaves empty what is unknown, or is of another type on this kind of resource.
+func attributesOf(values any) (a attributes) {
+	if text, err := json.Marshal(values); err == nil {
+		_ = json.Unmarshal(text, &a)
+	}
+	return a
+}

@@ -1,0 +1,110 @@
+package rehearsal
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"time"
+
+	"github.com/drydock/drydock/internal/plan"
+)
+
+// Report is the outcome of a rehearsal, as --json gives it.
+type Report struct {
+	Passed  bool    `json:"passed"`
+	Error   string  `json:"error,omitempty"`
+	Seconds float64 `json:"seconds"`
+	// Steps are those that ended, in that order.
+	Steps []Step `json:"steps"`
+	// Checks say how much the steps prove.
+	Checks []Check `json:"checks"`
+	// Changes is what the second configuration changed, if there were two.
+	Changes plan.Summary `json:"changes,omitempty"`
+}
+
+// Step is one line of a rehearsal's progress.
+type Step struct {
+	Name    string  `json:"name"`
+	Passed  bool    `json:"passed"`
+	Seconds float64 `json:"seconds"`
+	Note    string  `json:"note,omitempty"`
+}
+
+// Check is one part of a platform, and how it was tried.
+type Check struct {
+	Name string   `json:"name"`
+	How  Fidelity `json:"how"`
+}
+
+// Fidelity says how near to AWS a check came.
+type Fidelity string
+
+// A check is made by the real program, by a stand-in, or not at all.
+const (
+	Real      Fidelity = "real"
+	Simulated Fidelity = "simulated"
+	Skipped   Fidelity = "skipped"
+)
+
+func seconds(took time.Duration) float64 { return took.Round(100 * time.Millisecond).Seconds() }
+
+func (r *Session) writeJSON(took time.Duration, failure error) error {
+	if r.JSON == nil {
+		return nil
+	}
+	r.record.Passed, r.record.Seconds, r.record.Checks = failure == nil, seconds(took), r.checks()
+	if failure != nil {
+		r.record.Error = failure.Error()
+	}
+	encoder := json.NewEncoder(r.JSON)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(r.record)
+}
+
+func (r *Session) checks() (checks []Check) {
+	add := func(how Fidelity, names ...string) {
+		for _, name := range names {
+			checks = append(checks, Check{name, how})
+		}
+	}
+	programs := filepath.Base(r.Stage.Engine) + " and the providers, applying the synthesized JSON"
+	if r.DeployOnly {
+		add(Skipped, "the cdktf CLI, reading back and the second plan")
+	} else {
+		programs = "the cdktf CLI, " + programs
+	}
+	if r.DeployOnly || r.Keep {
+		add(Skipped, "protection, the destroy and the search for leftovers")
+	}
+	add(Real, programs)
+	add(Simulated, "AWS, by moto and Drydock's gateway, which refuses to delete what is in use")
+	add(Skipped, "your own IAM permissions, quotas and capacity")
+	if r.platform.State.S3 != nil {
+		add(Real, "the S3 backend and its lock file, against moto")
+	}
+	if r.platform.Cluster != nil {
+		add(Real, "the API server, scheduler and controllers of Kubernetes "+r.kubernetesVersion+", standing in for "+r.platform.Cluster.Version,
+			"tokens from `aws eks get-token`, checked by their signature and against access entries and aws-auth")
+		add(Simulated, "nodes, which join if their user data, role, admission, CNI and network would let them",
+			"pods, also those of EKS add-ons, which turn Ready without running once they are placed")
+		add(Skipped, "admission webhooks, and whether your charts' images can be pulled")
+	}
+	if r.platform.RunsNomad() {
+		add(Real, "Nomad's agents, with TLS, gossip encryption and ACLs, configured by the user data and set up by the SSM document")
+	}
+	if r.platform.Lustre != nil {
+		add(Simulated, "Lustre and its links to S3, which hold no files; nothing is mounted")
+	}
+	if r.platform.HyperPod != nil {
+		add(Simulated, "HyperPod, whose nodes appear if its prerequisites are met, and run no script")
+	}
+	add(Simulated, r.standIns...)
+	for _, chart := range r.charts.Supplies() {
+		if chart.Rendered {
+			add(Real, "release "+chart.Release+", rendered from "+chart.Origin)
+		} else {
+			add(Skipped, "release "+chart.Release+": not rendered; give --charts DIR or --fetch-charts to install the real chart")
+		}
+	}
+	return checks
+}

@@ -1,0 +1,82 @@
+package simulator
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	core "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+)
+
+// addonLabel names the add-on on its workloads and pods.
+const addonLabel = "rehearsal.drydock.invalid/addon"
+
+func ofAddon(name string) metav1.ListOptions {
+	return metav1.ListOptions{LabelSelector: addonLabel + "=" + name}
+}
+
+// shape is what an add-on runs: a controller, an agent on every node, or both.
+type shape struct {
+	controller, agent string
+	replicas          int32
+	// section is the key in its values under which the controller is set, or empty for the top.
+	section string
+}
+
+// shapes holds the add-ons whose pods are known. Any other starts none.
+var shapes = map[string]shape{
+	"vpc-cni":                         {agent: "aws-node"},
+	"kube-proxy":                      {agent: "kube-proxy"},
+	"eks-pod-identity-agent":          {agent: "eks-pod-identity-agent"},
+	"eks-node-monitoring-agent":       {agent: "eks-node-monitoring-agent"},
+	"coredns":                         {controller: "coredns", replicas: 2},
+	"metrics-server":                  {controller: "metrics-server", replicas: 2},
+	"snapshot-controller":             {controller: "snapshot-controller", replicas: 2},
+	"external-dns":                    {controller: "external-dns", replicas: 1},
+	"aws-ebs-csi-driver":              {"ebs-csi-controller", "ebs-csi-node", 2, "controller"},
+	"aws-efs-csi-driver":              {"efs-csi-controller", "efs-csi-node", 2, "controller"},
+	"aws-fsx-csi-driver":              {"fsx-csi-controller", "fsx-csi-node", 2, "controller"},
+	"amazon-cloudwatch-observability": {"amazon-cloudwatch-observability-controller-manager", "cloudwatch-agent", 1, "manager"},
+}
+
+// placement is the part of an add-on's values that decides where its controller runs.
+type placement struct {
+	ReplicaCount *int32
+	Tolerations  []core.Toleration
+	NodeSelector map[string]string
+	Affinity     *core.Affinity
+	Resources    core.ResourceRequirements
+}
+
+func (sh shape) placement(values string) (p placement, err error) {
+	text, err := yaml.YAMLToJSON([]byte(values))
+	if sections := map[string]json.RawMessage{}; err == nil && sh.section != "" {
+		err = json.Unmarshal(text, &sections)
+		text = sections[sh.section]
+	}
+	if err == nil && text != nil {
+		err = json.Unmarshal(text, &p)
+	}
+	if err != nil {
+		return p, fmt.Errorf("its configuration values cannot be read: %w", err)
+	}
+	if p.Tolerations == nil {
+		p.Tolerations = []core.Toleration{{Key: "CriticalAddonsOnly", Operator: core.TolerationOpExists}}
+	}
+	p.ReplicaCount = cmp.Or(p.ReplicaCount, &sh.replicas)
+	return p, nil
+}
+
+// pods returns a workload's metadata, its selector and its pod.
+func (p placement) pods(addon, name, version string) (metav1.ObjectMeta, *metav1.LabelSelector, core.PodTemplateSpec) {
+	labels := map[string]string{addonLabel: addon, "k8s-app": name}
+	return metav1.ObjectMeta{Name: name, Labels: labels}, &metav1.LabelSelector{MatchLabels: labels}, core.PodTemplateSpec{
+		ObjectMeta: metav1.ObjectMeta{Labels: labels},
+		Spec: core.PodSpec{
+			Tolerations: p.Tolerations, NodeSelector: p.NodeSelector, Affinity: p.Affinity,
+			Containers: []core.Container{{Name: "main", Image: addon + ":" + version, Resources: p.Resources}},
+		},
+	}
+}

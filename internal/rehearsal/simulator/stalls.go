@@ -1,0 +1,85 @@
+package simulator
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	core "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Stall is a pod or a claim that cannot go on as things are.
+type Stall struct {
+	// Release is the Helm release that waits for it, or empty for a claim that belongs to none.
+	Release string
+	Claim   bool
+	Reason  string
+}
+
+// Stalls lists what a release that is being installed, or whoever made a claim, may be waiting for.
+func (s *Simulator) Stalls(ctx context.Context) (stalls []Stall, _ error) {
+	waiting, err := s.releases(ctx, "pending-install,pending-upgrade")
+	if err != nil {
+		return nil, err
+	}
+	pods, err := s.Kubernetes.CoreV1().Pods(metav1.NamespaceAll).List(ctx, metav1.ListOptions{FieldSelector: "spec.nodeName="})
+	if err != nil {
+		return nil, err
+	}
+	for _, pod := range pods.Items {
+		reason := unschedulable(pod)
+		if release := s.releaseOf(ctx, pod); reason != "" && slices.Contains(waiting, release) {
+			if grown, err := s.scaleUp(ctx); grown || err != nil {
+				return nil, err
+			}
+			mounts := slices.ContainsFunc(pod.Spec.Volumes, func(v core.Volume) bool { return v.PersistentVolumeClaim != nil })
+			stalls = append(stalls, Stall{release, mounts, fmt.Sprintf("release %s waits for the pod %s/%s, which has nowhere to run: %s", release, pod.Namespace, pod.Name, reason)})
+		}
+	}
+	claims, err := s.Kubernetes.CoreV1().PersistentVolumeClaims(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, err
+	}
+	for _, claim := range claims.Items {
+		release := claim.Annotations[releaseAnnotation]
+		if claim.Status.Phase == core.ClaimPending && (release == "" || slices.Contains(waiting, release)) {
+			stalls = append(stalls, Stall{release, true, fmt.Sprintf("the claim %s/%s stays Pending: no volume matches it, and nothing provisions one for its class %q",
+				claim.Namespace, claim.Name, *cmp.Or(claim.Spec.StorageClassName, new("")))})
+		}
+	}
+	return stalls, nil
+}
+
+// unschedulable returns the scheduler's reason for not placing a pod, or "".
+func unschedulable(pod core.Pod) string {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == core.PodScheduled && condition.Status == core.ConditionFalse && condition.Reason != core.PodReasonSchedulingGated {
+			return cmp.Or(condition.Message, condition.Reason)
+		}
+	}
+	return ""
+}
+
+// releaseOf returns the release of a pod or of its owner. A ReplicaSet has the annotations of its Deployment.
+func (s *Simulator) releaseOf(ctx context.Context, pod core.Pod) string {
+	var (
+		marked metav1.Object = &pod
+		err    error
+	)
+	if owner := metav1.GetControllerOf(&pod); owner != nil {
+		switch apps := s.Kubernetes.AppsV1(); owner.Kind {
+		case "ReplicaSet":
+			marked, err = apps.ReplicaSets(pod.Namespace).Get(ctx, owner.Name, metav1.GetOptions{})
+		case "StatefulSet":
+			marked, err = apps.StatefulSets(pod.Namespace).Get(ctx, owner.Name, metav1.GetOptions{})
+		case "DaemonSet":
+			marked, err = apps.DaemonSets(pod.Namespace).Get(ctx, owner.Name, metav1.GetOptions{})
+		}
+	}
+	if err != nil { // the owner has just gone
+		return ""
+	}
+	return marked.GetAnnotations()[releaseAnnotation]
+}
