@@ -38,7 +38,7 @@ func fieldComments(t *testing.T) map[string]string {
 	comments := map[string]string{}
 	files, err := filepath.Glob("con[fs]*/*.go")
 	synth.Must(t, err)
-	for _, file := range files {
+	for _, file := range append(files, "preflight/waiver.go") {
 		source, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ParseComments)
 		synth.Must(t, err)
 		for node := range ast.Preorder(source) {

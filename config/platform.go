@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/preflight"
 )
 
 // Platform is a drydock.yaml.
@@ -31,6 +32,8 @@ type Platform struct {
 	ImageMirror string `yaml:"imageMirror"`
 	// Imports is the file of an adopted cluster's resources, which `drydock adopt` writes. Default: Drydock creates the cluster.
 	Imports string `yaml:"imports"`
+	// Waivers accept findings of preflight, each with its reason.
+	Waivers []preflight.Waiver `yaml:"waivers"`
 
 	Network    Network                                       `yaml:"network"`
 	Cluster    *constructs.EksClusterOptions                 `yaml:"cluster"`

@@ -19,6 +19,9 @@ func (p *Platform) Validate() fault.List {
 		check.Bucket.Require(&faults, fault.At("state", "s3", "bucket"), s3.Bucket)
 		check.Region.Check(&faults, fault.At("state", "s3", "region"), s3.Region)
 	}
+	for i, waiver := range p.Waivers {
+		faults.Nest(fault.At("waivers", fault.Index(i)), waiver.Validate())
+	}
 	p.checkStacks(&faults)
 	faults.Nest(fault.At("network"), p.Network.validate(p.Region))
 	p.checkCluster(&faults)

@@ -16,10 +16,11 @@ func toolsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tools",
 		Short: "Install and run the pinned tools",
-		Long: "The tools come in three sets, deploy, rehearse and lint. Each is installed on first use\n" +
-			"into .tools in the working directory, or into DRYDOCK_TOOLS.",
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Long: "The tools come in sets: deploy, rehearse and nomad, and for Drydock's own tests lint, scan and compat.\n" +
+			"Each is installed on first use into .tools in the working directory, or into DRYDOCK_TOOLS.",
+		Example: "  drydock tools install deploy\n  drydock tools run deploy -- cdktf deploy '*'",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(&cobra.Command{
 		Use:   "install [SET...]",

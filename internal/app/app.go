@@ -42,7 +42,7 @@ func Run(stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	_, err = Synth(platform, Places{OutDir: cmp.Or(os.Getenv("CDKTF_OUTDIR"), "cdktf.out")})
+	_, err = Synth(platform, Places{OutDir: cmp.Or(os.Getenv("CDKTF_OUTDIR"), "cdktf.out"), Warnings: stderr})
 	return err
 }
 

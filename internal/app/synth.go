@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,6 +19,8 @@ import (
 // Places are where a synthesis and its stacks write. An empty one is beside the configuration.
 type Places struct {
 	OutDir, StateDir, KubeconfigDir, ChartsDir string
+	// Warnings gets preflight's. Default: standard error.
+	Warnings io.Writer
 }
 
 // Stack is a synthesized stack.
@@ -31,8 +34,17 @@ type Stack struct {
 }
 
 // Synth writes the platform's stacks and returns them in deploy order. If it
-// fails, earlier output is as it was.
+// fails, as it does for an error of preflight, earlier output is as it was.
 func Synth(p *config.Platform, places Places) ([]Stack, error) {
+	return synthIf(p, places, func(dir string) error { return enforcePreflight(dir, p, cmp.Or[io.Writer](places.Warnings, os.Stderr)) })
+}
+
+// SynthUnchecked is Synth without preflight, for a caller that reads the output and deploys nothing.
+func SynthUnchecked(p *config.Platform, places Places) ([]Stack, error) {
+	return synthIf(p, places, func(string) error { return nil })
+}
+
+func synthIf(p *config.Platform, places Places, accept func(dir string) error) ([]Stack, error) {
 	outDir, err := resolve(cmp.Or(places.OutDir, filepath.Join(p.Dir, "cdktf.out")))
 	if err != nil {
 		return nil, err
@@ -55,6 +67,9 @@ func Synth(p *config.Platform, places Places) ([]Stack, error) {
 	defer os.RemoveAll(staging)
 	synthesized, err := synthInto(staging, p, stacks.Places{StateDir: stateDir, KubeconfigDir: kubeconfigDir, ChartsDir: chartsDir})
 	if err != nil {
+		return nil, err
+	}
+	if err := accept(staging); err != nil {
 		return nil, err
 	}
 	for i := range synthesized {

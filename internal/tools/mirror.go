@@ -40,6 +40,9 @@ func linkTree(from, to string) error {
 	})
 }
 
+// Mirror returns the value of TF_CLI_CONFIG_FILE that makes the engines take a set's providers.
+func (t *Toolbox) Mirror(set Set) string { return filepath.Join(t.root, string(set), cliConfigFile) }
+
 // Provider returns the binary of one of the mirror's providers, such as "aws".
 func (t *Toolbox) Provider(name string) (string, error) {
 	dir := filepath.Join(t.root, string(Deploy), pluginsDir, terraformRegistry, "hashicorp", name)

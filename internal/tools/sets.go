@@ -14,10 +14,13 @@ const (
 	Rehearse Set = "rehearse"
 	Nomad    Set = "nomad"
 	Lint     Set = "lint"
+	// Scan and Compat serve only Drydock's own tests.
+	Scan   Set = "scan"
+	Compat Set = "compat"
 )
 
 // Sets lists every set.
-func Sets() []Set { return []Set{Deploy, Rehearse, Nomad, Lint} }
+func Sets() []Set { return []Set{Deploy, Rehearse, Nomad, Lint, Scan, Compat} }
 
 // ParseSets reads the names of sets.
 func ParseSets(names []string) ([]Set, error) {
@@ -25,7 +28,7 @@ func ParseSets(names []string) ([]Set, error) {
 	for i, name := range names {
 		sets[i] = Set(name)
 		if _, known := recipes[sets[i]]; !known {
-			return nil, fmt.Errorf("there is no tool set %q; choose from %s, %s, %s and %s", name, Deploy, Rehearse, Nomad, Lint)
+			return nil, fmt.Errorf("there is no tool set %q; choose from %v", name, Sets())
 		}
 	}
 	return sets, nil
@@ -84,6 +87,23 @@ var recipes = map[Set]recipe{
 		conda:       []string{"golangci-lint=2.12.2", "shellcheck=0.11.0", "cfn-lint=1.47.1", "python=3.12", "jq=1.8.2"},
 		programs:    []string{"bin/golangci-lint", "bin/shellcheck", "bin/jq"},
 		pythonMains: map[string]string{"cfn-lint": "cfnlint.runner"},
+	},
+	Scan: {
+		conda:    []string{"trivy=0.70.0", "checkov=3.2.489"},
+		programs: []string{"bin/trivy", "bin/checkov"},
+	},
+	// The providers of the archived prebuilt bindings, and the maintained fork of the CLI.
+	Compat: {
+		conda: []string{
+			"nodejs=22",
+			"terraform-provider-aws=6.25.0",
+			"terraform-provider-kubernetes=2.38.0",
+			"terraform-provider-helm=3.1.1",
+			"terraform-provider-local=2.9.0",
+		},
+		npm:      []string{"cdktn-cli@0.24.0"},
+		programs: []string{"npm/node_modules/.bin/cdktn"},
+		mirror:   true,
 	},
 }
 

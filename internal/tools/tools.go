@@ -93,7 +93,7 @@ func (t *Toolbox) EnvFrom(base []string) []string {
 	ours := []string{"PATH=" + t.searchPath(path), "CHECKPOINT_DISABLE=1", "DISABLE_VERSION_CHECK=true"}
 	if slices.Contains(t.sets, Deploy) {
 		ours = append(ours,
-			"TF_CLI_CONFIG_FILE="+filepath.Join(t.root, string(Deploy), cliConfigFile),
+			"TF_CLI_CONFIG_FILE="+t.Mirror(Deploy),
 			// A mirror needs no cache in the home folder, and cdktf would ask the registry for a lock.
 			"CDKTF_DISABLE_PLUGIN_CACHE_ENV=true",
 			"CDKTF_SKIP_PROVIDER_LOCK=true",

@@ -1,0 +1,100 @@
+package tfmodel
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// unknown is a value that only an apply can know: a block's computed attribute, or an opaque expression.
+type unknown struct {
+	block     *Block
+	stack     *Stack
+	attribute string
+	opaque    bool
+}
+
+// A marker stands for an unknown inside a text. It is made of private-use
+// characters, so that it survives being parsed as JSON, YAML or TOML.
+const markerStart, markerEnd = "\uE000", "\uE001"
+
+var marker = regexp.MustCompile(markerStart + `(\d{1,9})` + markerEnd)
+
+// unknownOf gives equal unknowns equal texts, so that two references to one thing compare equal.
+func (m *Model) unknownOf(u unknown) Value {
+	if _, seen := m.interned[u]; !seen {
+		m.interned[u] = m.text(markerStart + strconv.Itoa(len(m.unknowns)) + markerEnd)
+		m.unknowns = append(m.unknowns, u)
+	}
+	return m.interned[u]
+}
+
+func (m *Model) marked(text string) unknown {
+	number, _ := strconv.Atoi(strings.Trim(text, markerStart+markerEnd)) // the pattern admits only digits
+	if number >= len(m.unknowns) {
+		return unknown{opaque: true}
+	}
+	return m.unknowns[number]
+}
+
+func (v Value) unknowns() []unknown {
+	var found []unknown
+	if strings.Contains(v.scalar, markerStart) {
+		for _, text := range marker.FindAllString(v.scalar, -1) {
+			found = append(found, v.model.marked(text))
+		}
+	}
+	return found
+}
+
+// Known reports whether the value is a text, number or truth with no part left to the apply.
+func (v Value) Known() bool {
+	return (v.kind == text || v.kind == literal) && !strings.Contains(v.scalar, markerStart)
+}
+
+// Unknown reports whether nothing of the value is known, not even its shape.
+func (v Value) Unknown() bool {
+	return strings.HasPrefix(v.scalar, markerStart) && marker.FindString(v.scalar) == v.scalar
+}
+
+// Opaque reports whether the value could be anything, even a resource of this output.
+func (v Value) Opaque() bool {
+	return slices.ContainsFunc(v.unknowns(), func(u unknown) bool { return u.opaque || !u.block.managed }) && v.Unknown()
+}
+
+// Hides reports whether some part of a text could be anything.
+func (v Value) Hides() bool {
+	return slices.ContainsFunc(v.unknowns(), func(u unknown) bool { return u.opaque })
+}
+
+// Ref returns the block whose computed attribute the whole value is, and that attribute.
+func (v Value) Ref() (*Block, string) {
+	if !v.Unknown() || v.Hides() {
+		return nil, ""
+	}
+	u := v.model.marked(v.scalar)
+	return u.block, u.attribute
+}
+
+// Mentions returns the blocks whose computed attributes appear in a text.
+func (v Value) Mentions() []*Block {
+	var blocks []*Block
+	for _, u := range v.unknowns() {
+		if !u.opaque && !slices.Contains(blocks, u.block) {
+			blocks = append(blocks, u.block)
+		}
+	}
+	return blocks
+}
+
+// String writes a scalar for people.
+func (v Value) String() string {
+	return marker.ReplaceAllStringFunc(v.scalar, func(text string) string {
+		u := v.model.marked(text)
+		if u.block == nil {
+			return "${" + u.attribute + "}"
+		}
+		return "${" + u.block.Address() + "." + u.attribute + "}"
+	})
+}

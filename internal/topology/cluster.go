@@ -1,0 +1,106 @@
+package topology
+
+import (
+	"slices"
+	"strings"
+)
+
+const clusterType = "aws_eks_cluster"
+
+// Cluster is an EKS cluster of this output.
+type Cluster struct {
+	*block
+	// ControlPlane is its network interfaces.
+	ControlPlane Place
+	Fleets       []*Fleet
+	Releases     []*Release
+}
+
+func readCluster(b *block) *Cluster {
+	vpc := b.Get("vpc_config")
+	c := &Cluster{block: b, ControlPlane: PlaceOf(b, vpc.Get("subnet_ids"), vpc.Get("security_group_ids"))}
+	c.ControlPlane.Groups = append(c.ControlPlane.Groups, b)
+	return c
+}
+
+// Block returns the aws_eks_cluster.
+func (c *Cluster) Block() *block { return c.block }
+
+func (p *Platform) cluster(b *block) *Cluster {
+	if i := slices.IndexFunc(p.Clusters, func(c *Cluster) bool { return c.block == b }); i >= 0 {
+		return p.Clusters[i]
+	}
+	return nil
+}
+
+// ClusterOf returns the cluster that an EKS, Kubernetes or Helm resource is in, or nil if it is not in this output.
+func (p *Platform) ClusterOf(b *block) *Cluster {
+	if IsKubernetes(b) {
+		return p.cluster(b.Link(Connection(b.Provider()).Get("host"), clusterType))
+	}
+	return p.cluster(b.Link(b.Get("cluster_name"), clusterType))
+}
+
+// IsKubernetes reports whether a resource is made through the Kubernetes API.
+func IsKubernetes(b *block) bool {
+	return strings.HasPrefix(b.Type, "kubernetes_") || b.Type == "helm_release"
+}
+
+// Settings is how a provider reaches a cluster.
+type Settings interface {
+	Get(name string, path ...string) value
+}
+
+type helmSettings struct{ provider *block }
+
+func (h helmSettings) Get(name string, path ...string) value {
+	return h.provider.Get("kubernetes", name).Get(path...)
+}
+
+// Connection returns a Kubernetes or Helm provider's settings, which Helm nests.
+func Connection(provider *block) Settings {
+	if provider != nil && strings.HasPrefix(provider.Name, "helm") {
+		return helmSettings{provider}
+	}
+	return provider
+}
+
+// Objects returns the Kubernetes and Helm resources in a cluster.
+func (p *Platform) Objects(c *Cluster) []*block {
+	var objects []*block
+	for _, stack := range p.Stacks {
+		objects = append(objects, Where(stack.Resources(), func(b *block) bool { return IsKubernetes(b) && p.ClusterOf(b) == c })...)
+	}
+	return objects
+}
+
+// Addons returns the cluster's EKS add-ons, and whether there can be no more.
+func (c *Cluster) Addons() (addons []*block, complete bool) {
+	addons, complete = c.Attached("aws_eks_addon", "cluster_name")
+	return addons, complete && !slices.ContainsFunc(addons, func(a *block) bool { return !a.Get("addon_name").Known() })
+}
+
+// Addon returns the add-on of a name, if there is one.
+func (c *Cluster) Addon(name string) (*block, Verdict) {
+	addons, complete := c.Addons()
+	if i := slices.IndexFunc(addons, func(a *block) bool { return a.Get("addon_name").Is(name) }); i >= 0 {
+		return addons[i], Yes
+	}
+	return nil, unless(complete)
+}
+
+// Release returns the cluster's first release of a chart, or nil.
+func (c *Cluster) Release(chart string) *Release {
+	if i := slices.IndexFunc(c.Releases, func(r *Release) bool { return r.Chart == chart }); i >= 0 {
+		return c.Releases[i]
+	}
+	return nil
+}
+
+// KnowsItsNodes reports whether Fleets is all that pods can run on.
+func (p *Platform) KnowsItsNodes(c *Cluster) bool {
+	fargate, complete := c.Attached("aws_eks_fargate_profile", "cluster_name")
+	stray := slices.ContainsFunc(p.Fleets, func(f *Fleet) bool { return f.Cluster == nil && (f.Kind != Machines || f.UserData.Hides()) })
+	return complete && len(fargate) == 0 && !stray && c.Get("compute_config").Absent() && c.Get("remote_network_config").Absent() &&
+		c.Release("karpenter") == nil && len(p.Of("aws_instance", "aws_cloudcontrolapi_resource", "awscc_sagemaker_cluster")) == 0
+}

@@ -1,0 +1,208 @@
+package preflight
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/drydock/drydock/internal/tfmodel"
+	"github.com/drydock/drydock/internal/topology"
+)
+
+const accessEntryType = "aws_eks_access_entry"
+
+var admissionRules = []Rule{
+	{
+		ID: "node-role-not-admitted", Summary: "A self-managed group's role has no access entry and no aws-auth row.", check: checkAdmitted,
+		Consequence: "The instances run and are billed, but never join.",
+		Remedy:      "Give the role an access entry of type EC2_LINUX.",
+	},
+	{
+		ID: "duplicate-access-entry", Summary: "A principal would get two access entries.", check: checkDuplicateEntries,
+		Consequence: "The second fails with 409 ResourceInUseException.",
+		Remedy:      "Keep one entry, and associate several policies with it. EKS makes a managed group's entry itself.",
+	},
+	{
+		ID: "aws-auth-drops-role", Summary: "Terraform owns aws-auth and leaves a managed group's role out.", check: checkAwsAuthRows,
+		Consequence: "EKS adds the row and the next apply removes it, so the group turns DEGRADED.",
+		Remedy:      "List every node role in mapRoles, or use access entries alone.",
+	},
+	{
+		ID: "deployer-entry-unpinned", Severity: Warning, Summary: "An access entry follows whoever runs Terraform.", check: checkDeployerEntry,
+		Consequence: "A colleague's deploy replaces the entry and locks the first deployer out.",
+		Remedy:      "Name a fixed role, or ignore changes to principal_arn.",
+	},
+	{
+		ID: "static-token", Summary: "A Kubernetes or Helm provider holds an EKS token.", check: checkStaticTokens,
+		Consequence: "The token lasts 15 minutes, so a longer apply fails with Unauthorized.",
+		Remedy:      "Authenticate by exec, with `aws eks get-token`.",
+	},
+	{
+		ID: "role-lacks-rights", Summary: "The role of a cluster, its nodes or its CNI lacks a policy that it needs.", check: checkMachineRights,
+		Consequence: "The nodes never turn Ready, or EKS refuses the role.",
+		Remedy:      "Attach the policy that the finding names.",
+	},
+}
+
+var (
+	clusterRight = topology.Right{Action: "ec2:DescribeInstances", Policies: []string{"AmazonEKSClusterPolicy"}}
+	workerRight  = topology.Right{Action: "eks:DescribeCluster", Policies: []string{"AmazonEKSWorkerNodePolicy", "AmazonEKSWorkerNodeMinimalPolicy"}}
+	pullRight    = topology.Right{Action: "ecr:BatchGetImage", Policies: []string{"AmazonEC2ContainerRegistryPullOnly", "AmazonEC2ContainerRegistryReadOnly"}}
+	cniRight     = topology.Right{Action: "ec2:AssignPrivateIpAddresses", Policies: []string{"AmazonEKS_CNI_Policy"}}
+)
+
+// isRole reports whether an ARN is that of a fleet's role.
+func isRole(f *fleet, arn value) topology.Verdict {
+	role, _ := arn.Ref()
+	switch {
+	case f.Role != nil && role == f.Role, arn.Text() != "" && arn.Text() == f.RoleArn.Text():
+		return topology.Yes
+	case f.RoleArn.Known() && strings.HasSuffix(arn.Text(), "/"+f.RoleArn.Text()):
+		return topology.Yes
+	case f.Role != nil && (role != nil && role.Type == f.Role.Type || arn.Known() && !f.Role.Imported):
+		return topology.No
+	}
+	return topology.Maybe
+}
+
+func awsAuthMaps(p *platform, c *cluster) []*block {
+	return topology.Where(p.Of("kubernetes_config_map_v1", "kubernetes_config_map", "kubernetes_config_map_v1_data"), func(b *block) bool {
+		return b.Get("metadata", "name").Is("aws-auth") && (p.ClusterOf(b) == c || p.ClusterOf(b) == nil)
+	})
+}
+
+func hasRow(f *fleet, awsAuth *block) topology.Verdict {
+	verdict := topology.No
+	for _, row := range awsAuth.Get("data", "mapRoles").Document().Items() {
+		verdict = max(verdict, isRole(f, row.Get("rolearn")))
+	}
+	return verdict
+}
+
+// admitted reports whether a fleet's role may join as a node, and returns the resources that surely admit it.
+func admitted(p *platform, f *fleet) (topology.Verdict, []*block) {
+	c := f.Cluster
+	entries, complete := c.Attached(accessEntryType, "cluster_name")
+	verdict := max(topology.Sure(slices.ContainsFunc(c.Fleets, func(other *fleet) bool {
+		return other.Kind == topology.Managed && isRole(f, other.RoleArn) == topology.Yes
+	})), min(topology.Sure(!complete || f.RoleArn.Absent() || len(p.Of("kubernetes_manifest", "kubectl_manifest")) > 0), topology.Maybe))
+	var by []*block
+	count := func(b *block, admits topology.Verdict) {
+		if verdict = max(verdict, admits); admits == topology.Yes {
+			by = append(by, b)
+		}
+	}
+	for _, entry := range entries {
+		if kind := entry.Get("type"); !kind.Absent() && !kind.Is("STANDARD") {
+			count(entry, isRole(f, entry.Get("principal_arn")))
+		}
+	}
+	if !c.Get("access_config", "authentication_mode").Is("API") {
+		for _, awsAuth := range awsAuthMaps(p, c) {
+			count(awsAuth, hasRow(f, awsAuth))
+		}
+	}
+	return verdict, by
+}
+
+func checkAdmitted(p *platform, report reporter) {
+	for _, f := range p.Nodes() {
+		if f.Kind != topology.SelfManaged {
+			continue
+		}
+		if f.Template != nil && f.Template.Get("iam_instance_profile").Absent() {
+			report(f.Block(), "its launch template gives the nodes no role at all")
+		} else if verdict, _ := admitted(p, f); verdict == topology.No {
+			report(f.Block(), "nothing admits its role to %s as a node", f.Cluster)
+		}
+	}
+}
+
+func checkDuplicateEntries(p *platform, report reporter) {
+	type principal struct{ region, cluster, arn string }
+	first := map[principal]*block{}
+	for _, entry := range p.Of(accessEntryType) {
+		arn, c := entry.Get("principal_arn"), p.ClusterOf(entry)
+		key := principal{entry.Region().Text(), entry.Get("cluster_name").Text(), arn.Text()}
+		if earlier := first[key]; earlier != nil {
+			report(entry, "%s already has the entry %s", arn, earlier)
+			continue
+		}
+		first[key] = entry
+		if c == nil {
+			continue
+		}
+		for _, f := range c.Fleets {
+			// An entry that is there first is used; one that comes later collides with EKS's own.
+			if f.Kind == topology.Managed && isRole(f, arn) == topology.Yes && !f.Waits(entry) {
+				report(entry, "EKS makes an entry for this role when it creates %s", f)
+			}
+		}
+		if isCaller(arn) && c.Get("access_config", "bootstrap_cluster_creator_admin_permissions").Is("true") {
+			report(entry, "EKS makes an entry for the creator, since bootstrap_cluster_creator_admin_permissions is on")
+		}
+	}
+}
+
+func checkAwsAuthRows(p *platform, report reporter) {
+	for _, c := range p.Clusters {
+		if c.Get("access_config", "authentication_mode").Is("API") {
+			continue
+		}
+		for _, awsAuth := range awsAuthMaps(p, c) {
+			for _, f := range c.Fleets {
+				if f.Kind == topology.Managed && p.ClusterOf(awsAuth) == c && !awsAuth.Ignores("data") && hasRow(f, awsAuth) == topology.No {
+					report(awsAuth, "mapRoles has no row for the role of %s", f)
+				}
+			}
+		}
+	}
+}
+
+func isCaller(arn value) bool {
+	source, _ := arn.Ref()
+	if source != nil && source.Type == "data.aws_iam_session_context" {
+		source, _ = source.Get("arn").Ref()
+	}
+	return source != nil && source.Type == "data.aws_caller_identity"
+}
+
+func checkDeployerEntry(p *platform, report reporter) {
+	for _, entry := range p.Of(accessEntryType) {
+		pinned := entry.Ignores("principal_arn") || slices.ContainsFunc(entry.Uses(), func(b *block) bool { return b.Ignores("input") })
+		if isCaller(entry.Get("principal_arn")) && !pinned {
+			report(entry, "its principal is the caller, read anew at each plan")
+		}
+	}
+}
+
+func checkStaticTokens(p *platform, report reporter) {
+	for _, provider := range p.Of(tfmodel.Provider) {
+		if source, _ := topology.Connection(provider).Get("token").Ref(); source != nil && source.Type == "data.aws_eks_cluster_auth" {
+			report(provider, "its token comes from %s", source)
+		}
+	}
+}
+
+func checkMachineRights(p *platform, report reporter) {
+	check := func(role *block, rights ...topology.Right) {
+		for _, right := range rights {
+			if may, _ := topology.May(role, right); may == topology.No {
+				report(role, "it lacks %s", right.Policies[0])
+			}
+		}
+	}
+	for _, c := range p.Clusters {
+		check(c.Link(c.Get("role_arn"), "aws_iam_role"), clusterRight)
+		cni, exists := c.Addon("vpc-cni")
+		own := topology.Where(bindingsIn(p, c), func(b binding) bool { return b.at == cni || b.account.Is("aws-node") })
+		for _, b := range own {
+			check(b.role, cniRight)
+		}
+		for _, f := range topology.Where(c.Fleets, func(f *fleet) bool { return f.Kind != topology.HyperPod }) {
+			check(f.Role, workerRight, pullRight)
+			if exists == topology.Yes && len(own) == 0 && !c.Get("kubernetes_network_config", "ip_family").Is("ipv6") {
+				check(f.Role, cniRight)
+			}
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package preflight
+
+import (
+	"strings"
+
+	"github.com/drydock/drydock/internal/topology"
+)
+
+const roleAnnotation = "eks.amazonaws.com/role-arn"
+
+// binding gives a service account a role.
+type binding struct {
+	at *block
+	// role is nil if it is not in this output.
+	role *block
+	// namespace and account are absent where an add-on implies them.
+	namespace, account value
+	irsa               bool
+}
+
+// bindingsIn returns a cluster's bindings, by Pod Identity and by IRSA.
+func bindingsIn(p *platform, c *cluster) []binding {
+	var bindings []binding
+	add := func(at *block, arn, namespace, account value, irsa bool) {
+		if !arn.Absent() {
+			bindings = append(bindings, binding{at, at.Link(arn, "aws_iam_role"), namespace, account, irsa})
+		}
+	}
+	associations, _ := c.Attached("aws_eks_pod_identity_association", "cluster_name")
+	for _, b := range associations {
+		add(b, b.Get("role_arn"), b.Get("namespace"), b.Get("service_account"), false)
+	}
+	addons, _ := c.Addons()
+	for _, b := range addons {
+		add(b, b.Get("service_account_role_arn"), value{}, value{}, true)
+		for _, inline := range b.Get("pod_identity_association").Items() {
+			add(b, inline.Get("role_arn"), value{}, inline.Get("service_account"), false)
+		}
+	}
+	for _, b := range p.Of("kubernetes_service_account_v1", "kubernetes_service_account") {
+		if metadata := b.Get("metadata"); p.ClusterOf(b) == c {
+			add(b, metadata.Get("annotations", roleAnnotation), metadata.Get("namespace"), metadata.Get("name"), true)
+		}
+	}
+	for _, s := range installedIn(c) {
+		if s.accountKey != "" {
+			add(s.at, s.value(s.accountKey, "annotations", roleAnnotation), s.release.Namespace(), s.accountName(), true)
+		}
+	}
+	return bindings
+}
+
+// is reports whether the binding is that of a service account.
+func (b binding) is(namespace, account value) topology.Verdict {
+	return min(same(b.namespace, namespace), same(b.account, account))
+}
+
+func same(a, b value) topology.Verdict {
+	if a.Known() && b.Known() {
+		return topology.Sure(a.Text() == b.Text())
+	}
+	return topology.Maybe
+}
+
+// accountName returns the service account that a chart's pods will use: the one set, or the name that the chart derives.
+func (i installed) accountName() value {
+	if name := i.value(i.accountKey, "name").Or(i.value("fullnameOverride")); !name.Absent() {
+		return name
+	}
+	release, suffix := i.at.Get("name"), i.name
+	if i.name == autoscaler {
+		suffix = "aws-" + autoscaler
+	}
+	if !i.value("nameOverride").Absent() {
+		return value{}
+	}
+	if strings.Contains(release.Text(), suffix) {
+		return release
+	}
+	return release.WithText(release.Text() + "-" + suffix)
+}
+
+// hidesMetadata reports whether pods on every node that a controller could run on are cut off from the instance metadata.
+func hidesMetadata(c *cluster) bool {
+	return every(systemFleets(c), func(f *fleet) bool {
+		options := f.Template.Get("metadata_options")
+		return f.Kind == topology.HyperPod || options.Get("http_put_response_hop_limit").Is("1") && options.Get("http_tokens").Is("required")
+	})
+}

@@ -1,0 +1,133 @@
+package preflight
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/drydock/drydock/internal/topology"
+)
+
+var workloadIdentityRules = []Rule{
+	{
+		ID: "role-trust", Summary: "A role does not trust the service or the service account that is to use it.", check: checkTrust,
+		Consequence: "AWS refuses the role, or its pods get AccessDenied and their volumes or balancers stay pending.",
+		Remedy:      "Trust what the finding names. Pod Identity needs pods.eks.amazonaws.com, with sts:AssumeRole and sts:TagSession.",
+	},
+	{
+		ID: "controller-without-role", Summary: "A controller's service account has no role, and its pods cannot use the node's.", check: checkControllerRoles,
+		Consequence: "Its calls to AWS fail with 403 or find no credentials, so volumes or balancers stay pending.",
+		Remedy:      "Bind a role to exactly that namespace and service account, by Pod Identity or IRSA.",
+	},
+	{
+		ID: "controller-without-region", Summary: "A controller is not told its region or VPC, and cannot ask the instance metadata.", check: checkControllerPlace,
+		Consequence: "Its pods crash in a loop.",
+		Remedy:      "Set the value in the chart. Raising the hop limit would give every pod the node's role.",
+	},
+	{
+		ID: "pod-identity-agent-missing", Summary: "A cluster uses Pod Identity without its agent.", check: checkIdentityAgent,
+		Consequence: "Pods get no credentials.",
+		Remedy:      "Add the add-on eks-pod-identity-agent.",
+	},
+}
+
+func checkTrust(p *platform, report reporter) {
+	trusts := func(role *block, service, action string, user *block) []value {
+		verdict, statements := topology.Trusting(role, service, action)
+		if verdict == topology.No {
+			report(role, "it does not trust %s.amazonaws.com with %s, which %s needs", service, action, user)
+		}
+		return statements
+	}
+	for _, f := range p.Fleets {
+		service := "ec2"
+		if f.Kind == topology.HyperPod {
+			service = "sagemaker"
+		}
+		trusts(f.Role, service, "sts:AssumeRole", f.Block())
+	}
+	for _, c := range p.Clusters {
+		trusts(c.Link(c.Get("role_arn"), "aws_iam_role"), "eks", "sts:AssumeRole", c.Block())
+		for _, b := range topology.Where(bindingsIn(p, c), func(b binding) bool { return b.role != nil }) {
+			if b.irsa {
+				checkWebTrust(b, report)
+				continue
+			}
+			statements := trusts(b.role, "pods.eks", "sts:AssumeRole", b.at)
+			if len(statements) > 0 {
+				trusts(b.role, "pods.eks", "sts:TagSession", b.at)
+			}
+			if every(statements, func(s value) bool {
+				return min(topology.Demands(s, "/kubernetes-namespace", b.namespace), topology.Demands(s, "/kubernetes-service-account", b.account)) == topology.No
+			}) {
+				report(b.role, "its conditions refuse the service account %s, which %s binds it to", b.account, b.at)
+			}
+		}
+	}
+}
+
+func checkWebTrust(b binding, report reporter) {
+	statements := topology.Where(topology.Allowing(b.role.Get("assume_role_policy")), func(s value) bool {
+		return topology.Covers(s, "sts:AssumeRoleWithWebIdentity") != topology.No
+	})
+	if len(statements) == 0 {
+		report(b.role, "it trusts no OIDC provider with sts:AssumeRoleWithWebIdentity, which %s needs", b.at)
+	} else if b.namespace.Known() && b.account.Known() {
+		subject := b.account.WithText("system:serviceaccount:" + b.namespace.Text() + ":" + b.account.Text())
+		if every(statements, func(s value) bool { return topology.Demands(s, ":sub", subject) == topology.No }) {
+			report(b.role, "its conditions refuse %s, which %s binds it to", subject, b.at)
+		}
+	}
+}
+
+func checkControllerRoles(p *platform, report reporter) {
+	eachInstalled(p, func(c *cluster, s installed) {
+		_, complete := c.Attached("aws_eks_pod_identity_association", "cluster_name")
+		if s.account == "" || !complete || !hidesMetadata(c) {
+			return
+		}
+		namespace, account := value{}, s.at.Get("addon_name").WithText(s.account)
+		if s.release != nil {
+			if namespace, account = s.release.Namespace(), s.accountName(); s.value("hostNetwork").Is("true") || s.value(s.accountKey, "create").Is("false") {
+				return
+			}
+		} else if settings := s.at.Get("configuration_values"); settings.Hides() || strings.Contains(settings.Text(), roleAnnotation) {
+			return
+		}
+		bindings := topology.Where(bindingsIn(p, c), func(b binding) bool { return b.at == s.at || b.at.Type != "aws_eks_addon" })
+		if slices.ContainsFunc(bindings, func(b binding) bool { return b.is(namespace, account) != topology.No }) {
+			return
+		}
+		var others []string
+		for _, b := range bindings {
+			others = append(others, b.account.String())
+		}
+		if len(others) > 0 {
+			report(s.at, "%s runs as %s, but only %s has a role", s.name, account, strings.Join(others, ", "))
+		} else {
+			report(s.at, "%s runs as %s, which has no role", s.name, account)
+		}
+	})
+}
+
+func checkControllerPlace(p *platform, report reporter) {
+	eachInstalled(p, func(c *cluster, s installed) {
+		if len(s.placeKeys) == 0 || !hidesMetadata(c) || s.value("hostNetwork").Is("true") {
+			return
+		}
+		for _, key := range s.placeKeys {
+			if s.value(key).Absent() && (key != "vpcId" || s.value("vpcTags").Absent()) {
+				report(s.at, "the nodes' hop limit is 1, and %s is not set", key)
+			}
+		}
+	})
+}
+
+func checkIdentityAgent(p *platform, report reporter) {
+	const agent = "eks-pod-identity-agent"
+	for _, c := range p.Clusters {
+		users := topology.Where(bindingsIn(p, c), func(b binding) bool { return !b.irsa })
+		if _, exists := c.Addon(agent); len(users) > 0 && exists == topology.No && c.Release(agent) == nil && c.Get("compute_config").Absent() {
+			report(c.Block(), "%s uses Pod Identity, and the cluster has no %s", users[0].at, agent)
+		}
+	}
+}

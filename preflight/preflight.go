@@ -1,0 +1,100 @@
+// Package preflight names the mistakes in a synthesized cdktf output that
+// `terraform validate` passes and AWS reveals half an hour into an apply.
+//
+// It reads only the Terraform JSON, so it judges any cdktf app, and it follows
+// references inside stacks and across them. What only an apply can know is not guessed.
+package preflight
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/drydock/drydock/internal/tfmodel"
+	"github.com/drydock/drydock/internal/topology"
+)
+
+type (
+	block    = tfmodel.Block
+	value    = tfmodel.Value
+	platform = topology.Platform
+	cluster  = topology.Cluster
+	fleet    = topology.Fleet
+)
+
+// Severity says whether a finding stops a synthesis.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Rule is a kind of mistake.
+type Rule struct {
+	// ID never changes, so that waivers keep working.
+	ID string
+	// Analysis is reachability, order, identity or fit.
+	Analysis string
+	Severity Severity
+	// Summary says what the rule looks for, Consequence what would happen on AWS, and Remedy what to do.
+	Summary, Consequence, Remedy string
+
+	check func(*platform, reporter)
+}
+
+// reporter records a finding. The problem is a sentence about the resource.
+type reporter func(at *block, format string, arguments ...any)
+
+// Rules returns every rule, by analysis.
+func Rules() []Rule {
+	var all []Rule
+	add := func(analysis string, groups ...[]Rule) {
+		for _, rule := range slices.Concat(groups...) {
+			rule.Analysis, rule.Severity = analysis, cmp.Or(rule.Severity, Error)
+			all = append(all, rule)
+		}
+	}
+	add("reachability", clusterReachRules, storageReachRules)
+	add("order", nodeOrderRules, workloadOrderRules)
+	add("identity", admissionRules, workloadIdentityRules)
+	add("fit", clusterFitRules, nodeFitRules, lustreFitRules, nomadRules)
+	return all
+}
+
+// Check judges a cdktf output folder, such as cdktf.out. It fails only if the
+// folder cannot be read or a waiver is malformed; mistakes are in the report.
+func Check(dir string, waivers ...Waiver) (Report, error) {
+	for _, waiver := range waivers {
+		if err := waiver.Validate().Err(); err != nil {
+			return Report{}, fmt.Errorf("a waiver is malformed: %w", err)
+		}
+	}
+	p, err := topology.Read(dir)
+	if err != nil {
+		return Report{}, err
+	}
+	report := Report{Findings: []Finding{}}
+	for _, rule := range Rules() {
+		rule.check(p, func(at *block, format string, arguments ...any) {
+			finding := rule.finding(at, fmt.Sprintf(format, arguments...))
+			if !slices.Contains(report.Findings, finding) {
+				report.Findings = append(report.Findings, finding)
+			}
+		})
+	}
+	report.waive(waivers)
+	return report, nil
+}
+
+func (r Rule) finding(at *block, problem string) Finding {
+	finding := Finding{
+		Rule: r.ID, Severity: r.Severity, Path: at.Path(), Stack: at.Stack.Name, Address: at.Address(), File: at.Stack.File, Line: at.Line(),
+		Problem: problem, Consequence: r.Consequence, Remedy: r.Remedy,
+	}
+	if at.Imported {
+		finding.Severity = Warning // it exists, so AWS has not refused it, and its owner must not be locked out
+	}
+	return finding
+}
