@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
 	"path"
 	"path/filepath"
 	"reflect"
@@ -14,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/test/golden"
 	"github.com/drydock/drydock/test/synth"
 )
 
@@ -21,16 +21,11 @@ const referenceFile = "docs/reference.md"
 
 // The options are documented once, on their structs. This page is made from those comments.
 func TestReference(t *testing.T) {
-	r := reference{t: t, comments: fieldComments(t), described: map[reflect.Type]string{}}
+	r := reference{t: t, comments: fieldComments(t), described: map[reflect.Type]string{}, text: &strings.Builder{}}
 	r.text.WriteString("# Configuration reference\n\nEvery key of `drydock.yaml`, generated from the option structs by `make snapshots`.\n" +
 		"[configuration.md](configuration.md) says how the file is read.\n")
 	r.section("", reflect.TypeFor[config.Platform]())
-	if *update {
-		synth.Must(t, os.WriteFile(referenceFile, []byte(r.text.String()), 0o644))
-	}
-	if committed, _ := os.ReadFile(referenceFile); string(committed) != r.text.String() {
-		t.Errorf("%s is out of date; run `make snapshots`", referenceFile)
-	}
+	golden.File(t, referenceFile, r.text.String())
 }
 
 // fieldComments maps package.Type.Field to its comment.
@@ -61,7 +56,7 @@ type reference struct {
 	comments map[string]string
 	// described holds the heading under which each struct first appears.
 	described map[reflect.Type]string
-	text      strings.Builder
+	text      *strings.Builder
 }
 
 type option struct {
@@ -88,7 +83,7 @@ func (r *reference) section(heading string, structure reflect.Type) {
 	if heading == "" {
 		title = "Top level"
 	}
-	fmt.Fprintf(&r.text, "\n## %s\n\n| key | type | meaning |\n|---|---|---|\n", title)
+	fmt.Fprintf(r.text, "\n## %s\n\n| key | type | meaning |\n|---|---|---|\n", title)
 	var below []func()
 	for _, o := range options {
 		kind, inner, suffix := describe(o.Type)
@@ -103,7 +98,7 @@ func (r *reference) section(heading string, structure reflect.Type) {
 		} else if meaning == "" {
 			r.t.Errorf("%s.%s has no comment", structure, o.Name)
 		}
-		fmt.Fprintf(&r.text, "| `%s` | %s | %s |\n", o.key, kind, meaning)
+		fmt.Fprintf(r.text, "| `%s` | %s | %s |\n", o.key, kind, meaning)
 	}
 	for _, write := range below {
 		write()

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"flag"
 	"maps"
 	"os"
 	"regexp"
@@ -9,10 +8,9 @@ import (
 	"testing"
 
 	"github.com/drydock/drydock/internal/snapshot"
+	"github.com/drydock/drydock/test/golden"
 	"github.com/drydock/drydock/test/synth"
 )
-
-var update = flag.Bool("update", false, "rewrite __snapshots__")
 
 func TestMain(m *testing.M) { synth.Main(m) }
 
@@ -34,7 +32,7 @@ func takeSnapshots(t *testing.T) snapshot.Files {
 
 func TestSnapshots(t *testing.T) {
 	now := takeSnapshots(t)
-	if *update {
+	if *golden.Update {
 		synth.Must(t, now.Write("__snapshots__"))
 	}
 	committed, err := snapshot.Read("__snapshots__")

@@ -1,11 +1,14 @@
-// Command drydock deploys, destroys and rehearses the platform that drydock.yaml describes.
+// Command drydock checks, rehearses, deploys and destroys the platform that drydock.yaml describes.
 package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -13,42 +16,81 @@ import (
 	"github.com/drydock/drydock/internal/app"
 )
 
-// interruptedStatus is what a shell reports for a command ended by Ctrl-C.
-const interruptedStatus = 130
+const (
+	failedStatus = 1
+	usageStatus  = 2
+	// interruptedStatus is what a shell reports for a command ended by Ctrl-C.
+	interruptedStatus = 130
+)
 
-func main() { os.Exit(run()) }
+// errTold fails a command that has printed why already.
+var errTold = errors.New("failed")
 
-func run() int {
+func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
-	defer app.Close()
+	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	app.Close()
+	stop()
+	os.Exit(status)
+}
 
-	err := rootCommand().ExecuteContext(ctx)
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	// cobra checks names, flags and arguments first, so an error before this point is one of usage.
+	understood := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		understood = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
-		fmt.Fprintln(os.Stderr, "drydock: interrupted")
+		fmt.Fprintln(stderr, "drydock: interrupted")
 		return interruptedStatus
-	default:
-		fmt.Fprintln(os.Stderr, err)
-		return 1
+	case !understood:
+		fmt.Fprintf(stderr, "%v\nSee `%s --help`.\n", err, cmd.CommandPath())
+		return usageStatus
+	case !errors.Is(err, errTold):
+		fmt.Fprintln(stderr, err)
 	}
+	return failedStatus
 }
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "drydock",
-		Short:         "Build container platforms on AWS, and rehearse them without an account",
+		Use:   "drydock",
+		Short: "Build container platforms on AWS, and rehearse them without an account",
+		Long: "Build container platforms on AWS from one YAML file, and rehearse them without an account.\n\n" +
+			"Exit status: 0 for success, 1 if the work failed or a check found an error, 2 for a wrong\n" +
+			"command line, 130 after Ctrl-C.",
+		Example:       "  drydock init eks\n  drydock check\n  drydock rehearse\n  drydock deploy",
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
-	root.AddCommand(
-		synthCommand(), rehearseCommand(), planCommand(), deployCommand(), destroyCommand(),
-		sweepCommand(), hookCommand(), adoptCommand(), fetchCommand(), toolsCommand(),
-	)
+	group := func(id, title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: id, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = id
+		}
+		root.AddCommand(commands...)
+	}
+	group("local", "With no AWS account:", initCommand(), checkCommand(), synthCommand(), graphCommand(), rehearseCommand(), schemaCommand(), fetchCommand(), toolsCommand())
+	group("aws", "With your credentials:", doctorCommand(), planCommand(), deployCommand(), destroyCommand(), sweepCommand(), adoptCommand())
+	root.AddCommand(hookCommand())
 	return root
+}
+
+// version is the module's, as `go install` or `go build` recorded it.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
 }

@@ -14,7 +14,9 @@ import (
 
 // configFlag adds --config to a command, and returns where its value will be.
 func configFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("config", app.ConfigPath(), "the configuration `FILE`; DRYDOCK_CONFIG sets the default")
+	path := cmd.Flags().String("config", app.ConfigPath(), "the configuration `FILE`; DRYDOCK_CONFIG sets the default")
+	_ = cmd.MarkFlagFilename("config", "yaml", "yml", "json") // fails only for a flag that does not exist
+	return path
 }
 
 // ensureTools installs the sets, and takes on their environment, in which synthesis starts Node.

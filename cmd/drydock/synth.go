@@ -1,7 +1,7 @@
 package main
 
 import (
-	"os"
+	"context"
 	"os/exec"
 
 	"github.com/spf13/cobra"
@@ -12,21 +12,30 @@ import (
 
 func synthCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "synth",
-		Short: "Write the stacks' Terraform JSON to cdktf.out, or to CDKTF_OUTDIR",
-		Args:  cobra.NoArgs,
+		Use:     "synth",
+		Short:   "Write the stacks' Terraform JSON to cdktf.out, or to CDKTF_OUTDIR",
+		Example: "  drydock synth\n  DRYDOCK_PREFLIGHT=warn drydock synth --config staging.yaml",
+		Args:    cobra.NoArgs,
 	}
 	path := configFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if _, err := exec.LookPath("node"); err != nil {
-			if _, err := ensureTools(cmd.Context(), tools.Deploy); err != nil {
-				return err
-			}
-		}
-		if err := os.Setenv("DRYDOCK_CONFIG", *path); err != nil {
+		platform, err := app.Load(*path, cmd.ErrOrStderr())
+		if err != nil {
 			return err
 		}
-		return app.Run(cmd.ErrOrStderr())
+		if err := ensureNode(cmd.Context()); err != nil {
+			return err
+		}
+		return app.SynthForCLI(platform, cmd.ErrOrStderr())
 	}
 	return cmd
+}
+
+// ensureNode installs the tools only if the user has no Node.js, which is all that synthesis needs.
+func ensureNode(ctx context.Context) error {
+	if _, err := exec.LookPath("node"); err == nil {
+		return nil
+	}
+	_, err := ensureTools(ctx, tools.Deploy)
+	return err
 }

@@ -42,7 +42,12 @@ func Run(stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	_, err = Synth(platform, Places{OutDir: cmp.Or(os.Getenv("CDKTF_OUTDIR"), "cdktf.out"), Warnings: stderr})
+	return SynthForCLI(platform, stderr)
+}
+
+// SynthForCLI writes the stacks where the cdktf CLI looks for them.
+func SynthForCLI(platform *config.Platform, stderr io.Writer) error {
+	_, err := Synth(platform, Places{OutDir: cmp.Or(os.Getenv("CDKTF_OUTDIR"), "cdktf.out"), Warnings: stderr})
 	return err
 }
 

@@ -32,13 +32,13 @@ type job struct {
 }
 
 // generate writes a provider's bindings to a folder of its name in outDir.
-func generate(ctx context.Context, work, outDir string, p provider, schema schemas) error {
+func generate(ctx context.Context, work, outDir string, t target, p provider, schema schemas) error {
 	text, err := json.Marshal(job{
 		Name:       p.name,
 		Source:     p.source(),
 		Constraint: p.constraint,
-		Assembly:   p.assembly(),
-		ImportPath: providersImportPath,
+		Assembly:   t.assembly + p.name,
+		ImportPath: t.importPath,
 		OutDir:     outDir,
 		Schema:     schema,
 	})

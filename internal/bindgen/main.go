@@ -1,5 +1,5 @@
-// Command bindgen remakes the provider bindings in internal/providers from the
-// list of types there. Run it from the module's root, with terraform, node and
+// Command bindgen remakes the provider bindings from their lists of types: all
+// of them, or those in the folders that its arguments name. Run it from the module's root, with terraform, node and
 // npm on PATH and TF_CLI_CONFIG_FILE naming the mirror of the pinned providers:
 // `make bindings` does so.
 package main
@@ -11,11 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-)
-
-const (
-	providersDir        = "internal/providers"
-	providersImportPath = "github.com/drydock/drydock/" + providersDir
+	"slices"
 )
 
 func main() {
@@ -33,15 +29,6 @@ func run(ctx context.Context) error {
 	if os.Getenv("TF_CLI_CONFIG_FILE") == "" {
 		return errors.New("TF_CLI_CONFIG_FILE does not name the mirror of the pinned providers; run `make bindings`")
 	}
-	list, err := os.ReadFile(filepath.Join(providersDir, "types.txt"))
-	if err != nil {
-		return fmt.Errorf("%w; run this from the module's root", err)
-	}
-	types, err := parseTypes(string(list))
-	if err != nil {
-		return err
-	}
-
 	work, err := os.MkdirTemp("", "drydock-bindgen-")
 	if err != nil {
 		return err
@@ -53,28 +40,48 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	selected := make([]schemas, len(providers))
-	for i, p := range providers {
-		if selected[i], err = all.only(p, types); err != nil {
-			return err
-		}
-	}
-
 	fmt.Println("installing the generator")
 	if err := installGenerator(ctx, work); err != nil {
 		return err
 	}
-	staged := filepath.Join(work, "out")
-	for i, p := range providers {
-		fmt.Println("generating", p.name)
-		if err := generate(ctx, work, staged, p, selected[i]); err != nil {
+	for _, t := range targets {
+		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], t.dir) {
+			continue
+		}
+		if err := remake(ctx, work, t, all); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func remake(ctx context.Context, work string, t target, all schemas) error {
+	list, err := os.ReadFile(filepath.Join(t.dir, "types.txt"))
+	if err != nil {
+		return fmt.Errorf("%w; run this from the module's root", err)
+	}
+	types, err := parseTypes(string(list))
+	if err != nil {
+		return err
+	}
+	used := slices.DeleteFunc(slices.Clone(providers), func(p provider) bool {
+		return !slices.ContainsFunc(types, func(b blockType) bool { return b.provider == p.name })
+	})
+	staged := filepath.Join(work, "out", t.dir)
+	for _, p := range used {
+		fmt.Println("generating", p.name, "in", t.dir)
+		selected, err := all.only(p, types)
+		if err != nil {
+			return err
+		}
+		if err := generate(ctx, work, staged, t, p, selected); err != nil {
 			return err
 		}
 	}
 
 	// The old bindings go only now, so that a failure above leaves a module that builds.
-	for _, p := range providers {
-		if err := replace(filepath.Join(providersDir, p.name), filepath.Join(staged, p.name)); err != nil {
+	for _, p := range used {
+		if err := replace(filepath.Join(t.dir, p.name), filepath.Join(staged, p.name)); err != nil {
 			return err
 		}
 	}

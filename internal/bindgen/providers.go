@@ -8,6 +8,19 @@ type provider struct {
 	constraint string
 }
 
+// target is a folder of bindings, with its list of types in types.txt.
+type target struct {
+	dir, importPath string
+	// assembly begins the jsii names, which must differ for bindings to load beside each other.
+	assembly string
+}
+
+var targets = []target{
+	{"internal/providers", "github.com/drydock/drydock/internal/providers", "drydock-provider-"},
+	// These stand for what an importer gets from `cdktf get`, which names an assembly after its provider.
+	{"examples/importer/generated", "example.com/importer/generated", ""},
+}
+
 var providers = []provider{
 	{"aws", ">= 6.25.0, < 7.0.0"},
 	{"helm", ">= 3.1.1, < 4.0.0"},
@@ -16,6 +29,3 @@ var providers = []provider{
 }
 
 func (p provider) source() string { return "hashicorp/" + p.name }
-
-// assembly is a jsii name of our own, so that an importer's bindings load beside ours.
-func (p provider) assembly() string { return "drydock-provider-" + p.name }

@@ -19,6 +19,14 @@ var (
 // IsZoneID tells a zone id (usw2-az1) from a zone name (us-west-2a).
 func IsZoneID(zone string) bool { return zoneID.MatchString(zone) }
 
+// RegionCode returns what the ids of a region's zones begin with, or "" if its name does not tell.
+func RegionCode(region string) string {
+	if code := shortRegion.Replace(region); shortCode.MatchString(code) {
+		return code
+	}
+	return ""
+}
+
 // Zones reports a network's zones that are malformed or outside the region.
 // The region is ignored if it is not itself well formed.
 func Zones(faults *fault.List, path fault.Path, zones []string, region string) {
@@ -26,11 +34,9 @@ func Zones(faults *fault.List, path fault.Path, zones []string, region string) {
 		region = ""
 	}
 	example := "us-west-2a or usw2-az1"
-	code := shortRegion.Replace(region)
-	if shortCode.MatchString(code) {
+	code := RegionCode(region)
+	if code != "" {
 		example = region + "a or " + code + "-az1"
-	} else {
-		code = ""
 	}
 	if len(zones) == 0 {
 		faults.Add(path, "", "is missing", "list availability zones by name or id, such as "+example)

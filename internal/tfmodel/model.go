@@ -131,6 +131,12 @@ func (s *Stack) Resources() []*Block {
 	return resources
 }
 
+// StatePath returns where a local or S3 backend keeps the stack's state, as it is written.
+func (s *Stack) StatePath() string {
+	backends := object(object(s.tree["terraform"])["backend"])
+	return cmp.Or(bareAddress(object(backends["local"])["path"]), bareAddress(object(backends["s3"])["key"]))
+}
+
 // Moves returns the stack's moved blocks, from the old address to the new.
 func (s *Stack) Moves() map[string]string {
 	moves := map[string]string{}

@@ -66,7 +66,7 @@ func (in installation) ensure(ctx context.Context) error {
 }
 
 func (in installation) install(ctx context.Context) error {
-	conda, err := findConda()
+	conda, err := FindConda()
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,8 @@ func (in installation) finish() error {
 	return os.WriteFile(in.stampFile(), []byte(in.recipe.stamp(in.prefix)), 0o644)
 }
 
-func findConda() (string, error) {
+// FindConda returns the program that installs the tools.
+func FindConda() (string, error) {
 	for _, name := range []string{"micromamba", "mamba", "conda"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil

@@ -2,6 +2,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,11 +24,18 @@ type Toolbox struct {
 // Ensure installs those of the sets that are missing or stale, under .tools
 // in the working directory or under DRYDOCK_TOOLS. It says so on standard error.
 func Ensure(ctx context.Context, sets ...Set) (*Toolbox, error) {
-	root := os.Getenv("DRYDOCK_TOOLS")
-	if root == "" {
-		root = ".tools"
+	return ensureIn(ctx, chosenRoot(), os.Stderr, sets)
+}
+
+func chosenRoot() string { return cmp.Or(os.Getenv("DRYDOCK_TOOLS"), ".tools") }
+
+// Installed reports whether Ensure would find a set ready. It writes nothing.
+func Installed(set Set) bool {
+	root, err := filepath.Abs(chosenRoot())
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root)
 	}
-	return ensureIn(ctx, root, os.Stderr, sets)
+	return err == nil && installation{set: set, recipe: recipes[set], prefix: filepath.Join(root, string(set))}.current()
 }
 
 func ensureIn(ctx context.Context, root string, progress io.Writer, sets []Set) (*Toolbox, error) {

@@ -161,3 +161,9 @@ func servesService(endpoint *block, service string) Verdict {
 	}
 	return verdict
 }
+
+// IsPublic reports whether a subnet's default route leads to an internet gateway.
+func (p *Platform) IsPublic(subnet *block) bool {
+	_, target := p.defaultRoute(subnet)
+	return target != nil && target.Type == "aws_internet_gateway"
+}

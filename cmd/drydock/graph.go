@@ -1,0 +1,39 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/drydock/drydock/internal/picture"
+	"github.com/drydock/drydock/preflight"
+)
+
+func graphCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "graph [DIR]",
+		Short:   "Draw the platform, who may reach whom, and the order of stacks",
+		Long:    "Print a picture of the configuration, or of the cdktf output folder DIR, as Mermaid or SVG.",
+		Example: "  drydock graph > platform.mmd\n  drydock graph --svg > platform.svg",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	path := configFlag(cmd)
+	asSVG := cmd.Flags().Bool("svg", false, "print SVG in place of Mermaid")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return withOutput(cmd, *path, args, func(dir string, _ []preflight.Waiver) error {
+			drawn, err := picture.Read(dir)
+			if err != nil {
+				return err
+			}
+			text := drawn.Mermaid()
+			if *asSVG {
+				if text, err = drawn.SVG(); err != nil {
+					return err
+				}
+			}
+			_, err = io.WriteString(cmd.OutOrStdout(), text)
+			return err
+		})
+	}
+	return cmd
+}

@@ -1,0 +1,42 @@
+package doctor
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/constructs"
+)
+
+// demand is one group of EC2 machines that a configuration asks for.
+type demand struct {
+	path         string
+	types, zones []string
+	// first is how many it starts with, and most how many it may grow to.
+	first, most int
+	spot        bool
+	// reserved machines have their capacity already.
+	reserved bool
+	keyName  string
+}
+
+func demandsOf(p *config.Platform) []demand {
+	var demands []demand
+	vpc := p.Network.Vpc()
+	for _, name := range slices.Sorted(maps.Keys(p.NodeGroups)) {
+		group := p.NodeGroups[name].WithDefaults(vpc)
+		demands = append(demands, demand{
+			path: "nodeGroups." + name, types: group.InstanceTypes, zones: group.Zones, first: *group.Desired, most: group.Max,
+			spot: group.Spot, reserved: group.CapacityReservationID != "", keyName: group.KeyName,
+		})
+	}
+	if p.RunsNomad() {
+		nomad := p.Nomad.WithDefaults(vpc, p.NomadStorage())
+		add := func(name string, machines constructs.NomadMachineOptions) {
+			demands = append(demands, demand{path: "nomad." + name, types: []string{machines.InstanceType}, zones: machines.Zones, first: *machines.Count, most: *machines.Count})
+		}
+		add("servers", nomad.Servers)
+		add("clients", nomad.Clients)
+	}
+	return demands
+}
