@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [engine, rehearsal]
+  build-tags: [engine, rehearsal, table]
   timeout: 20m
 linters:
   default: standard

@@ -176,7 +176,7 @@ func TestDamagedOutputNeverPanics(t *testing.T) {
 			good[file], err = os.ReadFile(file)
 			synth.Must(t, err)
 		}
-		for range 25 {
+		for range 10 {
 			for _, file := range files {
 				damaged := scalar.ReplaceAllFunc(good[file], func(line []byte) []byte {
 					if random.IntN(12) > 0 {

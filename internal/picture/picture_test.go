@@ -30,7 +30,9 @@ func TestEverything(t *testing.T) {
 	golden.File(t, "testdata/everything.mmd", picture.Mermaid())
 
 	parts := picture.networks[0].parts
-	named := func(name string) *part { return parts[slices.IndexFunc(parts, func(p *part) bool { return p.name == name })] }
+	named := func(name string) *part {
+		return parts[slices.IndexFunc(parts, func(p *part) bool { return p.name == name })]
+	}
 	for pair, want := range map[[2]string]string{
 		{"EKS everything", "nodes system"}: "443, 1025+", {"nodes system", "EKS everything"}: "443", {"nodes batch", "HyperPod training"}: "all",
 		{"HyperPod training", "Lustre"}: "988, 1018–1023", {"Nomad clients", "EFS"}: "2049", {"Nomad clients", "Nomad servers"}: "4647",

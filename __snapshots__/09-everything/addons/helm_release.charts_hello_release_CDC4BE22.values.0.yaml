@@ -1,0 +1,3 @@
+serviceAccount:
+  create: false
+  name: "reporter"

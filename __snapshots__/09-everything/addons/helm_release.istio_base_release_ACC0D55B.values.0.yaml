@@ -1,0 +1,1 @@
+defaultRevision: "default"

@@ -1,0 +1,3 @@
+tolerations:
+  - key: "CriticalAddonsOnly"
+    operator: "Exists"

@@ -1,0 +1,333 @@
+#!/bin/bash
+ACTION='{{ action }}'
+AWS_REGION='us-west-2'
+CLIENT_COUNT='1'
+OPERATOR_SECRET='${aws_secretsmanager_secret.nomad_operator-secret_867232CB.arn}'
+PLUGIN_ID='aws-efs'
+SAMPLE_ID='sample-redis'
+SAMPLE_VOLUME='cache'
+
+# Shared by the boot script and the setup script. No secret is ever an argument, where ps would show it.
+set -euo pipefail
+shopt -s inherit_errexit
+umask 027
+export AWS_REGION AWS_PAGER=
+IMDS=${AWS_EC2_METADATA_SERVICE_ENDPOINT:-http://169.254.169.254}
+ROOT=${DRYDOCK_ROOT:-}
+export ETC=$ROOT/etc/nomad.d
+WAIT_SECONDS=${WAIT_SECONDS:-600}
+POLL_SECONDS=${POLL_SECONDS:-2}
+WORK=$(mktemp -d)
+trap 'rm -rf "$WORK"' EXIT
+
+say() { echo "drydock: $*" >&2; }
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+# await WHAT COMMAND... repeats a command until it succeeds, and at the deadline shows its last words.
+await() {
+  local what=$1 began=$SECONDS deadline=$((SECONDS + WAIT_SECONDS))
+  shift
+  until "$@" >"$WORK/said" 2>&1; do
+    ((SECONDS < deadline)) || fail "gave up after $((SECONDS - began))s waiting for $what: $(tail -n 20 "$WORK/said")"
+    sleep "$POLL_SECONDS"
+  done
+}
+
+# give_up makes this the last try of the command that await is running.
+give_up() { deadline=0; }
+
+metadata() {
+  local session
+  session=$(curl -fsS -m 5 --retry 3 --noproxy '*' -X PUT -H 'X-aws-ec2-metadata-token-ttl-seconds: 60' "$IMDS/latest/api/token") &&
+    curl -fsS -m 5 --retry 3 --noproxy '*' -H "X-aws-ec2-metadata-token: $session" "$IMDS/latest/meta-data/$1"
+}
+
+# read_secret ARN FILE
+read_secret() {
+  aws secretsmanager get-secret-value --secret-id "$1" --query SecretString --output text >"$WORK/$2"
+}
+
+# How a server's scripts talk to Nomad.
+
+# api PATH [SERVER] reads from a server's API.
+api() {
+  curl -fsS -m 10 --noproxy '*' --cacert "$ETC/ca.pem" -K - "https://${2:-$ADDRESS}:4646/v1/$1" \
+    <<<"header = \"X-Nomad-Token: ${NOMAD_TOKEN:-}\""
+}
+
+has_leader() { api status/leader "$@" | jq -e 'length > 0'; }
+
+# The token is stored before Nomad hears of it, so it is never lost, and whichever server bootstraps, the result is the same.
+token_works() { api acl/token/self >/dev/null || nomad acl bootstrap - <<<"$NOMAD_TOKEN" >/dev/null; }
+
+log_in() {
+  export NOMAD_ADDR=https://$ADDRESS:4646 NOMAD_CACERT=$ETC/ca.pem NOMAD_TOKEN=
+  await "a leader" has_leader
+  await "the operator's secret" read_secret "$OPERATOR_SECRET" operator
+  NOMAD_TOKEN=$(jq -er .token "$WORK/operator")
+  await "Nomad to accept the operator's token" token_works
+}
+
+write_files() {
+  mkdir "$WORK"/{plugin,volumes,jobs}
+  cat >"$WORK/plugin/aws-efs.hcl" <<'END_OF_FILE'
+job "aws-efs" {
+  type = "system"
+  # Above the default, so that no other job displaces it.
+  priority = 90
+
+  group "node" {
+    restart {
+      mode = "delay"
+    }
+
+    task "plugin" {
+      driver = "docker"
+
+      config {
+        image      = "public.ecr.aws/efs-csi-driver/amazon/aws-efs-csi-driver:v3.4.1"
+        args       = ["--endpoint=unix:///csi/csi.sock", "--logtostderr", "--v=2"]
+        privileged = true
+        # Mounts pass through tunnels in this container, which must come back at the same address.
+        network_mode = "host"
+        volumes      = ["/var/run/efs:/var/run/efs", "/var/amazon/efs:/var/amazon/efs"]
+      }
+
+      csi_plugin {
+        id             = "aws-efs"
+        type           = "node"
+        mount_dir      = "/csi"
+        health_timeout = "2m"
+      }
+
+      # All I/O passes through the plugin, and stalls if it runs out of memory.
+      resources {
+        cpu    = 200
+        memory = 512
+      }
+    }
+  }
+}
+END_OF_FILE
+  cat >"$WORK/volumes/cache.hcl" <<'END_OF_FILE'
+type        = "csi"
+id          = "cache"
+name        = "cache"
+plugin_id   = "aws-efs"
+external_id = "${data.terraform_remote_state.efs-state.outputs.file_system_id}::${data.terraform_remote_state.efs-state.outputs.access_point_ids["cache"]}"
+
+capability {
+  access_mode     = "multi-node-multi-writer"
+  attachment_mode = "file-system"
+}
+
+capability {
+  access_mode     = "single-node-writer"
+  attachment_mode = "file-system"
+}
+
+# The driver uses TLS unasked, but not IAM.
+mount_options {
+  mount_flags = ["iam"]
+}
+END_OF_FILE
+  cat >"$WORK/jobs/sample.hcl" <<'END_OF_FILE'
+job "sample-redis" {
+  group "redis" {
+    # A client that is cut off stops Redis before another starts on the same files.
+    disconnect {
+      stop_on_client_after = "1m"
+    }
+
+    volume "data" {
+      type            = "csi"
+      source          = "cache"
+      access_mode     = "multi-node-multi-writer"
+      attachment_mode = "file-system"
+    }
+
+    task "redis" {
+      driver = "docker"
+      # As root the image would chown /data, which an access point refuses.
+      user = "redis"
+
+      config {
+        image = "public.ecr.aws/docker/library/redis:7.4"
+        args  = ["redis-server", "--appendonly", "yes", "--bind", "127.0.0.1"]
+      }
+
+      volume_mount {
+        volume      = "data"
+        destination = "/data"
+      }
+
+      resources {
+        cpu    = 200
+        memory = 256
+      }
+    }
+  }
+}
+END_OF_FILE
+}
+
+# Makes the cluster run what the files in $WORK describe. Every server runs it, at once and again
+# later, so each step looks before it acts, and is tried again if another server got in its way.
+# A Nomad variable under drydock/ records each job and volume as ours, with its file's digest.
+shopt -s nullglob
+
+digest() { sha256sum | cut -c 1-32; }
+
+# find_one PATH prints an object, or null if Nomad has none. Any other answer is a failure.
+find_one() {
+  api "$1" 2>"$WORK/refusal" || { grep -q 'error: 404' "$WORK/refusal" && echo null; } || { cat "$WORK/refusal" >&2 && false; }
+}
+
+# record_of KIND NAMESPACE ID. A variable's path cannot hold every id.
+record_of() { echo "drydock/$1/$(digest <<<"$2/$3")"; }
+
+# is_recorded RECORD FILE
+is_recorded() { [[ $(find_one "var/$1" | jq -r .Items.digest) == "$(digest <"$2")" ]]; }
+
+# remember RECORD FILE NAMESPACE ID
+remember() {
+  jq -n --arg digest "$(digest <"$2")" --arg namespace "$3" --arg id "$4" '{Items: $ARGS.named}' |
+    nomad var put -force -in json -out none "$1" -
+}
+
+job_path() { jq -nr --arg namespace "$1" --arg id "$2" --arg part "${3:-}" '"job/\($id | @uri)\($part)?namespace=\($namespace | @uri)"'; }
+
+# identify FILE sets the caller's namespace and id.
+identify() {
+  local job
+  job=$(nomad job run -output "$1") || fail "Nomad cannot read $(basename "$1"); correct the file and deploy again"
+  namespace=$(jq -r '.Job.Namespace // "default"' <<<"$job")
+  id=$(jq -r .Job.ID <<<"$job")
+}
+
+# submit FILE NAMESPACE ID. The index lets only one of several servers through.
+submit() {
+  local record job
+  record=$(record_of job "$2" "$3") && job=$(find_one "$(job_path "$2" "$3")") || return
+  is_recorded "$record" "$1" && jq -e '.Stop == false' <<<"$job" && return
+  [[ $ACTION == apply ]] || { echo "it is missing, stopped or out of date" && return 1; }
+  api "namespace/$2" >/dev/null || nomad namespace apply "$2" || return
+  # Waiting does not mend an invalid job.
+  if ! nomad job validate "$1" 2>&1 | tee "$WORK/verdict"; then
+    grep -q 'Job validation errors' "$WORK/verdict" && give_up
+    return 1
+  fi
+  nomad job run -detach -check-index "$(jq '.JobModifyIndex // 0' <<<"$job")" "$1" && remember "$record" "$@"
+}
+
+run_job() {
+  local namespace id
+  identify "$1"
+  await "the job $id to be submitted" submit "$1" "$namespace" "$id"
+  say "the job $id is submitted"
+}
+
+# stop_job NAMESPACE ID
+stop_job() {
+  local job
+  job=$(find_one "$(job_path "$1" "$2")") || return
+  [[ $job == null ]] || jq -e .Stop <<<"$job" || nomad job stop -detach -yes -namespace "$1" "$2"
+}
+
+# Nomad's own count of expected nodes leaves out clients that are broken or not there yet.
+plugin_is_healthy() {
+  local healthy
+  healthy=$(api "plugin/csi/$PLUGIN_ID" | jq -e .NodesHealthy) || return
+  echo "it is healthy on $healthy; see nomad node status and nomad job status $PLUGIN_ID"
+  ((healthy >= CLIENT_COUNT))
+}
+
+# deregister NAMESPACE ID makes Nomad forget a volume. Its files stay on EFS.
+deregister() {
+  local volume
+  volume=$(find_one "volume/csi/$2?namespace=$1") || return
+  [[ $volume == null ]] && return
+  jq -r '"it is claimed by the jobs \([.Allocations[]?.JobID] | unique)"' <<<"$volume"
+  nomad volume deregister -namespace "$1" "$2"
+}
+
+# Nomad refuses to point a volume at another access point, so that volume is registered anew.
+# Our jobs let go of it for that, and are started again with the rest.
+register() {
+  local record volume job
+  record=$(record_of volume default "$2") && volume=$(find_one "volume/csi/$2") || return
+  [[ $volume != null ]] && is_recorded "$record" "$1" && return
+  [[ $ACTION == apply ]] || { echo "it is missing or out of date" && return 1; }
+  if [[ $volume != null ]] && ! grep -qF "$(jq .ExternalID <<<"$volume")" "$1"; then
+    while read -r job; do
+      if api "var/$(record_of job default "$job")"; then stop_job default "$job" || return; fi
+    done < <(jq -r '[.Allocations[]?.JobID] | unique[]' <<<"$volume")
+    deregister default "$2" || return
+  fi
+  nomad volume register "$1" && remember "$record" "$1" default "$2"
+}
+
+# prune KIND REMOVER [SPARED] removes what is recorded as ours, but is not listed in $WORK/wanted.
+prune() {
+  local records record items namespace id
+  records=$(api "vars?prefix=drydock/$1/" | jq -r '.[].Path') || return
+  for record in $records; do
+    { [[ $record == "${3:-}" ]] || grep -qxF "$record" "$WORK/wanted"; } && continue
+    items=$(find_one "var/$record") || return
+    [[ $items == null ]] && continue
+    namespace=$(jq -r .Items.namespace <<<"$items") id=$(jq -r .Items.id <<<"$items")
+    echo "the $1 $id has left the configuration"
+    [[ $ACTION == apply ]] && "$2" "$namespace" "$id" && nomad var purge "$record" || return
+  done
+}
+
+sample_runs() {
+  api "volume/csi/$SAMPLE_VOLUME" | jq -e --arg id "$SAMPLE_ID" 'any(.Allocations[]?; .JobID == $id and .ClientStatus == "running")' && return
+  nomad job status "$SAMPLE_ID"
+  return 1
+}
+
+list_wanted() {
+  local file namespace id
+  for file in "$WORK"/{plugin,jobs}/*; do
+    identify "$file"
+    record_of job "$namespace" "$id"
+  done
+  for file in "$WORK"/volumes/*; do record_of volume default "$(basename "$file" .hcl)"; done
+}
+
+main() {
+  local file id
+  ADDRESS=$(metadata local-ipv4)
+  export ADDRESS
+  # SSM can start this while the machine is still booting.
+  await "this server to boot; see /var/log/cloud-init-output.log" test -s "$ETC/nomad.hcl"
+  log_in
+  write_files
+  list_wanted >"$WORK/wanted"
+  await "the jobs that left the configuration to stop" prune job stop_job "$(record_of job default "$PLUGIN_ID")"
+  for file in "$WORK"/plugin/*; do
+    run_job "$file"
+    await "the EFS plugin to be healthy on $CLIENT_COUNT clients" plugin_is_healthy
+    say "the EFS plugin is healthy on $CLIENT_COUNT clients"
+  done
+  for file in "$WORK"/volumes/*; do
+    id=$(basename "$file" .hcl)
+    await "the volume $id to be registered" register "$file" "$id"
+    say "the volume $id is registered"
+  done
+  for file in "$WORK"/jobs/*; do run_job "$file"; done
+  await "the volumes that left the configuration to be released" prune volume deregister
+  # Only now may the plugin go, since it takes the plugin to release a volume.
+  await "the EFS plugin to stop, if it has left the configuration" prune job stop_job
+  [[ -z $SAMPLE_VOLUME ]] || await "the sample to run with its claim on $SAMPLE_VOLUME" sample_runs
+  say "the cluster is ready"
+}
+
+[[ $ACTION == apply ]] || WAIT_SECONDS=0
+export WAIT_SECONDS
+main

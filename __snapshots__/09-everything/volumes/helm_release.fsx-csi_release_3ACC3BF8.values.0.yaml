@@ -1,0 +1,7 @@
+controller:
+  podDisruptionBudget:
+    enabled: false
+  region: "us-west-2"
+  replicaCount: 0
+node:
+  region: "us-west-2"
