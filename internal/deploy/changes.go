@@ -95,9 +95,21 @@ func (d *Driver) checkRemovals(stack string, synthesized stackJSON, held state) 
 			lost = append(lost, "the "+kind+" "+address)
 		}
 	}
-	if len(lost) == 0 || d.Platform.Protect != nil && !*d.Platform.Protect {
+	if len(lost) == 0 || !d.protects(stack, synthesized) {
 		return nil
 	}
-	return fmt.Errorf("stack %s would delete %s\nIf you mean that, set `protect: false` at the top of the configuration and run `drydock deploy %[1]s`, "+
+	return fmt.Errorf("stack %s would delete %s\nIf you mean that, set `protect: false` in its section, or at the top if that is gone, and run `drydock deploy %[1]s`, "+
 		"which leaves the other stacks as protected as they are", stack, strings.Join(lost, ", "))
+}
+
+// protects goes by the data that a stack still has, and if it has none by the top of the configuration.
+func (d *Driver) protects(stack string, synthesized stackJSON) bool {
+	var hasData, protected bool
+	for kind, resources := range synthesized.Resource {
+		for _, r := range resources {
+			hasData = hasData || plan.Keeps(stack, kind) != ""
+			protected = protected || r.Lifecycle.PreventDestroy
+		}
+	}
+	return protected || !hasData && (d.Platform.Protect == nil || *d.Platform.Protect)
 }

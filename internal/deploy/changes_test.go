@@ -84,3 +84,12 @@ func TestARenamedPlatformIsRefusedButAnotherIsNot(t *testing.T) {
 		p.expect(p.CheckForgotten(t.Context()), "")
 	}
 }
+
+func TestRemovingPartOfAStackGoesByItsSection(t *testing.T) {
+	for protect, refusal := range map[string]string{"true": "would delete the key aws_kms_key.k", "false": ""} {
+		p := withBackend(t, localBackend, `,"resource":{"aws_eks_cluster":{"c":{"lifecycle":{"prevent_destroy":`+protect+`}}}}`)
+		p.Platform.Protect = new(protect != "true")
+		p.write("../.state/demo/cluster.tfstate", `{"resources":[{"mode":"managed","type":"aws_kms_key","name":"k","instances":[{}]}]}`)
+		p.expect(p.Check(t.Context()), refusal)
+	}
+}

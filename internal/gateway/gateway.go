@@ -76,6 +76,7 @@ func New(options Options) *Gateway {
 		imageParameterPatches(m, options.Place, g.images),
 		newerPolicyPatches(m, options.Place),
 		endpointServicePatches(m),
+		endpointRoutePatches(m, direct.EC2),
 		securityGroupRulePatches(m),
 		networkInterfacePatches(m, direct.EC2),
 		inUsePatches(census{m, direct.EC2, direct.AutoScaling, options.Place.Region}, own, g.blockages),

@@ -27,6 +27,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/hyperpod"
 	"github.com/drydock/drydock/internal/rehearsal"
@@ -246,12 +247,13 @@ func (j *judged) deployEdited(t *testing.T, stack, old, replacement string) erro
 
 func (j *judged) helm(t *testing.T) {
 	chart := j.platform.Charts["needy"]
-	for name, c := range map[string]struct{ old, replacement, reason string }{
-		"tainted": {`operator: \"Exists\"`, `{key: other, operator: Exists}`, "untolerated taint"},
-		"unbound": {`class: \"gp3\"`, `class: none`, "unbound"},
-	} {
+	for name, c := range map[string]struct{ class, reason string }{"tainted": {"gp3", "untolerated taint"}, "unbound": {"none", "unbound"}} {
+		chart.Values = constructs.Values{"class": c.class}
 		j.platform.Charts = map[string]config.Chart{name: chart}
-		failsWith(t, j.deployEdited(t, "addons", c.old, c.replacement), "release "+name+" waits for the pod", c.reason)
+		must(t, j.Synth(t.Context()))
+		failsWith(t, j.Driver.Deploy(t.Context(), "addons"), "release "+name+" waits for the pod", c.reason)
+		// Helm was ended, and has left the release pending.
+		must(t, j.Stage.Kubernetes.CoreV1().Secrets("default").Delete(t.Context(), "sh.helm.release.v1."+name+".v1", metav1.DeleteOptions{}))
 	}
 }
 

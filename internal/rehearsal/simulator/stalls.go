@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	core "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,8 +15,9 @@ import (
 type Stall struct {
 	// Release is the Helm release that waits for it, or empty for a claim that belongs to none.
 	Release string
-	Claim   bool
-	Reason  string
+	// Claim is set if it is for want of a volume.
+	Claim  bool
+	Reason string
 }
 
 // Stalls lists what a release that is being installed, or whoever made a claim, may be waiting for.
@@ -34,8 +36,8 @@ func (s *Simulator) Stalls(ctx context.Context) (stalls []Stall, _ error) {
 			if grown, err := s.scaleUp(ctx); grown || err != nil {
 				return nil, err
 			}
-			mounts := slices.ContainsFunc(pod.Spec.Volumes, func(v core.Volume) bool { return v.PersistentVolumeClaim != nil })
-			stalls = append(stalls, Stall{release, mounts, fmt.Sprintf("release %s waits for the pod %s/%s, which has nowhere to run: %s", release, pod.Namespace, pod.Name, reason)})
+			forVolume := strings.Contains(strings.ToLower(reason), "volume")
+			stalls = append(stalls, Stall{release, forVolume, fmt.Sprintf("release %s waits for the pod %s/%s, which has nowhere to run: %s", release, pod.Namespace, pod.Name, reason)})
 		}
 	}
 	claims, err := s.Kubernetes.CoreV1().PersistentVolumeClaims(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})
