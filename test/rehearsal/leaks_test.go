@@ -71,7 +71,7 @@ func (p *plot) admit(group, peer string, port int32) {
 
 // role makes a role that trusts one principal, given as in a policy, and has AWS's policies of those names.
 func (p *plot) role(name, principal string, policies ...string) string {
-	trust := `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{` + principal + `},"Action":"sts:AssumeRole"}]}`
+	trust := `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{` + principal + `},"Action":["sts:AssumeRole","sts:TagSession"]}]}`
 	arn := *answered(p.IAM.CreateRole(p.ctx, &iam.CreateRoleInput{RoleName: &name, AssumeRolePolicyDocument: &trust})).Role.Arn
 	for _, policy := range policies {
 		answered(p.IAM.AttachRolePolicy(p.ctx, &iam.AttachRolePolicyInput{RoleName: &name, PolicyArn: new("arn:aws:iam::aws:policy/" + policy)}))
