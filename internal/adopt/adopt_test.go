@@ -70,7 +70,7 @@ func TestWhatNoConfigurationCanHoldIsLeftAndListed(t *testing.T) {
 	r := smallest()
 	r.add(config.NodesStack, "aws_subnet", "a", "a", args{"tags": labels{"k": "${TfToken[TOKEN.1]}"}})
 	subnet := load(t, r).Imported(config.NodesStack)["aws_subnet.a"]
-	if strings.Join(subnet.IgnoreChanges, " ") != "tags" || subnet.Arguments["tags"] != nil || !strings.Contains(strings.Join(r.Notes, ""), "aws_subnet.a: its tags") {
+	if strings.Join(subnet.IgnoreChanges, " ") != "tags" || subnet.Arguments["tags"] != nil || !strings.Contains(strings.Join(r.Notes, ""), "aws_subnet.a: Terraform leaves tags alone") {
 		t.Errorf("got %+v and %q", subnet, r.Notes)
 	}
 }

@@ -54,7 +54,7 @@ func (r *reader) add(stack, kind, name, id string, arguments args) *entry {
 func (r *reader) leave(e *entry, argument string) {
 	delete(e.Arguments, argument)
 	e.IgnoreChanges = append(e.IgnoreChanges, argument)
-	r.note("%s: its %s cannot be expressed, and is left as it is.", e.address, argument)
+	r.note("%s: Terraform leaves %s alone, which adopt cannot express.", e.address, argument)
 }
 
 // after orders the entry behind others. Those in earlier stacks precede it anyway.

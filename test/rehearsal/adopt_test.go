@@ -13,6 +13,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/drydock/drydock/config"
 )
@@ -67,13 +68,14 @@ func (a adoption) imports(engine string) map[string]int {
 			return succeeds(a.t, cmd)
 		}
 		run("init")
-		shown := run("plan", "-out", "first")
+		run("plan", "-out", "first")
 		var plan struct {
 			Changes []struct {
 				Address, Type string
 				Change        struct {
-					Actions   []string
-					Importing *struct{}
+					Actions       []string
+					Importing     *struct{}
+					Before, After map[string]any
 				}
 			} `json:"resource_changes"`
 		}
@@ -84,7 +86,7 @@ func (a adoption) imports(engine string) map[string]int {
 				want = "no-op"
 			}
 			if !slices.Equal(c.Change.Actions, []string{want}) {
-				a.t.Errorf("the first plan would %v %s:\n%s", c.Change.Actions, c.Address, regexp.MustCompile(`(?s)# `+regexp.QuoteMeta(c.Address)+` .*?\n    }\n`).FindString(shown))
+				a.t.Errorf("the first plan would %v %s:\n%s", c.Change.Actions, c.Address, cmp.Diff(c.Change.Before, c.Change.After))
 			}
 			if c.Change.Importing != nil {
 				imported[c.Type]++

@@ -75,7 +75,7 @@ func (p *plot) likeEksctl(name string) {
 	}
 	p.routeOut(stack+"/PublicRouteTable", ec2.CreateRouteInput{GatewayId: p.internetGateway()}, public...)
 	address := answered(p.EC2.AllocateAddress(ctx, &ec2.AllocateAddressInput{Domain: "vpc", TagSpecifications: tagged("elastic-ip", "Name="+stack+"/NATIP")}))
-	nat := answered(p.EC2.CreateNatGateway(ctx, &ec2.CreateNatGatewayInput{SubnetId: &public[0], AllocationId: address.AllocationId})).NatGateway
+	nat := answered(p.EC2.CreateNatGateway(ctx, &ec2.CreateNatGatewayInput{SubnetId: &public[0], AllocationId: address.AllocationId, ConnectivityType: "public"})).NatGateway
 	for _, subnet := range p.subnets {
 		p.routeOut(stack+"/PrivateRouteTable", ec2.CreateRouteInput{NatGatewayId: nat.NatGatewayId}, subnet)
 	}
