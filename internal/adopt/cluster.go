@@ -32,16 +32,20 @@ func (r *reader) readControlPlane(ctx context.Context) error {
 			"subnet_ids": vpc.SubnetIds, "security_group_ids": vpc.SecurityGroupIds, "public_access_cidrs": vpc.PublicAccessCidrs,
 			"endpoint_public_access": vpc.EndpointPublicAccess, "endpoint_private_access": vpc.EndpointPrivateAccess,
 		},
-		"kubernetes_network_config": block(c.KubernetesNetworkConfig, r.kubernetesNetwork),
+		"kubernetes_network_config": block(c.KubernetesNetworkConfig, kubernetesNetwork),
 		"access_config":             block(c.AccessConfig, func(a *types.AccessConfigResponse) args { return args{"authentication_mode": a.AuthenticationMode} }),
 		"upgrade_policy":            block(c.UpgradePolicy, func(u *types.UpgradePolicyResponse) args { return args{"support_type": u.SupportType} }),
 		"zonal_shift_config":        block(c.ZonalShiftConfig, func(z *types.ZonalShiftConfigResponse) args { return args{"enabled": z.Enabled} }),
 		"remote_network_config":     block(c.RemoteNetworkConfig, remoteNetworks),
 		"encryption_config":         blocks(c.EncryptionConfig, r.encryption),
+		"compute_config": block(c.ComputeConfig, func(c *types.ComputeConfigResponse) args {
+			return args{"enabled": c.Enabled, "node_pools": c.NodePools, "node_role_arn": c.NodeRoleArn}
+		}),
+		"storage_config": block(c.StorageConfig, func(s *types.StorageConfigResponse) args {
+			return args{"block_storage": block(s.BlockStorage, func(b *types.BlockStorage) args { return args{"enabled": b.Enabled} })}
+		}),
 	}
 	if r.autoMode() {
-		arguments["compute_config"] = args{"enabled": true, "node_pools": c.ComputeConfig.NodePools, "node_role_arn": c.ComputeConfig.NodeRoleArn}
-		arguments["storage_config"] = args{"block_storage": args{"enabled": true}}
 		nodeRole, err := r.role(ctx, config.ClusterStack, aws.ToString(c.ComputeConfig.NodeRoleArn))
 		if err != nil {
 			return err
@@ -54,17 +58,15 @@ func (r *reader) readControlPlane(ctx context.Context) error {
 	return nil
 }
 
-// autoMode is all or nothing: EKS takes compute, storage and load balancing only together.
 func (r *reader) autoMode() bool {
 	return r.cluster.ComputeConfig != nil && aws.ToBool(r.cluster.ComputeConfig.Enabled)
 }
 
-func (r *reader) kubernetesNetwork(network *types.KubernetesNetworkConfigResponse) args {
-	arguments := args{"ip_family": network.IpFamily, "service_ipv4_cidr": network.ServiceIpv4Cidr}
-	if r.autoMode() {
-		arguments["elastic_load_balancing"] = args{"enabled": true}
+func kubernetesNetwork(network *types.KubernetesNetworkConfigResponse) args {
+	return args{
+		"ip_family": network.IpFamily, "service_ipv4_cidr": network.ServiceIpv4Cidr,
+		"elastic_load_balancing": block(network.ElasticLoadBalancing, func(b *types.ElasticLoadBalancing) args { return args{"enabled": b.Enabled} }),
 	}
-	return arguments
 }
 
 func (r *reader) encryption(encryption types.EncryptionConfig) args {

@@ -28,6 +28,9 @@ type entry struct {
 
 var notInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
+// newerArguments are unknown to the oldest provider that the stacks allow.
+var newerArguments = []string{"aws_launch_template.network_performance_options", "aws_eks_pod_identity_association.policy"}
+
 // add records a resource, at an address made from a name that need not be unique.
 func (r *reader) add(stack, kind, name, id string, arguments args) *entry {
 	name = strings.Trim(notInName.ReplaceAllString(name, "-"), "-")
@@ -44,6 +47,8 @@ func (r *reader) add(stack, kind, name, id string, arguments args) *entry {
 		// cdktf would take such text for its own marker, so no configuration can hold it.
 		if text, _ := json.Marshal(e.Arguments[key]); tftext.IsToken(string(text)) {
 			r.leave(e, key)
+		} else if slices.Contains(newerArguments, kind+"."+key) {
+			r.note("%s: its %s needs a newer AWS provider than 6.25.", e.address, key)
 		}
 	}
 	r.entries = append(r.entries, e)

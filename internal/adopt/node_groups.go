@@ -40,7 +40,10 @@ func (r *reader) readNodeGroup(ctx context.Context, g *types.Nodegroup) error {
 			return args{"min_size": s.MinSize, "max_size": s.MaxSize, "desired_size": s.DesiredSize}
 		}),
 		"update_config": block(g.UpdateConfig, func(u *types.NodegroupUpdateConfig) args {
-			return args{"max_unavailable": u.MaxUnavailable, "max_unavailable_percentage": u.MaxUnavailablePercentage, "update_strategy": u.UpdateStrategy}
+			if u.UpdateStrategy != "" {
+				return nil // older providers have no such argument, and all keep a block that is left out
+			}
+			return args{"max_unavailable": u.MaxUnavailable, "max_unavailable_percentage": u.MaxUnavailablePercentage}
 		}),
 		"remote_access": block(g.RemoteAccess, func(a *types.RemoteAccessConfig) args {
 			return args{"ec2_ssh_key": a.Ec2SshKey, "source_security_group_ids": a.SourceSecurityGroups}

@@ -78,6 +78,7 @@ func (n *network) importSubnets() {
 	for _, s := range n.subnets {
 		arguments := args{
 			"vpc_id": n.id, "cidr_block": s.CidrBlock, "availability_zone": s.AvailabilityZone, "map_public_ip_on_launch": s.MapPublicIpOnLaunch, "outpost_arn": s.OutpostArn,
+			"enable_lni_at_device_index": s.EnableLniAtDeviceIndex,
 		}
 		switches := map[string]*bool{"assign_ipv6_address_on_creation": s.AssignIpv6AddressOnCreation, "enable_dns64": s.EnableDns64, "ipv6_native": s.Ipv6Native}
 		if names := s.PrivateDnsNameOptionsOnLaunch; names != nil {
