@@ -57,6 +57,9 @@ func (g autoScalingGroups) mendDescriptions(root *etree.Element) {
 		if template := group.SelectElement("LaunchTemplate"); template != nil && group.SelectElement("MixedInstancesPolicy") != nil {
 			group.RemoveChild(template)
 		}
+		if group.SelectElement("CapacityReservationSpecification") == nil { // AWS gives its default
+			setText(group.CreateElement("CapacityReservationSpecification"), "CapacityReservationPreference", "default")
+		}
 		for setting, value := range g.settings[textAt(group, "AutoScalingGroupName")] {
 			setText(group, setting, value)
 		}
