@@ -81,6 +81,7 @@ func New(options Options) *Gateway {
 		networkInterfacePatches(m, direct.EC2),
 		inUsePatches(census{m, direct.EC2, direct.AutoScaling, options.Place.Region}, own, g.blockages),
 		launchTemplatePatches(m),
+		natGatewayPatches(m),
 		placementGroupPatches(options.Place),
 		autoScalingPatches(m),
 		instanceRefreshPatches(),
