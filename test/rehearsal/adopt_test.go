@@ -13,7 +13,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/drydock/drydock/config"
 )
@@ -68,31 +67,26 @@ func (a adoption) imports(engine string) map[string]int {
 			return succeeds(a.t, cmd)
 		}
 		run("init")
-		run("plan", "-out", "first")
-		var plan struct {
-			Changes []struct {
-				Address, Type string
-				Change        struct {
-					Actions       []string
-					Importing     *struct{}
-					Before, After map[string]any
+		for line := range strings.Lines(run("apply", "-auto-approve", "-json")) {
+			var event struct {
+				Type   string
+				Change struct {
+					Action   string
+					Resource struct {
+						Addr string
+						Type string `json:"resource_type"`
+					}
 				}
-			} `json:"resource_changes"`
-		}
-		must(a.t, json.Unmarshal([]byte(run("show", "-json", "first")), &plan))
-		for _, c := range plan.Changes {
-			want := "create"
-			if strings.HasPrefix(c.Type, "aws_") {
-				want = "no-op"
 			}
-			if !slices.Equal(c.Change.Actions, []string{want}) {
-				a.t.Errorf("the first plan would %v %s:\n%s", c.Change.Actions, c.Address, cmp.Diff(c.Change.Before, c.Change.After))
-			}
-			if c.Change.Importing != nil {
-				imported[c.Type]++
+			must(a.t, json.Unmarshal([]byte(line), &event))
+			switch change := event.Change; {
+			case event.Type != "planned_change":
+			case change.Action == "import":
+				imported[change.Resource.Type]++
+			case change.Action != "create" || strings.HasPrefix(change.Resource.Type, "aws_"):
+				a.t.Errorf("the first plan would %s %s", change.Action, change.Resource.Addr)
 			}
 		}
-		run("apply", "first")
 		contains(a.t, run("plan", "-detailed-exitcode"), "No changes")
 	}
 	return imported

@@ -55,7 +55,10 @@ func (p *plot) grant(cluster, principal, policy string, namespaces ...string) {
 func (p *plot) template(name string, data ec2types.RequestLaunchTemplateData) *string {
 	data.MetadataOptions = &ec2types.LaunchTemplateInstanceMetadataOptionsRequest{HttpTokens: "required", HttpPutResponseHopLimit: new(int32(2))}
 	data.BlockDeviceMappings = []ec2types.LaunchTemplateBlockDeviceMappingRequest{{
-		DeviceName: new("/dev/xvda"), Ebs: &ec2types.LaunchTemplateEbsBlockDeviceRequest{VolumeSize: new(int32(80)), VolumeType: "gp3", Iops: new(int32(3000)), Encrypted: new(false)},
+		DeviceName: new("/dev/xvda"),
+		Ebs: &ec2types.LaunchTemplateEbsBlockDeviceRequest{
+			VolumeSize: new(int32(80)), VolumeType: "gp3", Iops: new(int32(3000)), Encrypted: new(false), DeleteOnTermination: new(true),
+		},
 	}}
 	data.TagSpecifications = []ec2types.LaunchTemplateTagSpecificationRequest{{ResourceType: "instance", Tags: tagged("instance", "Name="+name)[0].Tags}}
 	return answered(p.EC2.CreateLaunchTemplate(p.ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: &name, LaunchTemplateData: &data})).LaunchTemplate.LaunchTemplateId
