@@ -27,7 +27,6 @@ import (
 	"github.com/drydock/drydock/internal/deploy"
 	"github.com/drydock/drydock/internal/rehearsal"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
-	"github.com/drydock/drydock/internal/tools"
 )
 
 // leaky is testdata/leaky.yaml in a rehearsal.
@@ -70,12 +69,8 @@ func (l leaky) releaseBalancer(ctx context.Context) (waited bool) {
 }
 
 func TestDestroyFinishesOnlyWithTheSweep(t *testing.T) {
-	platform, faults := config.Load("testdata/leaky.yaml")
-	must(t, faults.Err())
-	box := answered(tools.Ensure(t.Context(), tools.Deploy, tools.Rehearse))
-	session, ctx, err := rehearsal.Open(t.Context(), platform, rehearsal.Options{Tools: box, Binary: binary, Out: t.Output()})
-	must(t, err)
-	defer session.Close()
+	t.Parallel()
+	session, _, ctx := openSession(t, "testdata/leaky.yaml", rehearsal.Options{Out: t.Output()})
 	l, driver, services := leaky{session, t, ctx}, session.Driver, session.Stage.Kubernetes.CoreV1().Services("default")
 	baseline := answered(readback.TakeInventory(ctx, l.Stage))
 	p := &plot{Clients: l.Stage.AWS, ctx: ctx}
@@ -100,7 +95,8 @@ func TestDestroyFinishesOnlyWithTheSweep(t *testing.T) {
 
 	// With a program that does nothing in the sweep's place, the destroy fails.
 	driver.Env = append(slices.Clone(l.Stage.Env), "DRYDOCK_BIN="+answered(exec.LookPath("true")))
-	if _, err = driver.Destroy(ctx, ""); err == nil {
+	_, err := driver.Destroy(ctx, "")
+	if err == nil {
 		t.Fatal("the leaks did not stop the destroy")
 	}
 	contains(t, err.Error(), "DependencyViolation", "aws-K8S-i-demo")
