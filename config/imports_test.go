@@ -20,18 +20,18 @@ addons:
 `
 )
 
-func loadAdopted(t *testing.T, imports string, sections ...string) (*config.Platform, error) {
+func loadAdopted(t *testing.T, imports string, sections ...string) error {
 	text := edited(append([]string{"nodeGroups", "imports: imports.yaml"}, sections...)...)
 	file := synth.Project(t, strings.Replace(text, "network: {zones: [us-west-2a, us-west-2b]}", adoptedNetwork, 1))
 	synth.Must(t, os.WriteFile(filepath.Join(filepath.Dir(file), "imports.yaml"), []byte(imports), 0o600))
-	platform, faults := config.Load(file)
-	return platform, faults.Err()
+	_, faults := config.Load(file)
+	return faults.Err()
 }
 
 // A cluster that Drydock would refuse to create is live all the same.
 func TestAnAdoptedClusterIsNeverLockedOut(t *testing.T) {
 	for _, sections := range [][]string{nil, {`cluster: {version: "1.21"}`}, {`cluster: {version: "1.99"}`}, {"addons: {metricsServer: {}}"}} {
-		if _, err := loadAdopted(t, soundImports, sections...); err != nil {
+		if err := loadAdopted(t, soundImports, sections...); err != nil {
 			t.Errorf("%s: %v", sections, err)
 		}
 	}
@@ -57,7 +57,7 @@ func TestAdoptionMistakes(t *testing.T) {
 		`"provisioner" is Terraform's own`:                                           {imports: nodes + "aws_eip.a: {arguments: {provisioner: x}}"},
 		"is not the path of an argument":                                             {imports: nodes + `aws_eip.a: {ignoreChanges: ["${x}"]}`},
 	} {
-		_, err := loadAdopted(t, soundImports+c.imports, strings.FieldsFunc(c.section, func(r rune) bool { return r == '\n' })...)
+		err := loadAdopted(t, soundImports+c.imports, strings.FieldsFunc(c.section, func(r rune) bool { return r == '\n' })...)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got  %v\nwant %s", err, want)
 		}
@@ -66,7 +66,7 @@ func TestAdoptionMistakes(t *testing.T) {
 		"nodes: {}": "has no aws_eks_cluster",
 		"cluster: {aws_eks_cluster.demo: {arguments: {name: demo, version: '1.30'}}}": "set cluster.version",
 	} {
-		if _, err := loadAdopted(t, imports); err == nil || !strings.Contains(err.Error(), want) {
+		if err := loadAdopted(t, imports); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got  %v\nwant %s", err, want)
 		}
 	}

@@ -70,7 +70,8 @@ func kubernetesNetwork(network *types.KubernetesNetworkConfigResponse) args {
 }
 
 func (r *reader) encryption(encryption types.EncryptionConfig) args {
-	return args{"resources": encryption.Resources, "provider": block(encryption.Provider, func(provider *types.Provider) args {
+	// The provider requires the list, and takes no other.
+	return args{"resources": []string{"secrets"}, "provider": block(encryption.Provider, func(provider *types.Provider) args {
 		r.note("KMS key %s is used by its ARN, and not imported.", aws.ToString(provider.KeyArn))
 		return args{"key_arn": provider.KeyArn}
 	})}
