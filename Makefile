@@ -7,9 +7,9 @@ export DISABLE_VERSION_CHECK := true
 DRYDOCK := bin/drydock
 WITH := $(DRYDOCK) tools run
 # The tests reach nothing but loopback.
-TEST := AWS_EC2_METADATA_DISABLED=true $(WITH) deploy,rehearse,nomad,lint -- go test
+TEST := AWS_EC2_METADATA_DISABLED=true $(WITH) deploy,rehearse,nomad,lint,scan -- go test
 
-.PHONY: help build tools synth rehearse deploy destroy lint test test-full snapshots bindings instances
+.PHONY: help build tools synth check rehearse plan deploy destroy lint test test-full bench snapshots scans mistakes bindings instances
 .NOTPARALLEL:
 
 help:
@@ -24,8 +24,14 @@ tools: build
 synth: build
 	@DRYDOCK_CONFIG="$(CONFIG)" $(WITH) deploy -- go run .
 
+check: build
+	@$(DRYDOCK) check --config "$(CONFIG)" $(FLAGS)
+
 rehearse: build
 	@$(DRYDOCK) rehearse --config "$(CONFIG)" $(FLAGS)
+
+plan: build
+	@$(DRYDOCK) plan --config "$(CONFIG)" $(FLAGS)
 
 deploy: build
 	@$(DRYDOCK) deploy --config "$(CONFIG)" $(FLAGS) $(STACK)
@@ -33,21 +39,38 @@ deploy: build
 destroy: build
 	@$(DRYDOCK) destroy --config "$(CONFIG)" $(FLAGS) $(STACK)
 
+# The importer is a module of its own. This lets it find its dependencies through ours, with no go.sum to keep in step.
+IMPORTER := cd examples/importer && GOWORK="$(CURDIR)/examples/importer/checkout.work"
+
 lint: build
-	go vet -tags engine,rehearsal ./...
+	go vet -tags engine,rehearsal,table ./...
 	$(WITH) lint -- golangci-lint run
+	$(IMPORTER) DRYDOCK_TOOLS="$(abspath $(or $(DRYDOCK_TOOLS),.tools))" ../../$(WITH) lint -- golangci-lint run
 	$(WITH) lint -- shellcheck .ci/run $$(find internal -name '*.sh')
 
 test: lint
-	$(TEST) -tags engine ./...
-	$(TEST) -tags rehearsal -count 1 -timeout 30m -v -run '^TestRehearseDefault$$' ./test/rehearsal
+	$(TEST) -tags engine -timeout 30m ./...
+	$(TEST) -tags rehearsal -count 1 -timeout 30m -v -run '^TestRehearseEverything$$' ./test/rehearsal
 
 test-full: test
-	$(TEST) -tags rehearsal -count 1 -timeout 120m -parallel 3 -v -skip '^TestRehearseDefault$$' ./test/rehearsal
-	$(TEST) -tags rehearsal -count 1 -timeout 30m -v ./test/nomad
+	$(TEST) -tags rehearsal -count 1 -timeout 120m -parallel 3 -v -skip '^TestRehearseEverything$$' ./test/rehearsal
+	$(TEST) -tags rehearsal -count 1 -timeout 60m -v ./test/nomad ./test/library
+	$(TEST) -tags engine,rehearsal -count 1 -timeout 30m -v -run Archived ./test/engine
+
+bench: build
+	$(TEST) -run '^$$' -bench App -benchtime 9x ./test/bench
+	$(TEST) -run '^$$' -bench ColdBuild -benchtime 1x -timeout 30m ./test/bench
+	$(TEST) -tags rehearsal -run '^$$' -bench Deploy -benchtime 1x -timeout 60m ./test/rehearsal
 
 snapshots:
-	go test . -run '^Test(Snapshots|Reference)$$' -update
+	go test . ./cmd/drydock ./preflight ./internal/picture ./test/promises -run 'Snapshots|Reference|Schema|Promised|RulesPage|Everything|GoAPI|Addresses|RuleIDs' -update
+	$(IMPORTER) go test . -update
+
+scans: build
+	$(TEST) -tags engine -timeout 30m ./test/engine -run Scanners -update
+
+mistakes: build
+	DRYDOCK_BIN="$(CURDIR)/$(DRYDOCK)" DRYDOCK_TOOLS="$(abspath $(or $(DRYDOCK_TOOLS),.tools))" $(TEST) -tags table -count 1 -timeout 120m -parallel 3 -v ./test/table -update
 
 bindings: build
 	$(WITH) deploy -- go run ./internal/bindgen

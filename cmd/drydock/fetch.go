@@ -12,9 +12,10 @@ import (
 
 func fetchCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "fetch",
-		Short: "Get HyperPod's dependency chart, which is published only in git",
-		Args:  cobra.NoArgs,
+		Use:     "fetch",
+		Short:   "Get HyperPod's dependency chart, which is published only in git",
+		Example: "  drydock fetch",
+		Args:    cobra.NoArgs,
 	}
 	file := configFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

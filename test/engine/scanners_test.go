@@ -3,19 +3,90 @@
 package engine_test
 
 import (
+	"fmt"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/drydock/drydock/test/golden"
 	"github.com/drydock/drydock/test/scan"
 	"github.com/drydock/drydock/test/synth"
 )
+
+// accepted is a finding that stays. It covers only these checks, on resources
+// that match a pattern, in examples whose text matches another.
+type accepted struct{ checks, resources, example, reason string }
+
+var askedFor = []accepted{
+	{"AWS-0040 AWS-0041 CKV_AWS_38 CKV_AWS_39", `^aws_eks_cluster\.`, `(?m)^ +publicAccessCidrs: \[0\.0\.0\.0/0\]`,
+		"The example opens the API to every address, so that it deploys from anywhere. Narrow `publicAccessCidrs`, or leave it out."},
+	{"AWS-0164 CKV_AWS_130 CKV_AWS_88", `^aws_subnet\.network_public|^aws_launch_template\.`, `subnets: public`,
+		"The example puts nodes in public subnets, where they need public addresses."},
+	{"AWS-0104", `all-to-anywhere|client-network_to-anywhere|server-network_https`, `nodeGroups:|hyperpod:|nomad:`,
+		"The example runs machines that pull images and call AWS, at addresses that change. The routes decide how far that goes: with `nat: none`, to the VPC and S3's endpoint."},
+}
+
+var otherCheckov = []accepted{
+	{"CKV_AWS_25", `high-ports-from-control-plane`, "", "The rule admits the control plane's security group, which Checkov takes for every address."},
+	{"CKV_AWS_339", `^aws_eks_cluster\.`, "", "The version is newer than this Checkov's list."},
+	{"CKV_AWS_290 CKV_AWS_355", `nomad_.*inline-boot|fsx-csi_inline-provision`, "", "The SSM agent's calls, and the FSx driver's when it provisions, concern resources that do not exist before the deploy."},
+	{"CKV_AWS_149 CKV_AWS_158 CKV_AWS_184 CKV_AWS_190", "", "", "It is encrypted with AWS's key. The file systems take your own in `kmsKeyArn`."},
+	{"CKV_AWS_338", `^aws_cloudwatch_log_group\.`, "", "Logs are kept for 90 days unless you ask for more."},
+	{"CKV_AWS_124", `^aws_cloudformation_stack\.`, "", "Terraform reports the stack's events."},
+	{"CKV_AWS_111 CKV_AWS_109 CKV_AWS_356 CKV_AWS_33", `^aws_kms_key\..*_key_`, "", "A bucket's key serves whoever in the account S3 lets in, and only through S3."},
+	{"CKV_K8S_8 CKV_K8S_9 CKV_K8S_10 CKV_K8S_11 CKV_K8S_12 CKV_K8S_13 CKV_K8S_15 CKV_K8S_21 CKV_K8S_28 CKV_K8S_29 CKV_K8S_30 CKV_K8S_43", `^kubernetes_pod_v1\.lustre_sample`, `sample: true`,
+		"The sample pod is a demonstration, with no probes, limits or security context. Leave `sample` out."},
+}
+
+const securityPreface = `# What the scanners find
+
+` + "`make test`" + ` runs Trivy 0.70 and Checkov 3.2 on every example, with their built-in checks, and fails on any high or critical finding of
+Trivy's, or any finding of Checkov's, that is not on this page. Offline, Checkov gives no severities. The page is made by ` + "`make scans`" + `.
+
+The scanners get the stacks as HCL. On ` + "`cdk.tf.json`" + ` itself Trivy sees no nested block, and so wrongly reports missing encryption and IMDSv2.
+`
 
 func TestScanners(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range synth.Examples(t) {
 		scan.Copy(t, synth.Example(t, name).Dir, filepath.Join(dir, name))
 	}
+	known := slices.Concat(askedFor, otherCheckov)
+	checks, examples := make([][]string, len(known)), make([][]string, len(known))
+	var lesser []string
 	for _, f := range append(scan.Trivy(t, dir), scan.Checkov(t, dir)...) {
-		t.Log("F", f.Severity, f.Check, f.File[:2], f.Resource, "|", f.Title)
+		if f.Severity == "LOW" || f.Severity == "MEDIUM" {
+			lesser = append(lesser, f.Check)
+			continue
+		}
+		example, _, _ := strings.Cut(f.File, "/")
+		i := slices.IndexFunc(known, func(a accepted) bool {
+			return slices.Contains(strings.Fields(a.checks), f.Check) && regexp.MustCompile(a.resources).MatchString(f.Resource) &&
+				regexp.MustCompile(a.example).MatchString(synth.ExampleText(t, example))
+		})
+		if i < 0 {
+			t.Errorf("%s: %s: %s %s: %s", f.File, f.Resource, f.Severity, f.Check, f.Title)
+			continue
+		}
+		checks[i], examples[i] = append(checks[i], f.Check), append(examples[i], example[:2])
 	}
+
+	list := func(texts []string) string {
+		return strings.Join(slices.Compact(slices.Sorted(slices.Values(texts))), ", ")
+	}
+	var page strings.Builder
+	page.WriteString(securityPreface)
+	for i, a := range known {
+		if heading, begins := map[int]string{0: "High and critical", len(askedFor): "Checkov's others"}[i]; begins {
+			fmt.Fprintf(&page, "\n## %s\n\n| checks | examples | why it stays |\n|---|---|---|\n", heading)
+		}
+		if len(checks[i]) == 0 {
+			t.Errorf("nothing is found for %s any more; remove it, unless a scanner has stopped reading the stacks", a.checks)
+		}
+		fmt.Fprintf(&page, "| %s | %s | %s |\n", list(checks[i]), list(examples[i]), a.reason)
+	}
+	fmt.Fprintf(&page, "\nTrivy's low and medium findings are %s: keys of your own for logs and secrets, access logs for buckets, and flow logs.\n", list(lesser))
+	golden.File(t, synth.Root("docs", "security.md"), page.String())
 }

@@ -69,7 +69,7 @@ func Checkov(t testing.TB, dir string) (findings []Finding) {
 				Resource string
 			} `json:"failed_checks"`
 		}
-	}](t, "checkov", "--directory", dir, "--framework", "terraform_json", "--skip-download", "--soft-fail", "--quiet", "--compact", "--output", "json")
+	}](t, "checkov", "--directory", dir, "--framework", "terraform", "--skip-download", "--soft-fail", "--quiet", "--compact", "--output", "json")
 	for _, failed := range report.Results.Failed {
 		findings = append(findings, Finding{File: strings.TrimPrefix(failed.File, dir+string(filepath.Separator)), Check: failed.ID, Resource: failed.Resource, Title: failed.Name})
 	}

@@ -1,0 +1,29 @@
+//go:build engine && rehearsal
+
+package engine_test
+
+import (
+	"cmp"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/drydock/drydock/internal/tools"
+	"github.com/drydock/drydock/test/synth"
+)
+
+// Importers who use the archived prebuilt bindings are held to these providers.
+func TestSnapshotsValidateOnArchivedProviders(t *testing.T) {
+	t.Setenv("DRYDOCK_TOOLS", cmp.Or(os.Getenv("DRYDOCK_TOOLS"), synth.Root(".tools")))
+	box, err := tools.Ensure(t.Context(), tools.Compat)
+	synth.Must(t, err)
+	t.Setenv("TF_CLI_CONFIG_FILE", box.Mirror(tools.Compat))
+	w := workspace{t, "terraform", t.TempDir()}
+	validateSnapshots(t, w)
+	used := w.run("version")
+	for _, provider := range []string{"aws v6.25.0", "kubernetes v2.38.0", "helm v3.1.1"} {
+		if !strings.Contains(used, provider) {
+			t.Errorf("it did not use %s:\n%s", provider, used)
+		}
+	}
+}
