@@ -124,6 +124,11 @@ func (p *Platform) HasPrivateNodes() bool {
 	})
 }
 
+// HasPublicNodes reports whether any node is in a public subnet.
+func (p *Platform) HasPublicNodes() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(p.NodeGroups)), func(group NodeGroup) bool { return group.Subnets == constructs.PublicSubnets })
+}
+
 // NoInternet reports whether some nodes have no way out of the VPC.
 func (p *Platform) NoInternet() bool {
 	return p.Network.Nat == constructs.NatNone && p.HasPrivateNodes()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/eksfacts"
 )
 
 // ValidateAdopted reports what is wrong with the options for an AdoptedCluster,
@@ -18,7 +19,7 @@ import (
 func (o EksClusterOptions) ValidateAdopted() fault.List {
 	var faults fault.List
 	checkVersion(&faults, o.Version, time.Now())
-	if _, wellFormed := parseMinor(o.Version); wellFormed {
+	if _, wellFormed := eksfacts.Minor(o.Version); wellFormed {
 		for i := range faults {
 			faults[i].Warning = true // the cluster runs it, whatever we know of it
 		}

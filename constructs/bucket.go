@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/providers/aws/kmskey"
 	"github.com/drydock/drydock/internal/providers/aws/s3bucket"
 	"github.com/drydock/drydock/internal/providers/aws/s3bucketpolicy"
 	"github.com/drydock/drydock/internal/providers/aws/s3bucketpublicaccessblock"
@@ -52,7 +53,10 @@ func (s site) newBucket(name string, protect bool) bucket {
 	encrypted := encryption.NewS3BucketServerSideEncryptionConfigurationA(s.scope, new("encrypted"), &encryption.S3BucketServerSideEncryptionConfigurationAConfig{
 		Provider: s.provider, DependsOn: s.after(private), Bucket: created.Bucket(),
 		Rule: []*encryption.S3BucketServerSideEncryptionConfigurationRuleA{{
-			ApplyServerSideEncryptionByDefault: &encryption.S3BucketServerSideEncryptionConfigurationRuleApplyServerSideEncryptionByDefaultA{SseAlgorithm: new("AES256")},
+			ApplyServerSideEncryptionByDefault: &encryption.S3BucketServerSideEncryptionConfigurationRuleApplyServerSideEncryptionByDefaultA{
+				SseAlgorithm: new("aws:kms"), KmsMasterKeyId: s.bucketKey(name, protect),
+			},
+			BucketKeyEnabled: true, // or every object read is a billed call to KMS
 		}},
 	})
 	versioned := s3bucketversioning.NewS3BucketVersioningA(s.scope, new("versioned"), &s3bucketversioning.S3BucketVersioningAConfig{
@@ -68,6 +72,26 @@ func (s site) newBucket(name string, protect bool) bucket {
 		})),
 	})
 	return bucket{name: *created.Bucket(), settings: []dependable{onlyTLS}}
+}
+
+// bucketKey creates a key that serves, through S3 alone, whoever in the account may use the
+// bucket. That takes in FSx's own role, which exists only once the file system is linked.
+func (s site) bucketKey(name string, protect bool) *string {
+	account := *s.caller().AccountId()
+	return kmskey.NewKmsKey(s.scope, new("key"), &kmskey.KmsKeyConfig{
+		Provider: s.provider, DependsOn: s.after(),
+		Description:       new("Encrypts the S3 bucket " + name),
+		EnableKeyRotation: true,
+		Lifecycle:         &cdktf.TerraformResourceLifecycle{PreventDestroy: &protect},
+		Policy: tftext.Ptr(iampolicy.Document(
+			iampolicy.Statement{Principal: map[string]string{"AWS": s.arn("iam::" + account + ":root")}, Action: []string{"kms:*"}, Resource: iampolicy.Everything()},
+			iampolicy.Statement{
+				Principal: map[string]string{"AWS": "*"}, Resource: iampolicy.Everything(),
+				Action:    iampolicy.Actions("kms:", "Decrypt DescribeKey Encrypt GenerateDataKey* ReEncrypt*"),
+				Condition: iampolicy.Condition{"StringEquals": {"kms:CallerAccount": {account}}, "StringLike": {"kms:ViaService": {"s3.*.amazonaws.com"}}},
+			},
+		)),
+	}).Arn()
 }
 
 // put stores text in the bucket.

@@ -1,12 +1,12 @@
 package constructs
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/eksfacts"
 	"github.com/drydock/drydock/internal/suggest"
 )
 
@@ -28,7 +28,7 @@ var tolerationPaths = map[string]string{
 
 const ebsDriverName = "aws-ebs-csi-driver"
 
-// knownAddons are AWS's own add-ons and those of its community catalogue.
+// knownAddons are those of AWS's add-ons whose pods call AWS.
 var knownAddons = map[string]addonNeeds{
 	ebsDriverName: {
 		account: serviceAccount{"kube-system", "ebs-csi-controller-sa"}, policies: []string{"service-role/AmazonEBSCSIDriverPolicy"},
@@ -43,28 +43,21 @@ var knownAddons = map[string]addonNeeds{
 	"aws-fsx-csi-driver":           {account: serviceAccount{"kube-system", "fsx-csi-controller-sa"}},
 	"aws-mountpoint-s3-csi-driver": {account: serviceAccount{"kube-system", "s3-csi-driver-sa"}},
 	"external-dns":                 {account: serviceAccount{"external-dns", "external-dns"}},
-
-	"adot": {}, "amazon-sagemaker-hyperpod-taskgovernance": {}, "aws-guardduty-agent": {}, "aws-network-flow-monitoring-agent": {},
-	"aws-secrets-store-csi-driver-provider": {}, "cert-manager": {}, "coredns": {}, "eks-node-monitoring-agent": {},
-	"eks-pod-identity-agent": {}, "fluent-bit": {}, "kube-proxy": {}, "kube-state-metrics": {}, "metrics-server": {},
-	"prometheus-node-exporter": {}, "snapshot-controller": {}, "vpc-cni": {},
 }
 
 // checkAddonName refuses only a known name that lacks its prefix. Any other may
 // be newer than the list, or from the Marketplace, whose names hold a _.
 func checkAddonName(faults *fault.List, name string) {
 	check.Name.Require(faults, nil, name)
-	if _, known := knownAddons[name]; known || !check.Name.Matches(name) {
+	if slices.Contains(eksfacts.Addons(), name) || !check.Name.Matches(name) {
 		return
 	}
-	for _, prefix := range []string{"aws-", "amazon-", "eks-"} {
-		if _, known := knownAddons[prefix+name]; known {
-			faults.Add(nil, name, "is not the name of an EKS add-on", "did you mean "+prefix+name+"?")
-			return
-		}
+	if meant, found := eksfacts.PrefixedAddon(name); found {
+		faults.Add(nil, name, "is not the name of an EKS add-on", "did you mean "+meant+"?")
+		return
 	}
 	const problem, remedy = "is no add-on that Drydock knows", "check the name with `aws eks describe-addon-versions`"
-	if closest, ok := suggest.Closest(name, slices.Sorted(maps.Keys(knownAddons))); ok {
+	if closest, ok := suggest.Closest(name, eksfacts.Addons()); ok {
 		faults.Warn(nil, name, problem, "did you mean "+closest+"? Otherwise "+remedy)
 	} else if !strings.Contains(name, "_") {
 		faults.Warn(nil, name, problem, remedy)

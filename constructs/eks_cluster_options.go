@@ -8,6 +8,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/eksfacts"
 )
 
 // NodeAuth says how self-managed nodes are admitted to a cluster.
@@ -93,15 +94,13 @@ func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
 	return faults
 }
 
-var zonesWithoutControlPlanes = []string{"use1-az3", "usw1-az2", "cac1-az3"}
-
 func (o EksClusterOptions) checkZones(faults *fault.List, vpc Vpc) {
 	vpc.checkPlacement(faults, o.Subnets, o.Zones)
 	if len(o.Zones) == 1 {
 		faults.Add(fault.At("zones"), o.Zones[0], "is the only zone, and EKS needs two", "give the network, and this list if you set it, a second zone")
 	}
 	for i, zone := range o.Zones {
-		if slices.Contains(zonesWithoutControlPlanes, zone) {
+		if eksfacts.BarsControlPlane(zone) {
 			faults.Add(fault.At("zones", fault.Index(i)), zone, "cannot hold an EKS control plane", "set this list to two other zones of the network")
 		}
 	}

@@ -2,18 +2,14 @@ package constructs
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 	"time"
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/eksfacts"
 )
 
 const (
-	// oldestMinor is never raised: destroy synthesizes first, so refusing a
-	// version that a release once accepted would lock its users out.
-	oldestMinor = 30
 	newestMinor = 37
 	// suggestedVersion appears in remedies only. It is no default.
 	suggestedVersion = "1.36"
@@ -32,30 +28,19 @@ var supportEnds = map[int]struct{ standard, extended string }{
 	37: {standard: "2027-12-01"},
 }
 
-var minorVersion = regexp.MustCompile(`^1\.([1-9]\d{0,2})$`)
-
-func parseMinor(version string) (int, bool) {
-	match := minorVersion.FindStringSubmatch(version)
-	if match == nil {
-		return 0, false
-	}
-	minor, err := strconv.Atoi(match[1])
-	return minor, err == nil
-}
-
 func checkVersion(faults *fault.List, version string, now time.Time) {
 	path, remedy := fault.At("version"), fmt.Sprintf("give a Kubernetes minor version, such as %q", suggestedVersion)
 	check.Required(faults, path, version, remedy+"; Drydock never chooses one, so that it never upgrades a cluster unasked")
 	if !check.Known(version) {
 		return
 	}
-	minor, ok := parseMinor(version)
+	minor, ok := eksfacts.Minor(version)
 	ends, today := supportEnds[minor], now.UTC().Format(time.DateOnly)
 	const upgrade = "upgrade one minor version at a time"
 	switch {
 	case !ok:
 		faults.Add(path, version, "is not a minor version", remedy)
-	case minor < oldestMinor:
+	case minor < eksfacts.OldestMinor:
 		faults.Add(path, version, "is older than any version that EKS runs", remedy)
 	case minor > newestMinor:
 		faults.Warn(path, version, "is newer than this release of Drydock knows", "check that EKS offers it")

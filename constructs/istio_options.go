@@ -9,6 +9,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/eksfacts"
 )
 
 // IstioMode is how pods join the mesh.
@@ -98,7 +99,7 @@ func (o IstioOptions) Validate(kubernetesVersion string) fault.List {
 		}
 	}
 	supported, known := istioSupports[o.Version[:max(strings.LastIndex(o.Version, "."), 0)]]
-	if minor, ok := parseMinor(kubernetesVersion); ok && known && (minor < supported[0] || minor > supported[1]) {
+	if minor, ok := eksfacts.Minor(kubernetesVersion); ok && known && (minor < supported[0] || minor > supported[1]) {
 		faults.Warn(fault.At("version"), o.Version, fmt.Sprintf("supports Kubernetes 1.%d to 1.%d, not %s", supported[0], supported[1], kubernetesVersion), "choose a release of Istio that does")
 	}
 	check.OneOf(&faults, fault.At("mode"), o.Mode, IstioSidecar, IstioAmbient)

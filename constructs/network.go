@@ -36,6 +36,9 @@ type NetworkProps struct {
 	// WithoutNodeEndpoints leaves out the interface endpoints that a network
 	// with no NAT otherwise gets. Set it if no node is in a private subnet.
 	WithoutNodeEndpoints bool
+	// PublicNodes has the public subnets give every new instance a public address,
+	// which EKS demands of those that hold a managed group. Default: false.
+	PublicNodes bool
 
 	Provider  cdktf.TerraformProvider
 	DependsOn []cdktf.ITerraformDependable
@@ -147,7 +150,7 @@ func (n networkBuilder) subnet(kind SubnetKind, zone string) *string {
 		Provider:            n.provider,
 		VpcId:               n.vpcID,
 		CidrBlock:           new(layOut(netip.MustParsePrefix(n.Cidr), slices.Index(n.Zones, zone)).String()),
-		MapPublicIpOnLaunch: kind == PublicSubnets,
+		MapPublicIpOnLaunch: kind == PublicSubnets && n.PublicNodes,
 		Tags:                tftext.Map(tags),
 	}
 	if check.IsZoneID(zone) {

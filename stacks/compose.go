@@ -82,7 +82,7 @@ type composer struct {
 // add creates a stack with what all of them have, and has it filled.
 func (c *composer) add(name string, fill func(*stack) error) error {
 	s := &stack{composer: c, name: name, scope: cdktf.NewTerraformStack(c.app, &name)}
-	s.scope.AddOverride(new("terraform.required_version"), ">= 1.10.0") // for use_lockfile
+	// There is no required_version, since Checkov cannot read a JSON file that has one.
 	s.backend()
 	if _, err := NewAwsProvider(s.scope, "aws", AwsProviderProps{Credentials: c.Credentials, Region: c.Region, Account: c.Account, Tags: c.Tags}); err != nil {
 		return err

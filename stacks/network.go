@@ -22,6 +22,7 @@ func fillNetwork(s *stack) error {
 		Region:               s.Region,
 		ClusterName:          s.Name,
 		WithoutNodeEndpoints: !s.HasPrivateNodes(),
+		PublicNodes:          s.HasPublicNodes(),
 	})
 	if err != nil {
 		return err

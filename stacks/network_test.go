@@ -37,7 +37,7 @@ func TestSubnetsCarryTheLoadBalancerTags(t *testing.T) {
 	network := synth.Example(t, "01-eks").Stack("network")
 	network.Expect("aws_vpc.*", map[string]string{"enable_dns_support": "true", "enable_dns_hostnames": "true"})
 	requireContains(t, network.One("aws_subnet.*public-us-west-2b*").JSON(),
-		`"cidr_block":"10.0.228.0/22"`, `"kubernetes.io/role/elb":"1"`, `"kubernetes.io/cluster/demo":"shared"`, `"map_public_ip_on_launch":true`)
+		`"cidr_block":"10.0.228.0/22"`, `"kubernetes.io/role/elb":"1"`, `"kubernetes.io/cluster/demo":"shared"`, `"map_public_ip_on_launch":false`)
 	requireContains(t, network.One("aws_subnet.*private-us-west-2b*").JSON(),
 		`"cidr_block":"10.0.32.0/19"`, `"kubernetes.io/role/internal-elb":"1"`, `"map_public_ip_on_launch":false`)
 }
@@ -86,4 +86,10 @@ func TestEfaNodes(t *testing.T) {
 			t.Errorf("%s: got %s", instanceType, interfaces.JSON())
 		}
 	}
+}
+
+func TestPublicSubnetsGiveAddressesOnlyIfNodesAreInThem(t *testing.T) {
+	network := synth.Example(t, "02-self-managed").Stack("network")
+	network.Expect("aws_subnet.*public-ap-northeast-1a*", map[string]string{"map_public_ip_on_launch": "true"})
+	network.Expect("aws_subnet.*private-ap-northeast-1a*", map[string]string{"map_public_ip_on_launch": "false"})
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"golang.org/x/term"
 )
 
 // OnTerminal is the Runner for a real platform. The command has the terminal, and is interrupted, never killed.
@@ -15,6 +17,9 @@ func OnTerminal(ctx context.Context, step Step, cmd *exec.Cmd) error {
 	}
 	fmt.Printf("==> %s %s\n", step.Verb, step.Stack)
 	began := time.Now()
+	if os.Getenv("NO_COLOR") != "" || !term.IsTerminal(int(os.Stdout.Fd())) {
+		cmd.Args = append(cmd.Args, "--no-color") // the cdktf CLI heeds neither by itself
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("cannot start cdktf: %w; remove the tools folder to install it again", err)

@@ -57,8 +57,8 @@ type Stack struct {
 
 // Keeps says what kind of cluster or data a type of resource in a stack is, or "" if it can simply be made again.
 func Keeps(stack, resourceType string) string {
-	if stack == config.HyperPodStack && resourceType == "aws_s3_bucket" {
-		return "" // it holds only the script that the configuration gives
+	if stack == config.HyperPodStack && (resourceType == "aws_s3_bucket" || resourceType == "aws_kms_key") {
+		return "" // they keep only the script that the configuration gives
 	}
 	return map[string]string{
 		"aws_eks_cluster": "cluster", "aws_fsx_lustre_file_system": "file system", "aws_efs_file_system": "file system",

@@ -80,6 +80,9 @@ func (p *Platform) readManaged(b *block) *Fleet {
 	}
 	f.Role = b.Link(f.RoleArn, "aws_iam_role")
 	f.readTemplate(b.Get("launch_template", "id").Or(b.Get("launch_template", "name")), b.Get("subnet_ids"))
+	if f.Place.publicAddress.Is("true") {
+		f.Place.publicAddress = value{} // EKS goes by the subnet's setting, whatever the template asks
+	}
 	if len(f.Place.Groups) == 0 && !f.Foreign && f.Cluster != nil {
 		f.Place.Groups = []*block{f.Cluster.block} // EKS attaches its own only if the template names none
 	}

@@ -74,6 +74,13 @@ var ofNodes = []Mistake{
 		Break: func(o *Output) { o.Remove("network/aws_route.*public*") },
 	},
 	{
+		Title: "A managed group is in a public subnet that gives no addresses", Platform: "aws-auth", Rule: "node-registry-unreachable", Says: "without a public address",
+		Break: func(o *Output) {
+			o.Replace(nodeGroup, "private_subnet_ids", "public_subnet_ids")
+			o.Set("nodes/aws_launch_template.*", "network_interfaces.0.associate_public_ip_address", `"true"`)
+		},
+	},
+	{
 		Title: "A network without NAT lacks an endpoint", Platform: "sealed", Rule: "node-registry-unreachable", Says: "cannot reach ecr.dkr: ",
 		Break: func(o *Output) { o.Remove("network/aws_vpc_endpoint.*ecrdkr*") },
 	},

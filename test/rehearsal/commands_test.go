@@ -64,7 +64,10 @@ func (a *account) added() readback.Inventory {
 }
 
 func (a *account) destroysAll() {
-	contains(a.t, succeeds(a.t, a.command(binary, "destroy", "--auto-approve")), "Destroy complete!")
+	output := succeeds(a.t, a.command(binary, "destroy", "--auto-approve"))
+	if contains(a.t, output, "Destroy complete!"); strings.Contains(output, "\x1b[0m") {
+		a.t.Errorf("it coloured a pipe:\n%q", output)
+	}
 	if left := a.added(); len(left) > 0 {
 		a.t.Errorf("these are left: %v", left)
 	}

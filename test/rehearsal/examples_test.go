@@ -10,7 +10,12 @@ import (
 	"testing"
 )
 
+func TestRehearseEverything(t *testing.T) {
+	rehearse(t, "examples/09-everything.yaml", nil).passes("claim apps/datasets Bound", "group batch", "identity reporter", "destroy nomad", "release hello, rendered from its local chart")
+}
+
 func TestRehearseDefault(t *testing.T) {
+	t.Parallel()
 	rehearse(t, "drydock.yaml", nil).passes("destroy addons", "release hello, rendered from its local chart")
 }
 

@@ -100,7 +100,7 @@ func (r *reader) subnets(ctx context.Context) error {
 				return err
 			}
 			includes(r, "the tags of "+what, ec2Tags(subnet.Tags), map[string]string{"kubernetes.io/cluster/" + r.Platform.Name: "shared"})
-			same(r, "giving public addresses in "+what, aws.ToBool(subnet.MapPublicIpOnLaunch), kind == constructs.PublicSubnets)
+			same(r, "giving public addresses in "+what, aws.ToBool(subnet.MapPublicIpOnLaunch), kind == constructs.PublicSubnets && r.Platform.HasPublicNodes())
 			switch target := wayOut(tables.RouteTables, subnet); {
 			case kind == constructs.PublicSubnets:
 				r.expect(strings.HasPrefix(target, "igw-"), "%s has no route to an internet gateway", what)
