@@ -46,7 +46,10 @@ func plainDeploy(ctx context.Context, session *rehearsal.Session) error {
 	}
 	cmd := exec.Command(session.Tools.Path("cdktf"), "deploy", "*", "--skip-synth", "--skip-provider-lock", "--auto-approve")
 	cmd.Dir = session.Stage.Dir
-	cmd.Env = slices.DeleteFunc(slices.Clone(session.Stage.Env), func(entry string) bool { return strings.HasPrefix(entry, "TF_REATTACH_PROVIDERS=") })
+	cmd.Env = slices.DeleteFunc(slices.Clone(session.Stage.Env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains([]string{"TF_REATTACH_PROVIDERS", "GOGC", "GOMEMLIMIT"}, name)
+	})
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := process.Run(ctx, cmd); err != nil {

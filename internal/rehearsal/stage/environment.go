@@ -27,6 +27,8 @@ func (s *Stage) environment(outer []string, gatewayURL string) []string {
 		"AWS_SHARED_CREDENTIALS_FILE="+s.path("home", "aws-credentials"),
 		"AWS_EC2_METADATA_DISABLED=true",
 		"AWS_PAGER=",
+		// The engine spends a third of its time collecting the garbage of the AWS provider's schema.
+		"GOGC=400", "GOMEMLIMIT=1GiB",
 	)
 	if binary := cmp.Or(s.Binary, os.Getenv("DRYDOCK_BIN")); binary != "" {
 		env = append(env, "DRYDOCK_BIN="+binary)
