@@ -71,7 +71,7 @@ func installedIn(c *cluster) []installed {
 	}
 	for _, release := range c.Releases {
 		if known, ok := chartCatalogue[release.Chart]; ok {
-			found = append(found, installed{known, release.Chart, release.Block(), release})
+			found = append(found, installed{known, release.Chart, release.Block, release})
 		}
 	}
 	return found

@@ -51,10 +51,10 @@ func checkControlPlaneZones(p *platform, report reporter) {
 	for _, c := range p.Clusters {
 		zones, known := c.ControlPlane.Zones()
 		if known && len(zones) < 2 {
-			report(c.Block(), "all its subnets are in %s", zones[0])
+			report(c.Block, "all its subnets are in %s", zones[0])
 		}
 		for _, zone := range topology.Where(zones, eksfacts.BarsControlPlane) {
-			report(c.Block(), "one of its subnets is in %s", zone)
+			report(c.Block, "one of its subnets is in %s", zone)
 		}
 	}
 }
@@ -66,9 +66,9 @@ func checkServiceCidr(p *platform, report reporter) {
 			continue
 		}
 		if vpc, known := c.ControlPlane.Vpc().Get("cidr_block").Prefix(); known && vpc.Overlaps(services) {
-			report(c.Block(), "its service CIDR %s overlaps the VPC's %s", services, vpc)
+			report(c.Block, "its service CIDR %s overlaps the VPC's %s", services, vpc)
 		} else if !isServiceRange(services) {
-			report(c.Block(), "its service CIDR %s is not a private /12 to /24", services)
+			report(c.Block, "its service CIDR %s is not a private /12 to /24", services)
 		}
 	}
 }
@@ -85,7 +85,7 @@ func checkVersions(p *platform, report reporter) {
 			continue
 		}
 		if minor < eksfacts.OldestMinor {
-			report(c.Block(), "EKS no longer runs %s", version)
+			report(c.Block, "EKS no longer runs %s", version)
 		}
 		for _, f := range c.Fleets {
 			own := f.Get("version").Text()
@@ -95,7 +95,7 @@ func checkVersions(p *platform, report reporter) {
 				}
 			}
 			if kubelet, known := eksfacts.Minor(own); known && (kubelet > minor || kubelet < minor-3) {
-				report(f.Block(), "its nodes run %s, and the control plane %s", own, version)
+				report(f.Block, "its nodes run %s, and the control plane %s", own, version)
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func checkIstioSource(p *platform, report reporter) {
 		source := release.Get("repository").Text() + release.Get("chart").Text() + release.Value("global", "hub").Text()
 		for _, retired := range []string{"istio-release.storage.googleapis.com", "gcr.io/istio-release", "registry.istio.io"} {
 			if strings.Contains(source, retired) {
-				report(release.Block(), "it uses %s, which is retired", retired)
+				report(release.Block, "it uses %s, which is retired", retired)
 			}
 		}
 	}
@@ -123,7 +123,7 @@ func checkIstioSource(p *platform, report reporter) {
 		// Two istiods are a canary upgrade, whose versions differ on purpose.
 		if bases, controls := istioReleases(c, "base"), istioReleases(c, istiod); len(bases) == 1 && len(controls) == 1 {
 			if base, control := bases[0].Get("version"), controls[0].Get("version"); same(base, control) == topology.No {
-				report(controls[0].Block(), "istiod is at %s, and base at %s", control, base)
+				report(controls[0].Block, "istiod is at %s, and base at %s", control, base)
 			}
 		}
 	}
@@ -157,10 +157,10 @@ func checkNameLengths(p *platform, report reporter) {
 func checkImportedClusters(p *platform, report reporter) {
 	for _, c := range topology.Where(p.Clusters, func(c *cluster) bool { return c.Imported }) {
 		if !c.Ignores("bootstrap_self_managed_addons") {
-			report(c.Block(), "it does not ignore bootstrap_self_managed_addons")
+			report(c.Block, "it does not ignore bootstrap_self_managed_addons")
 		}
 		if !c.Ignores("bootstrap_cluster_creator_admin_permissions") && !c.Ignores("access_config") {
-			report(c.Block(), "it does not ignore access_config[0].bootstrap_cluster_creator_admin_permissions")
+			report(c.Block, "it does not ignore access_config[0].bootstrap_cluster_creator_admin_permissions")
 		}
 	}
 }

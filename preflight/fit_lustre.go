@@ -71,7 +71,7 @@ func checkVolumeAttributes(p *platform, report reporter) {
 			// Without a mount name the driver uses fsx, which is right for SCRATCH_1 alone.
 			needed := key == "dnsname" || deployment.Known() && !deployment.Is("SCRATCH_1")
 			if needed && volume.CSI.Get("volume_attributes", key).Absent() {
-				report(volume.Block(), "its volume_attributes lack %s", key)
+				report(volume.Block, "its volume_attributes lack %s", key)
 			}
 		}
 	}
@@ -92,7 +92,7 @@ func checkClaims(p *platform, report reporter) {
 		// A volume that names the claim, and is there first, gets it. One that names another claim was not meant for it.
 		free := topology.Where(volumes, func(v topology.LustreVolume) bool {
 			reserved := v.Get("spec", "claim_ref", "name")
-			return reserved.Absent() || same(reserved, claim.Get("metadata", "name")) == topology.Yes && !claim.Waits(v.Block())
+			return reserved.Absent() || same(reserved, claim.Get("metadata", "name")) == topology.Yes && !claim.Waits(v.Block)
 		})
 		if provisions && len(free) > 0 {
 			report(claim, "it does not name %s, and its class %s provisions file systems", free[0], className)

@@ -104,7 +104,7 @@ func checkArchitecture(p *platform, report reporter) {
 		image := f.Image()
 		for _, t := range knownTypes(f) {
 			if image.Architecture != "" && t.Architecture != image.Architecture {
-				report(f.Block(), "%s is %s, and the image %s is %s", t.name, t.Architecture, image.Source, image.Architecture)
+				report(f.Block, "%s is %s, and the image %s is %s", t.name, t.Architecture, image.Source, image.Architecture)
 			}
 		}
 	}
@@ -114,7 +114,7 @@ func checkHyperPodTypes(p *platform, report reporter) {
 	for _, f := range p.Fleets {
 		for _, name := range f.Types {
 			if f.Kind == topology.HyperPod && name.Known() && !strings.HasPrefix(name.Text(), "ml.") {
-				report(f.Block(), "the group %s asks for %s; did you mean ml.%[2]s?", f.Group, name)
+				report(f.Block, "the group %s asks for %s; did you mean ml.%[2]s?", f.Group, name)
 			}
 		}
 	}
@@ -124,11 +124,11 @@ func checkEfaPlacement(p *platform, report reporter) {
 	// HyperPod picks one of a group's subnets itself.
 	for _, f := range topology.Where(p.Fleets, func(f *fleet) bool { return usesEfa(f) && f.Kind != topology.HyperPod }) {
 		if zones, known := f.Place.Zones(); known && len(zones) > 1 {
-			report(f.Block(), "it uses EFA across %s", strings.Join(zones, " and "))
+			report(f.Block, "it uses EFA across %s", strings.Join(zones, " and "))
 		}
 		for _, t := range knownTypes(f) {
 			if t.EFAInterfaces == 0 {
-				report(f.Block(), "its template asks for EFA, which %s does not have", t.name)
+				report(f.Block, "its template asks for EFA, which %s does not have", t.name)
 			}
 		}
 	}
@@ -140,7 +140,7 @@ func checkSizes(p *platform, report reporter) {
 		desired, desiredKnown := f.Desired.Int()
 		most, mostKnown := f.Max.Int()
 		if desiredKnown && (leastKnown && desired < least || mostKnown && desired > most) {
-			report(f.Block(), "its sizes are min %s, desired %s and max %s", f.Min, f.Desired, f.Max)
+			report(f.Block, "its sizes are min %s, desired %s and max %s", f.Min, f.Desired, f.Max)
 		}
 	}
 }
@@ -149,7 +149,7 @@ func checkIgnoredSizes(p *platform, report reporter) {
 	for _, f := range p.Nodes() {
 		ignored := f.Ignores("desired_size") || f.Ignores("desired_capacity")
 		if ignored && f.Cluster.Closed() && f.Cluster.Release(autoscaler) == nil && len(p.Of("aws_autoscaling_policy", "aws_autoscaling_schedule")) == 0 {
-			report(f.Block(), "it ignores its desired size, and %s has no %s release", f.Cluster, autoscaler)
+			report(f.Block, "it ignores its desired size, and %s has no %s release", f.Cluster, autoscaler)
 		}
 	}
 }
@@ -201,7 +201,7 @@ func checkPodSlots(p *platform, report reporter) {
 			return known && podLimit(f) > 0
 		})
 		if known && free < once && p.KnowsItsNodes(c) {
-			report(c.Block(), "its first nodes have room for %d more pods, and its add-ons and controllers run %d", free, once)
+			report(c.Block, "its first nodes have room for %d more pods, and its add-ons and controllers run %d", free, once)
 		}
 	}
 }

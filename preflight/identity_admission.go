@@ -110,9 +110,9 @@ func checkAdmitted(p *platform, report reporter) {
 			continue
 		}
 		if f.Template != nil && f.Template.Get("iam_instance_profile").Absent() {
-			report(f.Block(), "its launch template gives the nodes no role at all")
+			report(f.Block, "its launch template gives the nodes no role at all")
 		} else if verdict, _ := admitted(p, f); verdict == topology.No {
-			report(f.Block(), "nothing admits its role to %s as a node", f.Cluster)
+			report(f.Block, "nothing admits its role to %s as a node", f.Cluster)
 		}
 	}
 }

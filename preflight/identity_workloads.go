@@ -43,10 +43,10 @@ func checkTrust(p *platform, report reporter) {
 		if f.Kind == topology.HyperPod {
 			service = "sagemaker"
 		}
-		trusts(f.Role, service, "sts:AssumeRole", f.Block())
+		trusts(f.Role, service, "sts:AssumeRole", f.Block)
 	}
 	for _, c := range p.Clusters {
-		trusts(c.Link(c.Get("role_arn"), "aws_iam_role"), "eks", "sts:AssumeRole", c.Block())
+		trusts(c.Link(c.Get("role_arn"), "aws_iam_role"), "eks", "sts:AssumeRole", c.Block)
 		for _, b := range topology.Where(bindingsIn(p, c), func(b binding) bool { return b.role != nil }) {
 			if b.irsa {
 				checkWebTrust(b, report)
@@ -127,7 +127,7 @@ func checkIdentityAgent(p *platform, report reporter) {
 	for _, c := range p.Clusters {
 		users := topology.Where(bindingsIn(p, c), func(b binding) bool { return !b.irsa })
 		if _, exists := c.Addon(agent); len(users) > 0 && exists == topology.No && c.Release(agent) == nil && c.Get("compute_config").Absent() {
-			report(c.Block(), "%s uses Pod Identity, and the cluster has no %s", users[0].at, agent)
+			report(c.Block, "%s uses Pod Identity, and the cluster has no %s", users[0].at, agent)
 		}
 	}
 }

@@ -53,9 +53,9 @@ func checkCNIFirst(p *platform, report reporter) {
 		})
 		switch {
 		case exists == topology.No && !otherCNI:
-			report(f.Block(), "its cluster has bootstrap_self_managed_addons off and no vpc-cni add-on")
+			report(f.Block, "its cluster has bootstrap_self_managed_addons off and no vpc-cni add-on")
 		case exists == topology.Yes && !f.Waits(addon):
-			report(f.Block(), "it does not wait for %s", addon)
+			report(f.Block, "it does not wait for %s", addon)
 		}
 	}
 }
@@ -69,15 +69,15 @@ func checkRightsFirst(p *platform, report reporter) {
 		}
 	}
 	for _, c := range p.Clusters {
-		check(c.Block(), c.Link(c.Get("role_arn"), "aws_iam_role"), clusterRight)
+		check(c.Block, c.Link(c.Get("role_arn"), "aws_iam_role"), clusterRight)
 	}
 	for _, f := range p.Nodes() {
 		if f.Kind == topology.HyperPod {
 			continue
 		}
-		check(f.Block(), f.Role, workerRight, pullRight, cniRight)
-		if _, by := admitted(p, f); f.Kind == topology.SelfManaged && len(by) > 0 && !waitsForOne(f.Block(), by) {
-			report(f.Block(), "it does not wait for %s", by[0])
+		check(f.Block, f.Role, workerRight, pullRight, cniRight)
+		if _, by := admitted(p, f); f.Kind == topology.SelfManaged && len(by) > 0 && !waitsForOne(f.Block, by) {
+			report(f.Block, "it does not wait for %s", by[0])
 		}
 	}
 }
@@ -91,7 +91,7 @@ func checkRoutesFirst(p *platform, report reporter) {
 			}
 		}
 		if i := slices.IndexFunc(needed, func(b *block) bool { return !f.Waits(b) }); i >= 0 {
-			report(f.Block(), "it does not wait for %s", needed[i])
+			report(f.Block, "it does not wait for %s", needed[i])
 		}
 	}
 }
@@ -125,14 +125,14 @@ func checkHyperPodPrerequisites(p *platform, report reporter) {
 				return strings.Contains(strings.ToLower(r.Get("chart").Text()+r.Get("name").Text()), "hyperpod")
 			})
 			if len(c.Releases) == 0 && c.Closed() {
-				report(f.Block(), "its EKS cluster has no Helm release, so it lacks HyperPod's dependency chart")
-			} else if every(charts, func(r *topology.Release) bool { return !f.Waits(r.Block()) }) {
-				needed = append(needed, charts[0].Block())
+				report(f.Block, "its EKS cluster has no Helm release, so it lacks HyperPod's dependency chart")
+			} else if every(charts, func(r *topology.Release) bool { return !f.Waits(r.Block) }) {
+				needed = append(needed, charts[0].Block)
 			}
 		}
 		for _, b := range needed {
 			if !f.Waits(b) {
-				report(f.Block(), "it does not wait for %s", b)
+				report(f.Block, "it does not wait for %s", b)
 			}
 		}
 	}

@@ -50,7 +50,7 @@ func checkNodesFirst(p *platform, report reporter) {
 		var hosts []*block
 		for _, f := range c.Fleets {
 			if !f.Desired.Is("0") && (tolerates || hostsSystemPods(f)) {
-				hosts = append(hosts, f.Block())
+				hosts = append(hosts, f.Block)
 			}
 		}
 		switch {
@@ -113,8 +113,8 @@ func checkIstioOrder(p *platform, report reporter) {
 		for _, pair := range [][2]string{{"base", istiod}, {istiod, "gateway"}} {
 			earlier := istioReleases(c, pair[0])
 			for _, later := range istioReleases(c, pair[1]) {
-				if every(earlier, func(r *topology.Release) bool { return !later.Waits(r.Block()) }) {
-					report(later.Block(), "%s does not wait for %s", pair[1], earlier[0])
+				if every(earlier, func(r *topology.Release) bool { return !later.Waits(r.Block) }) {
+					report(later.Block, "%s does not wait for %s", pair[1], earlier[0])
 				}
 			}
 		}
@@ -125,8 +125,8 @@ func checkControllersFirst(p *platform, report reporter) {
 	for _, c := range p.Clusters {
 		if controller := c.Release(balancerController); controller != nil {
 			for _, gateway := range istioReleases(c, "gateway") {
-				if kind := gateway.Value("service", "type"); (kind.Absent() || kind.Is("LoadBalancer")) && !gateway.Waits(controller.Block()) {
-					report(gateway.Block(), "it does not wait for %s", controller)
+				if kind := gateway.Value("service", "type"); (kind.Absent() || kind.Is("LoadBalancer")) && !gateway.Waits(controller.Block) {
+					report(gateway.Block, "it does not wait for %s", controller)
 				}
 			}
 		}
@@ -137,10 +137,10 @@ func checkControllersFirst(p *platform, report reporter) {
 			drivers = append(drivers, addon)
 		}
 		if release := volume.Cluster.Release(fsxDriver); release != nil {
-			drivers = append(drivers, release.Block())
+			drivers = append(drivers, release.Block)
 		}
-		if len(drivers) > 0 && !waitsForOne(volume.Block(), drivers) {
-			report(volume.Block(), "it does not wait for %s", drivers[0])
+		if len(drivers) > 0 && !waitsForOne(volume.Block, drivers) {
+			report(volume.Block, "it does not wait for %s", drivers[0])
 		}
 	}
 }

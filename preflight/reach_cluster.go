@@ -55,16 +55,16 @@ func checkNodesReachAPI(p *platform, report reporter) {
 		access := f.Cluster.Get("vpc_config")
 		if private := access.Get("endpoint_private_access"); !private.Absent() && !private.Is("false") {
 			if why := p.Blocked(f.Place, f.Cluster.ControlPlane, topology.TCP(443)); why != "" {
-				report(f.Block(), "%s cannot reach the private endpoint: %s", f.Noun(), why)
+				report(f.Block, "%s cannot reach the private endpoint: %s", f.Noun(), why)
 			}
 			continue
 		}
 		for _, subnet := range f.Place.KnownSubnets() {
 			way := p.WayOut(f.Place, subnet)
 			if way.Verdict == topology.No {
-				report(f.Block(), "the cluster has no private endpoint, and %s cannot reach the public one: %s", f.Noun(), way.Why)
+				report(f.Block, "the cluster has no private endpoint, and %s cannot reach the public one: %s", f.Noun(), way.Why)
 			} else if way.Verdict == topology.Yes && admitsOnlyFixedAddresses(p, access.Get("public_access_cidrs")) {
-				report(f.Block(), "the cluster has no private endpoint, and its public_access_cidrs cannot hold the address that %s will get", f.Noun())
+				report(f.Block, "the cluster has no private endpoint, and its public_access_cidrs cannot hold the address that %s will get", f.Noun())
 			}
 		}
 	}
@@ -101,7 +101,7 @@ func reportUnreachable(p *platform, report reporter, f *fleet, services ...strin
 			}
 		}
 		if len(missing) > 0 {
-			report(f.Block(), "%s cannot reach %s: %s", f.Noun(), strings.Join(missing, ", "), why)
+			report(f.Block, "%s cannot reach %s: %s", f.Noun(), strings.Join(missing, ", "), why)
 			return
 		}
 	}
@@ -110,7 +110,7 @@ func reportUnreachable(p *platform, report reporter, f *fleet, services ...strin
 func checkWebhooks(p *platform, report reporter) {
 	for _, f := range p.Nodes() {
 		if why := p.Blocked(f.Cluster.ControlPlane, f.Place, topology.TCP(10250)); why != "" {
-			report(f.Block(), "the control plane cannot reach the kubelets of %s: %s", f.Noun(), why)
+			report(f.Block, "the control plane cannot reach the kubelets of %s: %s", f.Noun(), why)
 		}
 	}
 	eachInstalled(p, func(c *cluster, s installed) {
@@ -139,7 +139,7 @@ func checkDNS(p *platform, report reporter) {
 		for _, f := range c.Fleets {
 			for _, host := range hosts {
 				if why := p.Blocked(f.Place, host.Place, topology.UDP(53)); why != "" {
-					report(f.Block(), "%s cannot reach coredns on %s: %s", f.Noun(), host, why)
+					report(f.Block, "%s cannot reach coredns on %s: %s", f.Noun(), host, why)
 					break
 				}
 			}
@@ -179,7 +179,7 @@ func checkDeployerReachesAPI(p *platform, report reporter) {
 			return topology.Sure(len(rule.Cidrs) > 0 || !every(rule.Groups, func(group *block) bool { return isOfCluster(p, c, group) }))
 		})
 		if admits == topology.No {
-			report(c.Block(), "its endpoint is private, and only its own nodes' groups may reach it")
+			report(c.Block, "its endpoint is private, and only its own nodes' groups may reach it")
 		}
 	}
 }
@@ -210,7 +210,7 @@ func checkEfaRules(p *platform, report reporter) {
 		}
 	}
 	for _, f := range topology.Where(p.Fleets, usesEfa) {
-		check(f.Block(), f.Place)
+		check(f.Block, f.Place)
 	}
 	for _, fileSystem := range p.Of(lustreType) {
 		if fileSystem.Get("efa_enabled").Is("true") {

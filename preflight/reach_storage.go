@@ -59,7 +59,7 @@ func checkLustreReach(p *platform, report reporter) {
 		}
 		for _, f := range volume.Cluster.Fleets {
 			if why := p.Blocked(f.Place, topology.LustrePlace(volume.FileSystem), topology.TCP(lustrePort)); why != "" {
-				report(f.Block(), "%s cannot reach %s: %s", f.Noun(), volume.FileSystem, why)
+				report(f.Block, "%s cannot reach %s: %s", f.Noun(), volume.FileSystem, why)
 			}
 		}
 	}
@@ -71,7 +71,7 @@ func checkNFSReach(p *platform, report reporter) {
 			place := topology.TargetPlace(target)
 			for _, f := range efs.Clients {
 				if why := p.Blocked(f.Place, topology.Place{Groups: place.Groups}, topology.TCP(nfsPort)); why != "" {
-					report(f.Block(), "%s cannot reach %s: %s", f.Noun(), efs, why)
+					report(f.Block, "%s cannot reach %s: %s", f.Noun(), efs, why)
 				}
 			}
 			// Where the clients are not known, a group that admits something else is still a mistake.
@@ -81,7 +81,7 @@ func checkNFSReach(p *platform, report reporter) {
 				return len(rules) > 0
 			})
 			if admits, _ := p.Permits(place, topology.Ingress, topology.TCP(nfsPort), anyone); admits == topology.No && hasRules && len(efs.Clients) == 0 {
-				report(efs.Block(), "the rules of %s admit no one to TCP 2049", topology.GroupNames(place))
+				report(efs.Block, "the rules of %s admit no one to TCP 2049", topology.GroupNames(place))
 			}
 		}
 	}
@@ -110,7 +110,7 @@ func checkEfsZones(p *platform, report reporter) {
 			zones, _ := f.Place.Zones()
 			for _, zone := range zones {
 				if zone != "" && !slices.Contains(covered, zone) && (len(covered) == 0 || check.IsZoneID(zone) == check.IsZoneID(covered[0])) {
-					report(f.Block(), "%s may start in %s, where %s has no mount target", f.Noun(), zone, efs)
+					report(f.Block, "%s may start in %s, where %s has no mount target", f.Noun(), zone, efs)
 				}
 			}
 		}
@@ -139,13 +139,13 @@ func checkNomadReach(p *platform, report reporter) {
 		if server && !f.Max.Is("1") {
 			for _, traffic := range []topology.Traffic{topology.TCP(4647), topology.TCP(4648), topology.UDP(4648)} {
 				if why := p.Blocked(f.Place, f.Place, traffic); why != "" {
-					report(f.Block(), "its servers cannot reach each other: %s", why)
+					report(f.Block, "its servers cannot reach each other: %s", why)
 				}
 			}
 		}
 		// Of several clusters in one output, it need reach only its own.
 		if client && !server && every(servers, func(s *fleet) bool { return p.Blocked(f.Place, s.Place, topology.TCP(4647)) != "" }) {
-			report(f.Block(), "its clients cannot reach %s: %s", servers[0], p.Blocked(f.Place, servers[0].Place, topology.TCP(4647)))
+			report(f.Block, "its clients cannot reach %s: %s", servers[0], p.Blocked(f.Place, servers[0].Place, topology.TCP(4647)))
 		}
 	}
 }

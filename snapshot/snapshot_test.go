@@ -15,7 +15,9 @@ type recorder struct {
 	told string
 }
 
-func (r *recorder) Errorf(format string, arguments ...any) { r.told += fmt.Sprintf(format, arguments...) }
+func (r *recorder) Errorf(format string, arguments ...any) {
+	r.told += fmt.Sprintf(format, arguments...)
+}
 
 func TestMatch(t *testing.T) {
 	output := func(content string) string {

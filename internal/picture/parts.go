@@ -38,7 +38,7 @@ func partsOf(p *topology.Platform) []*part {
 	}
 	merged("NAT gateway", p.Of("aws_nat_gateway"), func(b *tfmodel.Block) topology.Place { return topology.PlaceOf(b, b.Get("subnet_id"), tfmodel.Value{}) })
 	for _, c := range p.Clusters {
-		add(controlPlane, "EKS "+nameOf(c.Block()), "control plane "+c.Get("version").String(), c.ControlPlane)
+		add(controlPlane, "EKS "+nameOf(c.Block), "control plane "+c.Get("version").String(), c.ControlPlane)
 	}
 	fleets := slices.Clone(p.Fleets)
 	slices.SortStableFunc(fleets, func(a, b *topology.Fleet) int { return cmp.Compare(fleetOrder[a.Kind], fleetOrder[b.Kind]) })

@@ -53,7 +53,7 @@ func (f *Fleet) BootsItself() bool {
 }
 
 // NodeConfigs returns the nodeadm documents of AL2023 user data, and its other parts.
-func (f *Fleet) NodeConfigs() (configs []value, scripts []string) {
+func (f *Fleet) NodeConfigs() (configs []Value, scripts []string) {
 	for _, part := range mimeParts(f.UserData.Text()) {
 		if !strings.Contains(part, "node.eks.aws/") || strings.HasPrefix(part, "#") && !strings.HasPrefix(part, "# ") {
 			scripts = append(scripts, part)

@@ -9,32 +9,29 @@ const clusterType = "aws_eks_cluster"
 
 // Cluster is an EKS cluster of this output.
 type Cluster struct {
-	*block
+	*Block
 	// ControlPlane is its network interfaces.
 	ControlPlane Place
 	Fleets       []*Fleet
 	Releases     []*Release
 }
 
-func readCluster(b *block) *Cluster {
+func readCluster(b *Block) *Cluster {
 	vpc := b.Get("vpc_config")
-	c := &Cluster{block: b, ControlPlane: PlaceOf(b, vpc.Get("subnet_ids"), vpc.Get("security_group_ids"))}
+	c := &Cluster{Block: b, ControlPlane: PlaceOf(b, vpc.Get("subnet_ids"), vpc.Get("security_group_ids"))}
 	c.ControlPlane.Groups = append(c.ControlPlane.Groups, b)
 	return c
 }
 
-// Block returns the aws_eks_cluster.
-func (c *Cluster) Block() *block { return c.block }
-
-func (p *Platform) cluster(b *block) *Cluster {
-	if i := slices.IndexFunc(p.Clusters, func(c *Cluster) bool { return c.block == b }); i >= 0 {
+func (p *Platform) cluster(b *Block) *Cluster {
+	if i := slices.IndexFunc(p.Clusters, func(c *Cluster) bool { return c.Block == b }); i >= 0 {
 		return p.Clusters[i]
 	}
 	return nil
 }
 
 // ClusterOf returns the cluster that an EKS, Kubernetes or Helm resource is in, or nil if it is not in this output.
-func (p *Platform) ClusterOf(b *block) *Cluster {
+func (p *Platform) ClusterOf(b *Block) *Cluster {
 	if IsKubernetes(b) {
 		return p.cluster(b.Link(Connection(b.Provider()).Get("host"), clusterType))
 	}
@@ -42,23 +39,23 @@ func (p *Platform) ClusterOf(b *block) *Cluster {
 }
 
 // IsKubernetes reports whether a resource is made through the Kubernetes API.
-func IsKubernetes(b *block) bool {
+func IsKubernetes(b *Block) bool {
 	return strings.HasPrefix(b.Type, "kubernetes_") || b.Type == "helm_release"
 }
 
 // Settings is how a provider reaches a cluster.
 type Settings interface {
-	Get(name string, path ...string) value
+	Get(name string, path ...string) Value
 }
 
-type helmSettings struct{ provider *block }
+type helmSettings struct{ provider *Block }
 
-func (h helmSettings) Get(name string, path ...string) value {
+func (h helmSettings) Get(name string, path ...string) Value {
 	return h.provider.Get("kubernetes", name).Get(path...)
 }
 
 // Connection returns a Kubernetes or Helm provider's settings, which Helm nests.
-func Connection(provider *block) Settings {
+func Connection(provider *Block) Settings {
 	if provider != nil && strings.HasPrefix(provider.Name, "helm") {
 		return helmSettings{provider}
 	}
@@ -66,24 +63,24 @@ func Connection(provider *block) Settings {
 }
 
 // Objects returns the Kubernetes and Helm resources in a cluster.
-func (p *Platform) Objects(c *Cluster) []*block {
-	var objects []*block
+func (p *Platform) Objects(c *Cluster) []*Block {
+	var objects []*Block
 	for _, stack := range p.Stacks {
-		objects = append(objects, Where(stack.Resources(), func(b *block) bool { return IsKubernetes(b) && p.ClusterOf(b) == c })...)
+		objects = append(objects, Where(stack.Resources(), func(b *Block) bool { return IsKubernetes(b) && p.ClusterOf(b) == c })...)
 	}
 	return objects
 }
 
 // Addons returns the cluster's EKS add-ons, and whether there can be no more.
-func (c *Cluster) Addons() (addons []*block, complete bool) {
+func (c *Cluster) Addons() (addons []*Block, complete bool) {
 	addons, complete = c.Attached("aws_eks_addon", "cluster_name")
-	return addons, complete && !slices.ContainsFunc(addons, func(a *block) bool { return !a.Get("addon_name").Known() })
+	return addons, complete && !slices.ContainsFunc(addons, func(a *Block) bool { return !a.Get("addon_name").Known() })
 }
 
 // Addon returns the add-on of a name, if there is one.
-func (c *Cluster) Addon(name string) (*block, Verdict) {
+func (c *Cluster) Addon(name string) (*Block, Verdict) {
 	addons, complete := c.Addons()
-	if i := slices.IndexFunc(addons, func(a *block) bool { return a.Get("addon_name").Is(name) }); i >= 0 {
+	if i := slices.IndexFunc(addons, func(a *Block) bool { return a.Get("addon_name").Is(name) }); i >= 0 {
 		return addons[i], Yes
 	}
 	return nil, unless(complete)

@@ -41,17 +41,17 @@ const (
 // Rule is a security group rule, in whichever of Terraform's three forms it was written.
 type Rule struct {
 	// At is the resource that declares it.
-	At                 *block
-	Protocol, From, To value
+	At                 *Block
+	Protocol, From, To Value
 	// Cidrs and Groups are its peers. A nil group is one that is not in this output.
-	Cidrs  []value
-	Groups []*block
+	Cidrs  []Value
+	Groups []*Block
 	// vague is set if it also has peers that cannot be known.
 	vague bool
 }
 
 type ruleKey struct {
-	group     *block
+	group     *Block
 	direction Direction
 }
 
@@ -61,7 +61,7 @@ type ruleSet struct {
 }
 
 // Rules returns a security group's rules, and whether it can have no more.
-func (p *Platform) Rules(group *block, direction Direction) (rules []Rule, complete bool) {
+func (p *Platform) Rules(group *Block, direction Direction) (rules []Rule, complete bool) {
 	if group == nil {
 		return nil, false
 	}
@@ -72,9 +72,9 @@ func (p *Platform) Rules(group *block, direction Direction) (rules []Rule, compl
 	return p.rules[key].rules, p.rules[key].complete
 }
 
-func readRules(group *block, direction Direction) ruleSet {
+func readRules(group *Block, direction Direction) ruleSet {
 	var rules []Rule
-	add := func(at *block, get func(string) value) {
+	add := func(at *Block, get func(string) Value) {
 		rule := Rule{
 			At: at, Protocol: get("protocol").Or(get("ip_protocol")), From: get("from_port"), To: get("to_port"),
 			Cidrs: slices.Concat(get("cidr_blocks").Items(), get("cidr_ipv4").Items()),
@@ -90,19 +90,19 @@ func readRules(group *block, direction Direction) ruleSet {
 	}
 	if group.Type == clusterType {
 		name := group.Get("name")
-		own := Rule{At: group, Protocol: name.WithText("-1"), Groups: []*block{group}}
+		own := Rule{At: group, Protocol: name.WithText("-1"), Groups: []*Block{group}}
 		if direction == Egress {
-			own.Cidrs = []value{name.WithText("0.0.0.0/0")}
+			own.Cidrs = []Value{name.WithText("0.0.0.0/0")}
 		}
 		rules = append(rules, own)
 	}
 	for _, inline := range group.Get(string(direction)).Items() {
-		add(group, func(name string) value { return inline.Get(name) })
+		add(group, func(name string) Value { return inline.Get(name) })
 	}
 	modern, allModern := group.Attached("aws_vpc_security_group_"+string(direction)+"_rule", "security_group_id")
 	classic, allClassic := group.Attached("aws_security_group_rule", "security_group_id")
-	for _, b := range slices.Concat(modern, Where(classic, func(b *block) bool { return !b.Get("type").Known() || b.Get("type").Is(string(direction)) })) {
-		add(b, func(name string) value { return b.Get(name) })
+	for _, b := range slices.Concat(modern, Where(classic, func(b *Block) bool { return !b.Get("type").Known() || b.Get("type").Is(string(direction)) })) {
+		add(b, func(name string) Value { return b.Get(name) })
 	}
 	return ruleSet{rules, allModern && allClassic}
 }
@@ -126,7 +126,7 @@ func (r Rule) Carries(traffic Traffic) Verdict {
 
 // OpenToAll reports whether the rule's peer is every address.
 func (r Rule) OpenToAll() bool {
-	return slices.ContainsFunc(r.Cidrs, func(cidr value) bool { return cidr.Is("0.0.0.0/0") })
+	return slices.ContainsFunc(r.Cidrs, func(cidr Value) bool { return cidr.Is("0.0.0.0/0") })
 }
 
 func (r Rule) names(peer Place) Verdict {
@@ -148,9 +148,9 @@ func (r Rule) names(peer Place) Verdict {
 
 // Permits reports whether any rule of a place's groups carries the traffic and passes a test of its peers.
 // It also returns the resources that declare the rules which surely do.
-func (p *Platform) Permits(place Place, direction Direction, traffic Traffic, peers func(Rule) Verdict) (Verdict, []*block) {
+func (p *Platform) Permits(place Place, direction Direction, traffic Traffic, peers func(Rule) Verdict) (Verdict, []*Block) {
 	verdict := unless(len(place.Groups) > 0)
-	var by []*block
+	var by []*Block
 	for _, group := range place.Groups {
 		rules, complete := p.Rules(group, direction)
 		verdict = max(verdict, unless(complete))
@@ -179,7 +179,7 @@ func PeerByGroup(place Place) func(Rule) Verdict {
 func (p *Platform) Blocked(from, to Place, traffic Traffic) string {
 	sources := from.Subnets
 	if len(sources) == 0 {
-		sources = []*block{nil}
+		sources = []*Block{nil}
 	}
 	if out, _ := p.Permits(from, Egress, traffic, Peer(to)); out == No {
 		return fmt.Sprintf("no egress rule of %s lets %s out to it", GroupNames(from), traffic)
@@ -195,7 +195,7 @@ func (p *Platform) Blocked(from, to Place, traffic Traffic) string {
 // letsOut reports whether the place's groups let HTTPS out to public addresses.
 func (p *Platform) letsOut(from Place) Verdict {
 	verdict, _ := p.Permits(from, Egress, TCP(443), func(r Rule) Verdict {
-		public := slices.ContainsFunc(r.Cidrs, func(cidr value) bool {
+		public := slices.ContainsFunc(r.Cidrs, func(cidr Value) bool {
 			prefix, known := cidr.Prefix()
 			return !known || !isPrivate(prefix)
 		})

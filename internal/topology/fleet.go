@@ -19,7 +19,7 @@ const (
 
 // Fleet is a group of like machines.
 type Fleet struct {
-	*block
+	*Block
 	Kind FleetKind
 	// Group names a HyperPod instance group, of which one resource holds several.
 	Group string
@@ -27,21 +27,18 @@ type Fleet struct {
 	Cluster *Cluster
 	Place   Place
 	// Role is the machines' IAM role, if it is in this output; RoleArn is how it was given.
-	Role    *block
-	RoleArn value
+	Role    *Block
+	RoleArn Value
 	// Template is the launch template, if it is in this output. Foreign is set if it is not.
-	Template *block
+	Template *Block
 	Foreign  bool
 	// UserData is decoded.
-	UserData          value
-	Types             []value
-	Min, Desired, Max value
+	UserData          Value
+	Types             []Value
+	Min, Desired, Max Value
 	// Spec is a HyperPod group's part of its template.
-	Spec value
+	Spec Value
 }
-
-// Block returns the resource that makes the fleet.
-func (f *Fleet) Block() *block { return f.block }
 
 // Noun names the machines in a sentence about the resource.
 func (f *Fleet) Noun() string {
@@ -72,25 +69,25 @@ func (p *Platform) readFleets() {
 	}
 }
 
-func (p *Platform) readManaged(b *block) *Fleet {
+func (p *Platform) readManaged(b *Block) *Fleet {
 	size := b.Get("scaling_config")
 	f := &Fleet{
-		block: b, Kind: Managed, Cluster: p.ClusterOf(b), RoleArn: b.Get("node_role_arn"), Types: b.Get("instance_types").Items(),
+		Block: b, Kind: Managed, Cluster: p.ClusterOf(b), RoleArn: b.Get("node_role_arn"), Types: b.Get("instance_types").Items(),
 		Min: size.Get("min_size"), Desired: size.Get("desired_size"), Max: size.Get("max_size"),
 	}
 	f.Role = b.Link(f.RoleArn, "aws_iam_role")
 	f.readTemplate(b.Get("launch_template", "id").Or(b.Get("launch_template", "name")), b.Get("subnet_ids"))
 	if f.Place.publicAddress.Is("true") {
-		f.Place.publicAddress = value{} // EKS goes by the subnet's setting, whatever the template asks
+		f.Place.publicAddress = Value{} // EKS goes by the subnet's setting, whatever the template asks
 	}
 	if len(f.Place.Groups) == 0 && !f.Foreign && f.Cluster != nil {
-		f.Place.Groups = []*block{f.Cluster.block} // EKS attaches its own only if the template names none
+		f.Place.Groups = []*Block{f.Cluster.Block} // EKS attaches its own only if the template names none
 	}
 	return f
 }
 
-func (p *Platform) readAutoScaling(b *block) *Fleet {
-	f := &Fleet{block: b, Min: b.Get("min_size"), Max: b.Get("max_size")}
+func (p *Platform) readAutoScaling(b *Block) *Fleet {
+	f := &Fleet{Block: b, Min: b.Get("min_size"), Max: b.Get("max_size")}
 	f.Desired = b.Get("desired_capacity").Or(f.Min)
 	mixed := b.Get("mixed_instances_policy", "launch_template")
 	for _, override := range mixed.Get("override").Items() {
@@ -110,7 +107,7 @@ func (p *Platform) readAutoScaling(b *block) *Fleet {
 	return f
 }
 
-func (f *Fleet) readTemplate(template, subnets value) {
+func (f *Fleet) readTemplate(template, subnets Value) {
 	f.Template = f.Link(template, "aws_launch_template")
 	f.Foreign = f.Template == nil && !template.Absent()
 	f.UserData = f.Template.Get("user_data").FromBase64()
@@ -118,11 +115,11 @@ func (f *Fleet) readTemplate(template, subnets value) {
 		f.Types = f.Template.Get("instance_type").Items()
 	}
 	first := f.Template.Get("network_interfaces", "0")
-	f.Place = PlaceOf(f.block, subnets, first.Get("security_groups").Or(f.Template.Get("vpc_security_group_ids")))
+	f.Place = PlaceOf(f.Block, subnets, first.Get("security_groups").Or(f.Template.Get("vpc_security_group_ids")))
 	f.Place.publicAddress = first.Get("associate_public_ip_address")
 }
 
-func (p *Platform) readHyperPod(b *block, cluster value) {
+func (p *Platform) readHyperPod(b *Block, cluster Value) {
 	eks := cluster.Get("Orchestrator", "Eks", "ClusterArn")
 	if eks.Absent() {
 		return
@@ -130,7 +127,7 @@ func (p *Platform) readHyperPod(b *block, cluster value) {
 	for _, group := range cluster.Get("InstanceGroups").Items() {
 		vpc, count := group.Get("OverrideVpcConfig").Or(cluster.Get("VpcConfig")), group.Get("InstanceCount")
 		f := &Fleet{
-			block: b, Kind: HyperPod, Group: group.Get("InstanceGroupName").String(), Spec: group, Cluster: p.cluster(b.Link(eks, clusterType)),
+			Block: b, Kind: HyperPod, Group: group.Get("InstanceGroupName").String(), Spec: group, Cluster: p.cluster(b.Link(eks, clusterType)),
 			Place: PlaceOf(b, vpc.Get("Subnets"), vpc.Get("SecurityGroupIds")), RoleArn: group.Get("ExecutionRole"),
 			Types: group.Get("InstanceType").Or(group.Get("InstanceRequirements", "InstanceTypes")).Items(), Min: count, Desired: count, Max: count,
 		}

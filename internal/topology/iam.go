@@ -9,17 +9,17 @@ import (
 // Grant is a policy of a role.
 type Grant struct {
 	// At is the resource that gives it to the role.
-	At *block
+	At *Block
 	// Arn is set for a managed policy, and Document for one whose text is in this output.
-	Arn, Document value
+	Arn, Document Value
 }
 
 // Grants returns a role's policies, and whether it can have no more.
-func Grants(role *block) (grants []Grant, complete bool) {
+func Grants(role *Block) (grants []Grant, complete bool) {
 	if role == nil {
 		return nil, false
 	}
-	managed := func(at *block, arn value) {
+	managed := func(at *Block, arn Value) {
 		grants = append(grants, Grant{At: at, Arn: arn, Document: at.Link(arn, "aws_iam_policy").Get("policy")})
 	}
 	for _, arn := range role.Get("managed_policy_arns").Items() {
@@ -47,10 +47,10 @@ type Right struct {
 }
 
 // May reports whether a role has a right, and returns the resources that surely give it.
-func May(role *block, right Right) (Verdict, []*block) {
+func May(role *Block, right Right) (Verdict, []*Block) {
 	grants, complete := Grants(role)
 	verdict := unless(complete)
-	var by []*block
+	var by []*Block
 	for _, grant := range grants {
 		gives := grant.gives(right)
 		if verdict = max(verdict, gives); gives == Yes {
@@ -75,12 +75,12 @@ func (g Grant) gives(right Right) Verdict {
 }
 
 // Allowing returns the statements of a policy that do not deny. An unknown policy has one unknown statement.
-func Allowing(policy value) []value {
-	return Where(policy.Document().Get("Statement").Items(), func(statement value) bool { return !statement.Get("Effect").Is("Deny") })
+func Allowing(policy Value) []Value {
+	return Where(policy.Document().Get("Statement").Items(), func(statement Value) bool { return !statement.Get("Effect").Is("Deny") })
 }
 
 // Covers reports whether a statement is about an action.
-func Covers(statement value, action string) Verdict {
+func Covers(statement Value, action string) Verdict {
 	verdict := unless(statement.Get("NotAction").Absent())
 	for _, pattern := range statement.Get("Action").Items() {
 		matches, _ := path.Match(strings.ToLower(pattern.Text()), strings.ToLower(action)) // a malformed pattern matches nothing
@@ -90,9 +90,9 @@ func Covers(statement value, action string) Verdict {
 }
 
 // Trusting returns the statements by which a role trusts a service, such as "ec2", for an action.
-func Trusting(role *block, service, action string) (Verdict, []value) {
+func Trusting(role *Block, service, action string) (Verdict, []Value) {
 	verdict := unless(role != nil)
-	var statements []value
+	var statements []Value
 	for _, statement := range Allowing(role.Get("assume_role_policy")) {
 		named := No
 		for _, principal := range statement.Get("Principal", "Service").Items() {
@@ -107,7 +107,7 @@ func Trusting(role *block, service, action string) (Verdict, []value) {
 }
 
 // Demands reports whether a statement's conditions let the keys that end in suffix have the given value.
-func Demands(statement value, suffix string, given value) Verdict {
+func Demands(statement Value, suffix string, given Value) Verdict {
 	conditions := statement.Get("Condition")
 	verdict := max(Sure(!conditions.Unknown()), Maybe)
 	for _, operator := range Where(conditions.Keys(), func(name string) bool {

@@ -8,15 +8,15 @@ import (
 
 // Place is where some network interfaces are. A nil member is one that is not in this output.
 type Place struct {
-	Subnets []*block
+	Subnets []*Block
 	// Groups are security groups. An EKS cluster stands for the group that EKS makes for it.
-	Groups []*block
+	Groups []*Block
 
-	publicAddress value
+	publicAddress Value
 }
 
 // PlaceOf resolves a block's lists of subnet and security group ids.
-func PlaceOf(b *block, subnets, groups value) Place {
+func PlaceOf(b *Block, subnets, groups Value) Place {
 	var place Place
 	for _, id := range subnets.Items() {
 		place.Subnets = append(place.Subnets, b.Link(id, "aws_subnet"))
@@ -27,7 +27,7 @@ func PlaceOf(b *block, subnets, groups value) Place {
 	return place
 }
 
-func groupOf(b *block, id value) *block {
+func groupOf(b *Block, id Value) *Block {
 	if target, attribute := id.Ref(); target != nil && strings.HasSuffix(attribute, "cluster_security_group_id") {
 		return b.Link(id, clusterType)
 	}
@@ -35,18 +35,18 @@ func groupOf(b *block, id value) *block {
 }
 
 // KnownSubnets returns the place's subnets that are in this output.
-func (p Place) KnownSubnets() []*block {
-	return Where(p.Subnets, func(s *block) bool { return s != nil })
+func (p Place) KnownSubnets() []*Block {
+	return Where(p.Subnets, func(s *Block) bool { return s != nil })
 }
 
 // In narrows the place to one of its subnets.
-func (p Place) In(subnet *block) Place {
-	p.Subnets = []*block{subnet}
+func (p Place) In(subnet *Block) Place {
+	p.Subnets = []*Block{subnet}
 	return p
 }
 
 // Vpc returns the VPC of the place, or nil.
-func (p Place) Vpc() *block {
+func (p Place) Vpc() *Block {
 	if subnets := p.KnownSubnets(); len(subnets) > 0 {
 		return VpcOf(subnets[0])
 	}
@@ -54,10 +54,10 @@ func (p Place) Vpc() *block {
 }
 
 // VpcOf returns the VPC that a resource names, or nil.
-func VpcOf(b *block) *block { return b.Link(b.Get("vpc_id"), "aws_vpc") }
+func VpcOf(b *Block) *Block { return b.Link(b.Get("vpc_id"), "aws_vpc") }
 
 // Zone returns a subnet's zone name or id, or "" if it is not known.
-func Zone(subnet *block) string {
+func Zone(subnet *Block) string {
 	if zone := subnet.Get("availability_zone").Or(subnet.Get("availability_zone_id")); zone.Known() {
 		return zone.Text()
 	}

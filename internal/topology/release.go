@@ -8,31 +8,28 @@ import (
 
 // Release is a helm_release.
 type Release struct {
-	*block
+	*Block
 	// Cluster is nil if it is not in this output.
 	Cluster *Cluster
 	// Chart is the chart's name without its repository or folder.
 	Chart string
 
-	documents []value
+	documents []Value
 }
 
-func readRelease(b *block, cluster *Cluster) *Release {
-	r := &Release{block: b, Cluster: cluster, Chart: path.Base(b.Get("chart").Text())}
+func readRelease(b *Block, cluster *Cluster) *Release {
+	r := &Release{Block: b, Cluster: cluster, Chart: path.Base(b.Get("chart").Text())}
 	for _, text := range b.Get("values").Items() {
 		r.documents = append(r.documents, text.Document())
 	}
 	return r
 }
 
-// Block returns the helm_release.
-func (r *Release) Block() *block { return r.block }
-
 // Namespace is where it is installed.
-func (r *Release) Namespace() value { return r.Get("namespace").Or(r.Get("chart").WithText("default")) }
+func (r *Release) Namespace() Value { return r.Get("namespace").Or(r.Get("chart").WithText("default")) }
 
 // Value returns what the release sets at a path of keys, after Helm's order of precedence.
-func (r *Release) Value(keys ...string) value {
+func (r *Release) Value(keys ...string) Value {
 	escaped := make([]string, len(keys))
 	for i, key := range keys {
 		escaped[i] = strings.ReplaceAll(key, ".", `\.`)
@@ -49,5 +46,5 @@ func (r *Release) Value(keys ...string) value {
 			return found
 		}
 	}
-	return value{}
+	return Value{}
 }

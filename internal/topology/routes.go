@@ -11,13 +11,13 @@ type Way struct {
 	// Why says what is missing, if the verdict is No.
 	Why string
 	// Through lists the resources that must exist before it works.
-	Through []*block
+	Through []*Block
 }
 
 func noWay(why string) Way { return Way{Verdict: No, Why: why} }
 
 // WayOut says whether machines in one subnet of a place reach the internet.
-func (p *Platform) WayOut(place Place, subnet *block) Way {
+func (p *Platform) WayOut(place Place, subnet *Block) Way {
 	if p.letsOut(place) == No {
 		return noWay("no egress rule of " + GroupNames(place) + " lets HTTPS out")
 	}
@@ -41,7 +41,7 @@ func (p *Platform) WayOut(place Place, subnet *block) Way {
 }
 
 // routeTable returns a subnet's table and the association, or else whether it may have one.
-func (p *Platform) routeTable(subnet *block) (table, association *block, verdict Verdict) {
+func (p *Platform) routeTable(subnet *Block) (table, association *Block, verdict Verdict) {
 	if subnet == nil {
 		return nil, nil, Maybe
 	}
@@ -49,7 +49,7 @@ func (p *Platform) routeTable(subnet *block) (table, association *block, verdict
 	if len(associations) == 0 {
 		vpc := VpcOf(subnet)
 		mainHasRoutes := vpc == nil || !vpc.Closed() || len(p.Of("aws_default_route_table", "aws_main_route_table_association")) > 0 ||
-			slices.ContainsFunc(p.Of("aws_route"), func(route *block) bool { return route.Link(route.Get("route_table_id"), "aws_vpc") == vpc })
+			slices.ContainsFunc(p.Of("aws_route"), func(route *Block) bool { return route.Link(route.Get("route_table_id"), "aws_vpc") == vpc })
 		return nil, nil, unless(complete && !mainHasRoutes)
 	}
 	if table = subnet.Link(associations[0].Get("route_table_id"), "aws_route_table"); table == nil {
@@ -59,7 +59,7 @@ func (p *Platform) routeTable(subnet *block) (table, association *block, verdict
 }
 
 // defaultRoute returns, with a Yes, the internet or NAT gateway that a subnet's default route leads to.
-func (p *Platform) defaultRoute(subnet *block) (Way, *block) {
+func (p *Platform) defaultRoute(subnet *Block) (Way, *Block) {
 	table, association, verdict := p.routeTable(subnet)
 	if verdict == No {
 		return noWay(subnet.Path() + " is associated with no route table"), nil
@@ -68,8 +68,8 @@ func (p *Platform) defaultRoute(subnet *block) (Way, *block) {
 		return Way{Verdict: Maybe}, nil
 	}
 	type route struct {
-		at                        *block
-		destination, nat, gateway value
+		at                        *Block
+		destination, nat, gateway Value
 	}
 	var routes []route
 	for _, inline := range table.Get("route").Items() {
@@ -80,9 +80,9 @@ func (p *Platform) defaultRoute(subnet *block) (Way, *block) {
 		routes = append(routes, route{b, b.Get("destination_cidr_block"), b.Get("nat_gateway_id"), b.Get("gateway_id")})
 	}
 	for _, r := range routes {
-		for kind, id := range map[string]value{"aws_nat_gateway": r.nat, "aws_internet_gateway": r.gateway} {
+		for kind, id := range map[string]Value{"aws_nat_gateway": r.nat, "aws_internet_gateway": r.gateway} {
 			if target := table.Link(id, kind); target != nil && r.destination.Is("0.0.0.0/0") {
-				return Way{Verdict: Yes, Through: []*block{association, r.at}}, target
+				return Way{Verdict: Yes, Through: []*Block{association, r.at}}, target
 			}
 		}
 	}
@@ -94,7 +94,7 @@ func (p *Platform) defaultRoute(subnet *block) (Way, *block) {
 }
 
 // WayTo says whether machines in one subnet of a place reach an AWS service, such as "ecr.api", by an endpoint or the internet.
-func (p *Platform) WayTo(place Place, subnet *block, service string) Way {
+func (p *Platform) WayTo(place Place, subnet *Block, service string) Way {
 	out := p.WayOut(place, subnet)
 	vpc := place.In(subnet).Vpc()
 	if vpc == nil {
@@ -110,7 +110,7 @@ func (p *Platform) WayTo(place Place, subnet *block, service string) Way {
 		}
 		if !endpoint.Get("vpc_endpoint_type").Is("Interface") {
 			if p.routesTo(subnet, endpoint) != No {
-				return Way{Verdict: Yes, Through: []*block{endpoint}}
+				return Way{Verdict: Yes, Through: []*Block{endpoint}}
 			}
 			why = endpoint.Path() + " is not in their route table"
 			continue
@@ -124,7 +124,7 @@ func (p *Platform) WayTo(place Place, subnet *block, service string) Way {
 		if blocked := p.Blocked(place.In(subnet), PlaceOf(endpoint, endpoint.Get("subnet_ids"), endpoint.Get("security_group_ids")), TCP(443)); blocked != "" {
 			return noWay(blocked)
 		}
-		return Way{Verdict: Yes, Through: []*block{endpoint}}
+		return Way{Verdict: Yes, Through: []*Block{endpoint}}
 	}
 	if out.Verdict != No {
 		return out
@@ -132,7 +132,7 @@ func (p *Platform) WayTo(place Place, subnet *block, service string) Way {
 	return Way{Verdict: unless(complete), Why: out.Why + ", and " + why}
 }
 
-func (p *Platform) routesTo(subnet, endpoint *block) Verdict {
+func (p *Platform) routesTo(subnet, endpoint *Block) Verdict {
 	table, _, verdict := p.routeTable(subnet)
 	if table == nil {
 		return verdict
@@ -142,7 +142,7 @@ func (p *Platform) routesTo(subnet, endpoint *block) Verdict {
 	return max(Sure(slices.Contains(direct, endpoint)), unless(allDirect && allAssociations && len(associations) == 0))
 }
 
-func servesService(endpoint *block, service string) Verdict {
+func servesService(endpoint *Block, service string) Verdict {
 	names := endpoint.Get("service_name").Items()
 	if source, _ := endpoint.Get("service_name").Ref(); source != nil {
 		if source.Get("service").Known() {
@@ -163,7 +163,7 @@ func servesService(endpoint *block, service string) Verdict {
 }
 
 // IsPublic reports whether a subnet's default route leads to an internet gateway.
-func (p *Platform) IsPublic(subnet *block) bool {
+func (p *Platform) IsPublic(subnet *Block) bool {
 	_, target := p.defaultRoute(subnet)
 	return target != nil && target.Type == "aws_internet_gateway"
 }

@@ -4,16 +4,13 @@ import "slices"
 
 // LustreVolume is a static PersistentVolume of the FSx driver.
 type LustreVolume struct {
-	*block
+	*Block
 	// CSI is its csi block.
-	CSI value
+	CSI Value
 	// FileSystem and Cluster are nil if they are not in this output.
-	FileSystem *block
+	FileSystem *Block
 	Cluster    *Cluster
 }
-
-// Block returns the PersistentVolume.
-func (v LustreVolume) Block() *block { return v.block }
 
 // LustreVolumes returns every static FSx volume.
 func (p *Platform) LustreVolumes() []LustreVolume {
@@ -27,28 +24,25 @@ func (p *Platform) LustreVolumes() []LustreVolume {
 }
 
 // LustrePlace returns where a Lustre file system's servers are.
-func LustrePlace(fileSystem *block) Place {
+func LustrePlace(fileSystem *Block) Place {
 	return PlaceOf(fileSystem, fileSystem.Get("subnet_ids"), fileSystem.Get("security_group_ids"))
 }
 
 // Efs is an EFS file system.
 type Efs struct {
-	*block
+	*Block
 	// Targets are its mount targets, which are all that it has if Complete is set.
-	Targets  []*block
+	Targets  []*Block
 	Complete bool
 	// Clients are the fleets whose role's policies or user data name it.
 	Clients []*Fleet
 }
 
-// Block returns the aws_efs_file_system.
-func (e Efs) Block() *block { return e.block }
-
 // EfsSystems returns every EFS file system.
 func (p *Platform) EfsSystems() []Efs {
 	var systems []Efs
 	for _, b := range p.Of("aws_efs_file_system") {
-		efs := Efs{block: b}
+		efs := Efs{Block: b}
 		efs.Targets, efs.Complete = b.Attached("aws_efs_mount_target", "file_system_id")
 		efs.Clients = Where(p.Fleets, func(f *Fleet) bool {
 			grants, _ := Grants(f.Role)
@@ -61,6 +55,6 @@ func (p *Platform) EfsSystems() []Efs {
 }
 
 // TargetPlace returns where a mount target is.
-func TargetPlace(target *block) Place {
+func TargetPlace(target *Block) Place {
 	return PlaceOf(target, target.Get("subnet_id"), target.Get("security_groups"))
 }

@@ -9,8 +9,10 @@ import (
 )
 
 type (
-	block = tfmodel.Block
-	value = tfmodel.Value
+	// Block is a resource or a data source.
+	Block = tfmodel.Block
+	// Value is an evaluated argument.
+	Value = tfmodel.Value
 )
 
 // Verdict is an answer that may have to wait for the apply.
