@@ -35,7 +35,6 @@ var otherCheckov = []accepted{
 	{"CKV_AWS_149 CKV_AWS_158 CKV_AWS_184 CKV_AWS_190", "", "", "It is encrypted with AWS's key. The file systems take your own in `kmsKeyArn`."},
 	{"CKV_AWS_338", `^aws_cloudwatch_log_group\.`, "", "Logs are kept for 90 days unless you ask for more."},
 	{"CKV_AWS_124", `^aws_cloudformation_stack\.`, "", "Terraform reports the stack's events."},
-	{"CKV_AWS_33", `^aws_kms_key\.(lustre|hyperpod)_`, "", "A bucket's key serves any principal of the account, but only through S3, which FSx's own role needs."},
 	{"CKV_K8S_8 CKV_K8S_9 CKV_K8S_10 CKV_K8S_11 CKV_K8S_12 CKV_K8S_13 CKV_K8S_15 CKV_K8S_21 CKV_K8S_28 CKV_K8S_29 CKV_K8S_30 CKV_K8S_43", `^kubernetes_pod_v1\.lustre_sample`, `sample: true`,
 		"The sample pod is a demonstration, with no probes, limits or security context. Leave `sample` out."},
 }

@@ -44,6 +44,7 @@ var ofNomad = []Mistake{
 		Break: func(o *Output) {
 			o.Replace(setupScript, `access_mode     = "multi-node-multi-writer"`+"\n      attach", `access_mode     = "single-node-writer"`+"\n      attach")
 			o.Replace(setupScript, `  group "redis" {`, "  type = \"system\"\n  group \"redis\" {")
+			o.Replace(setupScript, `stop_on_client_after = "1m"`, "") // which no system job may have
 		},
 	},
 	{
