@@ -58,7 +58,7 @@ test-full: test
 	$(TEST) -tags engine,rehearsal -count 1 -timeout 30m -v -run Archived ./test/engine
 
 bench: build
-	$(TEST) -run '^$$' -bench App -benchtime 9x ./test/bench
+	$(TEST) -run '^$$' -bench App -benchtime 5x ./test/bench
 	$(TEST) -run '^$$' -bench ColdBuild -benchtime 1x -timeout 30m ./test/bench
 	$(TEST) -tags rehearsal -run '^$$' -bench Deploy -benchtime 1x -timeout 60m ./test/rehearsal
 
