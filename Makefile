@@ -39,17 +39,15 @@ deploy: build
 destroy: build
 	@$(DRYDOCK) destroy --config "$(CONFIG)" $(FLAGS) $(STACK)
 
-# The importer is a module of its own. This lets it find its dependencies through ours, with no go.sum to keep in step.
-IMPORTER := cd examples/importer && GOWORK="$(CURDIR)/examples/importer/checkout.work"
-
 lint: build
 	go vet -tags engine,rehearsal,table ./...
 	$(WITH) lint -- golangci-lint run
-	$(IMPORTER) DRYDOCK_TOOLS="$(abspath $(or $(DRYDOCK_TOOLS),.tools))" ../../$(WITH) lint -- golangci-lint run
+	$(WITH) lint -- sh -c 'cd examples/importer && golangci-lint run'
 	$(WITH) lint -- shellcheck .ci/run $$(find internal -name '*.sh')
 
 test: lint
 	$(TEST) -tags engine -timeout 30m ./...
+	$(TEST) -C examples/importer .
 	$(TEST) -tags rehearsal -count 1 -timeout 30m -v -run '^TestRehearseEverything$$' ./test/rehearsal
 
 test-full: test
@@ -64,7 +62,7 @@ bench: build
 
 snapshots:
 	go test . ./cmd/drydock ./preflight ./internal/picture ./test/promises -run 'Snapshots|Reference|Schema|Promised|RulesPage|Everything|GoAPI|Addresses|RuleIDs' -update
-	$(IMPORTER) go test . -update
+	cd examples/importer && go mod tidy && go test . -update
 
 scans: build
 	$(TEST) -tags engine -timeout 30m ./test/engine -run Scanners -update
