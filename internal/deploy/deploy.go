@@ -61,18 +61,6 @@ func (d *Driver) Deploy(ctx context.Context, name string) error {
 	return d.deploy(ctx, stacks)
 }
 
-// DeployThrough deploys the named stack and those that it needs, or every stack if the name is empty.
-func (d *Driver) DeployThrough(ctx context.Context, name string) error {
-	if name == "" {
-		return d.Deploy(ctx, "")
-	}
-	if _, err := d.choose(name); err != nil {
-		return err
-	}
-	stacks := slices.DeleteFunc(slices.Clone(d.Stacks), func(stack app.Stack) bool { return stack.Name != name && !d.needs(name, stack.Name) })
-	return d.deploy(ctx, stacks)
-}
-
 // Check returns the refusal that a deploy of every stack would begin with, or nil.
 func (d *Driver) Check(ctx context.Context) error { return d.checkChanges(ctx, d.Stacks) }
 

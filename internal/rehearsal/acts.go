@@ -40,7 +40,7 @@ func (r *Session) synth(ctx context.Context) error {
 	return nil
 }
 
-func (r *Session) deploy(ctx context.Context) error { return r.Driver.DeployThrough(ctx, r.Through) }
+func (r *Session) deploy(ctx context.Context) error { return r.Driver.Deploy(ctx, "") }
 
 func (r *Session) readBack(ctx context.Context) (err error) {
 	done := r.begin("read back")

@@ -35,8 +35,6 @@ type Options struct {
 	Edit func(outDir string) error
 	// DeployOnly ends the rehearsal after the deploy, which then runs the engine without the cdktf CLI.
 	DeployOnly bool
-	// Through, with DeployOnly, deploys only the named stack and those that it needs.
-	Through string
 }
 
 // Run rehearses a platform, which it changes on the way. Its folder is kept only if it fails.
