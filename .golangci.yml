@@ -17,7 +17,7 @@ linters:
   exclusions:
     generated: strict
     presets: [std-error-handling]
-    paths: [internal/providers/(aws|helm|kubernetes|local)/]
+    paths: [internal/providers/(aws|helm|kubernetes|local)/, examples/importer/generated/]
 formatters:
   enable: [gofmt]
   exclusions:

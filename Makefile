@@ -3,6 +3,8 @@ CONFIG ?= $(or $(DRYDOCK_CONFIG),drydock.yaml)
 
 export CHECKPOINT_DISABLE := 1
 export DISABLE_VERSION_CHECK := true
+# The linter's cache holds absolute paths, so one shared with another checkout reports that checkout's files.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 
 DRYDOCK := bin/drydock
 WITH := $(DRYDOCK) tools run
