@@ -50,16 +50,16 @@ func (s site) newBucket(name string, protect bool) bucket {
 		Provider: s.provider, Bucket: created.Bucket(),
 		BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true,
 	})
-	encrypted := encryption.NewS3BucketServerSideEncryptionConfigurationA(s.scope, new("encrypted"), &encryption.S3BucketServerSideEncryptionConfigurationAConfig{
+	encrypted := encryption.NewS3BucketServerSideEncryptionConfiguration(s.scope, new("encrypted"), &encryption.S3BucketServerSideEncryptionConfigurationConfig{
 		Provider: s.provider, DependsOn: s.after(private), Bucket: created.Bucket(),
-		Rule: []*encryption.S3BucketServerSideEncryptionConfigurationRuleA{{
-			ApplyServerSideEncryptionByDefault: &encryption.S3BucketServerSideEncryptionConfigurationRuleApplyServerSideEncryptionByDefaultA{
+		Rule: []*encryption.S3BucketServerSideEncryptionConfigurationRule{{
+			ApplyServerSideEncryptionByDefault: &encryption.S3BucketServerSideEncryptionConfigurationRuleApplyServerSideEncryptionByDefault{
 				SseAlgorithm: new("aws:kms"), KmsMasterKeyId: s.bucketKey(name, protect),
 			},
 			BucketKeyEnabled: true, // or every object read is a billed call to KMS
 		}},
 	})
-	versioned := s3bucketversioning.NewS3BucketVersioningA(s.scope, new("versioned"), &s3bucketversioning.S3BucketVersioningAConfig{
+	versioned := s3bucketversioning.NewS3BucketVersioning(s.scope, new("versioned"), &s3bucketversioning.S3BucketVersioningConfig{
 		Provider: s.provider, DependsOn: s.after(encrypted), Bucket: created.Bucket(),
 		VersioningConfiguration: &s3bucketversioning.S3BucketVersioningVersioningConfiguration{Status: new("Enabled")},
 	})

@@ -27,9 +27,12 @@ func replace(target, staged string) error {
 		}
 		if extension == ".go" {
 			// Formatted, so that gofmt over the whole module changes nothing here.
-			if content, err = format.Source(append([]byte(header), content...)); err != nil {
-				return fmt.Errorf("formatting %s: %w", name, err)
-			}
+			content, err = format.Source(append([]byte(header), content...))
+		} else {
+			content, err = withoutSourceMaps(content)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
 		}
 		path := filepath.Join(target, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

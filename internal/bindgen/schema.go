@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
 )
 
 // schemas is the output of `terraform providers schema -json`. Unlike
@@ -65,11 +68,38 @@ func (s schemas) only(p provider, types []blockType) (schemas, error) {
 			if t.data {
 				kind, from, to = "data source", whole.DataSources, cut.DataSources
 			}
-			if to[t.name] = from[t.name]; to[t.name] == nil {
+			if from[t.name] == nil {
 				return schemas{}, fmt.Errorf("%s has no %s %s; correct it in types.txt", p.source(), kind, t.name)
+			}
+			var err error
+			if to[t.name], err = withBlocks(from[t.name], t.blocks); err != nil {
+				return schemas{}, fmt.Errorf("reading the schema of %s: %w", t.name, err)
 			}
 		}
 		return schemas{Providers: map[string]providerSchema{address: cut}}, nil
 	}
 	return schemas{}, fmt.Errorf("terraform gave no schema for %s; check that the provider mirror has it", p.source())
+}
+
+// withBlocks returns a type's schema with only the named nested blocks, or whole if names is nil.
+func withBlocks(whole json.RawMessage, names []string) (json.RawMessage, error) {
+	if names == nil {
+		return whole, nil
+	}
+	var schema tfjson.Schema
+	if err := json.Unmarshal(whole, &schema); err != nil {
+		return nil, err
+	}
+	keepBlocks(schema.Block, names)
+	return json.Marshal(schema)
+}
+
+func keepBlocks(block *tfjson.SchemaBlock, names []string) {
+	for name, nested := range block.NestedBlocks {
+		if slices.Contains(names, name) {
+			keepBlocks(nested.Block, names)
+		} else {
+			delete(block.NestedBlocks, name)
+		}
+	}
 }

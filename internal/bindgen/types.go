@@ -11,6 +11,8 @@ type blockType struct {
 	provider string
 	name     string
 	data     bool
+	// blocks are the nested blocks to keep, at any depth. Nil keeps all.
+	blocks []string
 }
 
 func parseTypes(list string) ([]blockType, error) {
@@ -20,12 +22,17 @@ func parseTypes(list string) ([]blockType, error) {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}
-		name, data := strings.CutPrefix(line, "data.")
+		name, blocks, limited := strings.Cut(line, ":")
+		name, data := strings.CutPrefix(name, "data.")
 		prefix, _, _ := strings.Cut(name, "_")
 		if !slices.ContainsFunc(providers, func(p provider) bool { return p.name == prefix }) {
 			return nil, fmt.Errorf("types.txt:%d: %q belongs to no known provider; correct it, or add its provider to internal/bindgen/providers.go", i+1, line)
 		}
-		types = append(types, blockType{provider: prefix, name: name, data: data})
+		t := blockType{provider: prefix, name: name, data: data}
+		if limited {
+			t.blocks = append([]string{}, strings.Fields(blocks)...)
+		}
+		types = append(types, t)
 	}
 	return types, nil
 }

@@ -30,6 +30,7 @@ func TestPackagesMatchTheList(t *testing.T) {
 	var want []string
 	for line := range strings.Lines(string(list)) {
 		line, _, _ = strings.Cut(line, "#")
+		line, _, _ = strings.Cut(line, ":")
 		name, data := strings.CutPrefix(strings.TrimSpace(line), "data.")
 		if name == "" {
 			continue

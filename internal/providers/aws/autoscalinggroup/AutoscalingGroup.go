@@ -15,16 +15,12 @@ import (
 type AutoscalingGroup interface {
 	cdktf.TerraformResource
 	Arn() *string
-	AvailabilityZoneDistribution() AutoscalingGroupAvailabilityZoneDistributionOutputReference
-	AvailabilityZoneDistributionInput() *AutoscalingGroupAvailabilityZoneDistribution
 	AvailabilityZones() *[]*string
 	SetAvailabilityZones(val *[]*string)
 	AvailabilityZonesInput() *[]*string
 	CapacityRebalance() interface{}
 	SetCapacityRebalance(val interface{})
 	CapacityRebalanceInput() interface{}
-	CapacityReservationSpecification() AutoscalingGroupCapacityReservationSpecificationOutputReference
-	CapacityReservationSpecificationInput() *AutoscalingGroupCapacityReservationSpecification
 	// Experimental.
 	CdktfStack() cdktf.TerraformStack
 	// Experimental.
@@ -87,8 +83,6 @@ type AutoscalingGroup interface {
 	IgnoreFailedScalingActivitiesInput() interface{}
 	InitialLifecycleHook() AutoscalingGroupInitialLifecycleHookList
 	InitialLifecycleHookInput() interface{}
-	InstanceMaintenancePolicy() AutoscalingGroupInstanceMaintenancePolicyOutputReference
-	InstanceMaintenancePolicyInput() *AutoscalingGroupInstanceMaintenancePolicy
 	InstanceRefresh() AutoscalingGroupInstanceRefreshOutputReference
 	InstanceRefreshInput() *AutoscalingGroupInstanceRefresh
 	LaunchConfiguration() *string
@@ -170,8 +164,6 @@ type AutoscalingGroup interface {
 	TerraformResourceType() *string
 	Timeouts() AutoscalingGroupTimeoutsOutputReference
 	TimeoutsInput() interface{}
-	TrafficSource() AutoscalingGroupTrafficSourceList
-	TrafficSourceInput() interface{}
 	VpcZoneIdentifier() *[]*string
 	SetVpcZoneIdentifier(val *[]*string)
 	VpcZoneIdentifierInput() *[]*string
@@ -181,8 +173,6 @@ type AutoscalingGroup interface {
 	WaitForElbCapacity() *float64
 	SetWaitForElbCapacity(val *float64)
 	WaitForElbCapacityInput() *float64
-	WarmPool() AutoscalingGroupWarmPoolOutputReference
-	WarmPoolInput() *AutoscalingGroupWarmPool
 	WarmPoolSize() *float64
 	// Adds a user defined moveTarget string to this resource to be later used in .moveTo(moveTarget) to resolve the location of the move.
 	// Experimental.
@@ -227,21 +217,14 @@ type AutoscalingGroup interface {
 	// Overrides the auto-generated logical ID with a specific ID.
 	// Experimental.
 	OverrideLogicalId(newLogicalId *string)
-	PutAvailabilityZoneDistribution(value *AutoscalingGroupAvailabilityZoneDistribution)
-	PutCapacityReservationSpecification(value *AutoscalingGroupCapacityReservationSpecification)
 	PutInitialLifecycleHook(value interface{})
-	PutInstanceMaintenancePolicy(value *AutoscalingGroupInstanceMaintenancePolicy)
 	PutInstanceRefresh(value *AutoscalingGroupInstanceRefresh)
 	PutLaunchTemplate(value *AutoscalingGroupLaunchTemplate)
 	PutMixedInstancesPolicy(value *AutoscalingGroupMixedInstancesPolicy)
 	PutTag(value interface{})
 	PutTimeouts(value *AutoscalingGroupTimeouts)
-	PutTrafficSource(value interface{})
-	PutWarmPool(value *AutoscalingGroupWarmPool)
-	ResetAvailabilityZoneDistribution()
 	ResetAvailabilityZones()
 	ResetCapacityRebalance()
-	ResetCapacityReservationSpecification()
 	ResetContext()
 	ResetDefaultCooldown()
 	ResetDefaultInstanceWarmup()
@@ -255,7 +238,6 @@ type AutoscalingGroup interface {
 	ResetId()
 	ResetIgnoreFailedScalingActivities()
 	ResetInitialLifecycleHook()
-	ResetInstanceMaintenancePolicy()
 	ResetInstanceRefresh()
 	ResetLaunchConfiguration()
 	ResetLaunchTemplate()
@@ -278,11 +260,9 @@ type AutoscalingGroup interface {
 	ResetTargetGroupArns()
 	ResetTerminationPolicies()
 	ResetTimeouts()
-	ResetTrafficSource()
 	ResetVpcZoneIdentifier()
 	ResetWaitForCapacityTimeout()
 	ResetWaitForElbCapacity()
-	ResetWarmPool()
 	SynthesizeAttributes() *map[string]interface{}
 	SynthesizeHclAttributes() *map[string]interface{}
 	// Experimental.
@@ -306,26 +286,6 @@ func (j *jsiiProxy_AutoscalingGroup) Arn() *string {
 	_jsii_.Get(
 		j,
 		"arn",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroup) AvailabilityZoneDistribution() AutoscalingGroupAvailabilityZoneDistributionOutputReference {
-	var returns AutoscalingGroupAvailabilityZoneDistributionOutputReference
-	_jsii_.Get(
-		j,
-		"availabilityZoneDistribution",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroup) AvailabilityZoneDistributionInput() *AutoscalingGroupAvailabilityZoneDistribution {
-	var returns *AutoscalingGroupAvailabilityZoneDistribution
-	_jsii_.Get(
-		j,
-		"availabilityZoneDistributionInput",
 		&returns,
 	)
 	return returns
@@ -366,26 +326,6 @@ func (j *jsiiProxy_AutoscalingGroup) CapacityRebalanceInput() interface{} {
 	_jsii_.Get(
 		j,
 		"capacityRebalanceInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroup) CapacityReservationSpecification() AutoscalingGroupCapacityReservationSpecificationOutputReference {
-	var returns AutoscalingGroupCapacityReservationSpecificationOutputReference
-	_jsii_.Get(
-		j,
-		"capacityReservationSpecification",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroup) CapacityReservationSpecificationInput() *AutoscalingGroupCapacityReservationSpecification {
-	var returns *AutoscalingGroupCapacityReservationSpecification
-	_jsii_.Get(
-		j,
-		"capacityReservationSpecificationInput",
 		&returns,
 	)
 	return returns
@@ -726,26 +666,6 @@ func (j *jsiiProxy_AutoscalingGroup) InitialLifecycleHookInput() interface{} {
 	_jsii_.Get(
 		j,
 		"initialLifecycleHookInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroup) InstanceMaintenancePolicy() AutoscalingGroupInstanceMaintenancePolicyOutputReference {
-	var returns AutoscalingGroupInstanceMaintenancePolicyOutputReference
-	_jsii_.Get(
-		j,
-		"instanceMaintenancePolicy",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroup) InstanceMaintenancePolicyInput() *AutoscalingGroupInstanceMaintenancePolicy {
-	var returns *AutoscalingGroupInstanceMaintenancePolicy
-	_jsii_.Get(
-		j,
-		"instanceMaintenancePolicyInput",
 		&returns,
 	)
 	return returns
@@ -1261,26 +1181,6 @@ func (j *jsiiProxy_AutoscalingGroup) TimeoutsInput() interface{} {
 	return returns
 }
 
-func (j *jsiiProxy_AutoscalingGroup) TrafficSource() AutoscalingGroupTrafficSourceList {
-	var returns AutoscalingGroupTrafficSourceList
-	_jsii_.Get(
-		j,
-		"trafficSource",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroup) TrafficSourceInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"trafficSourceInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_AutoscalingGroup) VpcZoneIdentifier() *[]*string {
 	var returns *[]*string
 	_jsii_.Get(
@@ -1336,26 +1236,6 @@ func (j *jsiiProxy_AutoscalingGroup) WaitForElbCapacityInput() *float64 {
 	_jsii_.Get(
 		j,
 		"waitForElbCapacityInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroup) WarmPool() AutoscalingGroupWarmPoolOutputReference {
-	var returns AutoscalingGroupWarmPoolOutputReference
-	_jsii_.Get(
-		j,
-		"warmPool",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroup) WarmPoolInput() *AutoscalingGroupWarmPool {
-	var returns *AutoscalingGroupWarmPool
-	_jsii_.Get(
-		j,
-		"warmPoolInput",
 		&returns,
 	)
 	return returns
@@ -2184,28 +2064,6 @@ func (a *jsiiProxy_AutoscalingGroup) OverrideLogicalId(newLogicalId *string) {
 	)
 }
 
-func (a *jsiiProxy_AutoscalingGroup) PutAvailabilityZoneDistribution(value *AutoscalingGroupAvailabilityZoneDistribution) {
-	if err := a.validatePutAvailabilityZoneDistributionParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		a,
-		"putAvailabilityZoneDistribution",
-		[]interface{}{value},
-	)
-}
-
-func (a *jsiiProxy_AutoscalingGroup) PutCapacityReservationSpecification(value *AutoscalingGroupCapacityReservationSpecification) {
-	if err := a.validatePutCapacityReservationSpecificationParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		a,
-		"putCapacityReservationSpecification",
-		[]interface{}{value},
-	)
-}
-
 func (a *jsiiProxy_AutoscalingGroup) PutInitialLifecycleHook(value interface{}) {
 	if err := a.validatePutInitialLifecycleHookParameters(value); err != nil {
 		panic(err)
@@ -2213,17 +2071,6 @@ func (a *jsiiProxy_AutoscalingGroup) PutInitialLifecycleHook(value interface{}) 
 	_jsii_.InvokeVoid(
 		a,
 		"putInitialLifecycleHook",
-		[]interface{}{value},
-	)
-}
-
-func (a *jsiiProxy_AutoscalingGroup) PutInstanceMaintenancePolicy(value *AutoscalingGroupInstanceMaintenancePolicy) {
-	if err := a.validatePutInstanceMaintenancePolicyParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		a,
-		"putInstanceMaintenancePolicy",
 		[]interface{}{value},
 	)
 }
@@ -2283,36 +2130,6 @@ func (a *jsiiProxy_AutoscalingGroup) PutTimeouts(value *AutoscalingGroupTimeouts
 	)
 }
 
-func (a *jsiiProxy_AutoscalingGroup) PutTrafficSource(value interface{}) {
-	if err := a.validatePutTrafficSourceParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		a,
-		"putTrafficSource",
-		[]interface{}{value},
-	)
-}
-
-func (a *jsiiProxy_AutoscalingGroup) PutWarmPool(value *AutoscalingGroupWarmPool) {
-	if err := a.validatePutWarmPoolParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		a,
-		"putWarmPool",
-		[]interface{}{value},
-	)
-}
-
-func (a *jsiiProxy_AutoscalingGroup) ResetAvailabilityZoneDistribution() {
-	_jsii_.InvokeVoid(
-		a,
-		"resetAvailabilityZoneDistribution",
-		nil, // no parameters
-	)
-}
-
 func (a *jsiiProxy_AutoscalingGroup) ResetAvailabilityZones() {
 	_jsii_.InvokeVoid(
 		a,
@@ -2325,14 +2142,6 @@ func (a *jsiiProxy_AutoscalingGroup) ResetCapacityRebalance() {
 	_jsii_.InvokeVoid(
 		a,
 		"resetCapacityRebalance",
-		nil, // no parameters
-	)
-}
-
-func (a *jsiiProxy_AutoscalingGroup) ResetCapacityReservationSpecification() {
-	_jsii_.InvokeVoid(
-		a,
-		"resetCapacityReservationSpecification",
 		nil, // no parameters
 	)
 }
@@ -2437,14 +2246,6 @@ func (a *jsiiProxy_AutoscalingGroup) ResetInitialLifecycleHook() {
 	_jsii_.InvokeVoid(
 		a,
 		"resetInitialLifecycleHook",
-		nil, // no parameters
-	)
-}
-
-func (a *jsiiProxy_AutoscalingGroup) ResetInstanceMaintenancePolicy() {
-	_jsii_.InvokeVoid(
-		a,
-		"resetInstanceMaintenancePolicy",
 		nil, // no parameters
 	)
 }
@@ -2609,14 +2410,6 @@ func (a *jsiiProxy_AutoscalingGroup) ResetTimeouts() {
 	)
 }
 
-func (a *jsiiProxy_AutoscalingGroup) ResetTrafficSource() {
-	_jsii_.InvokeVoid(
-		a,
-		"resetTrafficSource",
-		nil, // no parameters
-	)
-}
-
 func (a *jsiiProxy_AutoscalingGroup) ResetVpcZoneIdentifier() {
 	_jsii_.InvokeVoid(
 		a,
@@ -2637,14 +2430,6 @@ func (a *jsiiProxy_AutoscalingGroup) ResetWaitForElbCapacity() {
 	_jsii_.InvokeVoid(
 		a,
 		"resetWaitForElbCapacity",
-		nil, // no parameters
-	)
-}
-
-func (a *jsiiProxy_AutoscalingGroup) ResetWarmPool() {
-	_jsii_.InvokeVoid(
-		a,
-		"resetWarmPool",
 		nil, // no parameters
 	)
 }

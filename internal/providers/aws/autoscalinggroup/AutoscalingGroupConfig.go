@@ -20,25 +20,21 @@ type AutoscalingGroupConfig struct {
 	// Experimental.
 	Provider cdktf.TerraformProvider `field:"optional" json:"provider" yaml:"provider"`
 	// Experimental.
-	Provisioners *[]interface{} `field:"optional" json:"provisioners" yaml:"provisioners"`
-	MaxSize      *float64       `field:"required" json:"maxSize" yaml:"maxSize"`
-	MinSize      *float64       `field:"required" json:"minSize" yaml:"minSize"`
-	// availability_zone_distribution block.
-	AvailabilityZoneDistribution *AutoscalingGroupAvailabilityZoneDistribution `field:"optional" json:"availabilityZoneDistribution" yaml:"availabilityZoneDistribution"`
-	AvailabilityZones            *[]*string                                    `field:"optional" json:"availabilityZones" yaml:"availabilityZones"`
-	CapacityRebalance            interface{}                                   `field:"optional" json:"capacityRebalance" yaml:"capacityRebalance"`
-	// capacity_reservation_specification block.
-	CapacityReservationSpecification *AutoscalingGroupCapacityReservationSpecification `field:"optional" json:"capacityReservationSpecification" yaml:"capacityReservationSpecification"`
-	Context                          *string                                           `field:"optional" json:"context" yaml:"context"`
-	DefaultCooldown                  *float64                                          `field:"optional" json:"defaultCooldown" yaml:"defaultCooldown"`
-	DefaultInstanceWarmup            *float64                                          `field:"optional" json:"defaultInstanceWarmup" yaml:"defaultInstanceWarmup"`
-	DesiredCapacity                  *float64                                          `field:"optional" json:"desiredCapacity" yaml:"desiredCapacity"`
-	DesiredCapacityType              *string                                           `field:"optional" json:"desiredCapacityType" yaml:"desiredCapacityType"`
-	EnabledMetrics                   *[]*string                                        `field:"optional" json:"enabledMetrics" yaml:"enabledMetrics"`
-	ForceDelete                      interface{}                                       `field:"optional" json:"forceDelete" yaml:"forceDelete"`
-	ForceDeleteWarmPool              interface{}                                       `field:"optional" json:"forceDeleteWarmPool" yaml:"forceDeleteWarmPool"`
-	HealthCheckGracePeriod           *float64                                          `field:"optional" json:"healthCheckGracePeriod" yaml:"healthCheckGracePeriod"`
-	HealthCheckType                  *string                                           `field:"optional" json:"healthCheckType" yaml:"healthCheckType"`
+	Provisioners           *[]interface{} `field:"optional" json:"provisioners" yaml:"provisioners"`
+	MaxSize                *float64       `field:"required" json:"maxSize" yaml:"maxSize"`
+	MinSize                *float64       `field:"required" json:"minSize" yaml:"minSize"`
+	AvailabilityZones      *[]*string     `field:"optional" json:"availabilityZones" yaml:"availabilityZones"`
+	CapacityRebalance      interface{}    `field:"optional" json:"capacityRebalance" yaml:"capacityRebalance"`
+	Context                *string        `field:"optional" json:"context" yaml:"context"`
+	DefaultCooldown        *float64       `field:"optional" json:"defaultCooldown" yaml:"defaultCooldown"`
+	DefaultInstanceWarmup  *float64       `field:"optional" json:"defaultInstanceWarmup" yaml:"defaultInstanceWarmup"`
+	DesiredCapacity        *float64       `field:"optional" json:"desiredCapacity" yaml:"desiredCapacity"`
+	DesiredCapacityType    *string        `field:"optional" json:"desiredCapacityType" yaml:"desiredCapacityType"`
+	EnabledMetrics         *[]*string     `field:"optional" json:"enabledMetrics" yaml:"enabledMetrics"`
+	ForceDelete            interface{}    `field:"optional" json:"forceDelete" yaml:"forceDelete"`
+	ForceDeleteWarmPool    interface{}    `field:"optional" json:"forceDeleteWarmPool" yaml:"forceDeleteWarmPool"`
+	HealthCheckGracePeriod *float64       `field:"optional" json:"healthCheckGracePeriod" yaml:"healthCheckGracePeriod"`
+	HealthCheckType        *string        `field:"optional" json:"healthCheckType" yaml:"healthCheckType"`
 	// Please be aware that the id field is automatically added to all resources in Terraform providers using a Terraform provider SDK version below 2.
 	//
 	// If you experience problems setting this value it might not be settable. Please take a look at the provider documentation to ensure it should be settable.
@@ -46,8 +42,6 @@ type AutoscalingGroupConfig struct {
 	IgnoreFailedScalingActivities interface{} `field:"optional" json:"ignoreFailedScalingActivities" yaml:"ignoreFailedScalingActivities"`
 	// initial_lifecycle_hook block.
 	InitialLifecycleHook interface{} `field:"optional" json:"initialLifecycleHook" yaml:"initialLifecycleHook"`
-	// instance_maintenance_policy block.
-	InstanceMaintenancePolicy *AutoscalingGroupInstanceMaintenancePolicy `field:"optional" json:"instanceMaintenancePolicy" yaml:"instanceMaintenancePolicy"`
 	// instance_refresh block.
 	InstanceRefresh     *AutoscalingGroupInstanceRefresh `field:"optional" json:"instanceRefresh" yaml:"instanceRefresh"`
 	LaunchConfiguration *string                          `field:"optional" json:"launchConfiguration" yaml:"launchConfiguration"`
@@ -72,12 +66,8 @@ type AutoscalingGroupConfig struct {
 	TargetGroupArns     *[]*string  `field:"optional" json:"targetGroupArns" yaml:"targetGroupArns"`
 	TerminationPolicies *[]*string  `field:"optional" json:"terminationPolicies" yaml:"terminationPolicies"`
 	// timeouts block.
-	Timeouts *AutoscalingGroupTimeouts `field:"optional" json:"timeouts" yaml:"timeouts"`
-	// traffic_source block.
-	TrafficSource          interface{} `field:"optional" json:"trafficSource" yaml:"trafficSource"`
-	VpcZoneIdentifier      *[]*string  `field:"optional" json:"vpcZoneIdentifier" yaml:"vpcZoneIdentifier"`
-	WaitForCapacityTimeout *string     `field:"optional" json:"waitForCapacityTimeout" yaml:"waitForCapacityTimeout"`
-	WaitForElbCapacity     *float64    `field:"optional" json:"waitForElbCapacity" yaml:"waitForElbCapacity"`
-	// warm_pool block.
-	WarmPool *AutoscalingGroupWarmPool `field:"optional" json:"warmPool" yaml:"warmPool"`
+	Timeouts               *AutoscalingGroupTimeouts `field:"optional" json:"timeouts" yaml:"timeouts"`
+	VpcZoneIdentifier      *[]*string                `field:"optional" json:"vpcZoneIdentifier" yaml:"vpcZoneIdentifier"`
+	WaitForCapacityTimeout *string                   `field:"optional" json:"waitForCapacityTimeout" yaml:"waitForCapacityTimeout"`
+	WaitForElbCapacity     *float64                  `field:"optional" json:"waitForElbCapacity" yaml:"waitForElbCapacity"`
 }

@@ -3,15 +3,13 @@
 package autoscalinggroup
 
 type AutoscalingGroupInstanceRefreshPreferences struct {
-	// alarm_specification block.
-	AlarmSpecification        *AutoscalingGroupInstanceRefreshPreferencesAlarmSpecification `field:"optional" json:"alarmSpecification" yaml:"alarmSpecification"`
-	AutoRollback              interface{}                                                   `field:"optional" json:"autoRollback" yaml:"autoRollback"`
-	CheckpointDelay           *string                                                       `field:"optional" json:"checkpointDelay" yaml:"checkpointDelay"`
-	CheckpointPercentages     *[]*float64                                                   `field:"optional" json:"checkpointPercentages" yaml:"checkpointPercentages"`
-	InstanceWarmup            *string                                                       `field:"optional" json:"instanceWarmup" yaml:"instanceWarmup"`
-	MaxHealthyPercentage      *float64                                                      `field:"optional" json:"maxHealthyPercentage" yaml:"maxHealthyPercentage"`
-	MinHealthyPercentage      *float64                                                      `field:"optional" json:"minHealthyPercentage" yaml:"minHealthyPercentage"`
-	ScaleInProtectedInstances *string                                                       `field:"optional" json:"scaleInProtectedInstances" yaml:"scaleInProtectedInstances"`
-	SkipMatching              interface{}                                                   `field:"optional" json:"skipMatching" yaml:"skipMatching"`
-	StandbyInstances          *string                                                       `field:"optional" json:"standbyInstances" yaml:"standbyInstances"`
+	AutoRollback              interface{} `field:"optional" json:"autoRollback" yaml:"autoRollback"`
+	CheckpointDelay           *string     `field:"optional" json:"checkpointDelay" yaml:"checkpointDelay"`
+	CheckpointPercentages     *[]*float64 `field:"optional" json:"checkpointPercentages" yaml:"checkpointPercentages"`
+	InstanceWarmup            *string     `field:"optional" json:"instanceWarmup" yaml:"instanceWarmup"`
+	MaxHealthyPercentage      *float64    `field:"optional" json:"maxHealthyPercentage" yaml:"maxHealthyPercentage"`
+	MinHealthyPercentage      *float64    `field:"optional" json:"minHealthyPercentage" yaml:"minHealthyPercentage"`
+	ScaleInProtectedInstances *string     `field:"optional" json:"scaleInProtectedInstances" yaml:"scaleInProtectedInstances"`
+	SkipMatching              interface{} `field:"optional" json:"skipMatching" yaml:"skipMatching"`
+	StandbyInstances          *string     `field:"optional" json:"standbyInstances" yaml:"standbyInstances"`
 }

@@ -46,10 +46,6 @@ func (a *jsiiProxy_AutoscalingGroupInstanceRefreshPreferencesOutputReference) va
 	return nil
 }
 
-func (a *jsiiProxy_AutoscalingGroupInstanceRefreshPreferencesOutputReference) validatePutAlarmSpecificationParameters(value *AutoscalingGroupInstanceRefreshPreferencesAlarmSpecification) error {
-	return nil
-}
-
 func (a *jsiiProxy_AutoscalingGroupInstanceRefreshPreferencesOutputReference) validateResolveParameters(_context cdktf.IResolveContext) error {
 	return nil
 }

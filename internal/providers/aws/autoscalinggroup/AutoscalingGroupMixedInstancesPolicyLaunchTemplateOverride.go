@@ -3,9 +3,7 @@
 package autoscalinggroup
 
 type AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverride struct {
-	// instance_requirements block.
-	InstanceRequirements *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements `field:"optional" json:"instanceRequirements" yaml:"instanceRequirements"`
-	InstanceType         *string                                                                         `field:"optional" json:"instanceType" yaml:"instanceType"`
+	InstanceType *string `field:"optional" json:"instanceType" yaml:"instanceType"`
 	// launch_template_specification block.
 	LaunchTemplateSpecification *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecification `field:"optional" json:"launchTemplateSpecification" yaml:"launchTemplateSpecification"`
 	WeightedCapacity            *string                                                                                `field:"optional" json:"weightedCapacity" yaml:"weightedCapacity"`

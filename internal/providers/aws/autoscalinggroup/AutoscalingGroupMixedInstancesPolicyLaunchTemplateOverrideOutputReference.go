@@ -29,8 +29,6 @@ type AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference i
 	CreationStack() *[]*string
 	// Experimental.
 	Fqn() *string
-	InstanceRequirements() AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutputReference
-	InstanceRequirementsInput() *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements
 	InstanceType() *string
 	SetInstanceType(val *string)
 	InstanceTypeInput() *string
@@ -73,9 +71,7 @@ type AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference i
 	InterpolationAsList() cdktf.IResolvable
 	// Experimental.
 	InterpolationForAttribute(property *string) cdktf.IResolvable
-	PutInstanceRequirements(value *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements)
 	PutLaunchTemplateSpecification(value *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecification)
-	ResetInstanceRequirements()
 	ResetInstanceType()
 	ResetLaunchTemplateSpecification()
 	ResetWeightedCapacity()
@@ -129,26 +125,6 @@ func (j *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOut
 	_jsii_.Get(
 		j,
 		"fqn",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference) InstanceRequirements() AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutputReference {
-	var returns AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirementsOutputReference
-	_jsii_.Get(
-		j,
-		"instanceRequirements",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference) InstanceRequirementsInput() *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements {
-	var returns *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements
-	_jsii_.Get(
-		j,
-		"instanceRequirementsInput",
 		&returns,
 	)
 	return returns
@@ -534,17 +510,6 @@ func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOut
 	return returns
 }
 
-func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference) PutInstanceRequirements(value *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements) {
-	if err := a.validatePutInstanceRequirementsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		a,
-		"putInstanceRequirements",
-		[]interface{}{value},
-	)
-}
-
 func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference) PutLaunchTemplateSpecification(value *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecification) {
 	if err := a.validatePutLaunchTemplateSpecificationParameters(value); err != nil {
 		panic(err)
@@ -553,14 +518,6 @@ func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOut
 		a,
 		"putLaunchTemplateSpecification",
 		[]interface{}{value},
-	)
-}
-
-func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference) ResetInstanceRequirements() {
-	_jsii_.InvokeVoid(
-		a,
-		"resetInstanceRequirements",
-		nil, // no parameters
 	)
 }
 

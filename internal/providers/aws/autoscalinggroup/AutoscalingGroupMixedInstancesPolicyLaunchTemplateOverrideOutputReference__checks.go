@@ -92,17 +92,6 @@ func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOut
 	return nil
 }
 
-func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference) validatePutInstanceRequirementsParameters(value *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
 func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference) validatePutLaunchTemplateSpecificationParameters(value *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecification) error {
 	if value == nil {
 		return fmt.Errorf("parameter value is required, but nil was provided")

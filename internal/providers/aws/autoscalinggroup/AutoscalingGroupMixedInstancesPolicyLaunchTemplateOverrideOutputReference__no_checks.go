@@ -46,10 +46,6 @@ func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOut
 	return nil
 }
 
-func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference) validatePutInstanceRequirementsParameters(value *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideInstanceRequirements) error {
-	return nil
-}
-
 func (a *jsiiProxy_AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideOutputReference) validatePutLaunchTemplateSpecificationParameters(value *AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverrideLaunchTemplateSpecification) error {
 	return nil
 }

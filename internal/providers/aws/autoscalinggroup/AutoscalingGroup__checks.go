@@ -206,28 +206,6 @@ func (a *jsiiProxy_AutoscalingGroup) validateOverrideLogicalIdParameters(newLogi
 	return nil
 }
 
-func (a *jsiiProxy_AutoscalingGroup) validatePutAvailabilityZoneDistributionParameters(value *AutoscalingGroupAvailabilityZoneDistribution) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
-func (a *jsiiProxy_AutoscalingGroup) validatePutCapacityReservationSpecificationParameters(value *AutoscalingGroupCapacityReservationSpecification) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
 func (a *jsiiProxy_AutoscalingGroup) validatePutInitialLifecycleHookParameters(value interface{}) error {
 	if value == nil {
 		return fmt.Errorf("parameter value is required, but nil was provided")
@@ -254,17 +232,6 @@ func (a *jsiiProxy_AutoscalingGroup) validatePutInitialLifecycleHookParameters(v
 		if !_jsii_.IsAnonymousProxy(value) {
 			return fmt.Errorf("parameter value must be one of the allowed types: cdktf.IResolvable, *[]*AutoscalingGroupInitialLifecycleHook; received %#v (a %T)", value, value)
 		}
-	}
-
-	return nil
-}
-
-func (a *jsiiProxy_AutoscalingGroup) validatePutInstanceMaintenancePolicyParameters(value *AutoscalingGroupInstanceMaintenancePolicy) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
 	}
 
 	return nil
@@ -335,48 +302,6 @@ func (a *jsiiProxy_AutoscalingGroup) validatePutTagParameters(value interface{})
 }
 
 func (a *jsiiProxy_AutoscalingGroup) validatePutTimeoutsParameters(value *AutoscalingGroupTimeouts) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
-func (a *jsiiProxy_AutoscalingGroup) validatePutTrafficSourceParameters(value interface{}) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	switch value.(type) {
-	case cdktf.IResolvable:
-		// ok
-	case *[]*AutoscalingGroupTrafficSource:
-		value := value.(*[]*AutoscalingGroupTrafficSource)
-		for idx_cd4240, v := range *value {
-			if err := _jsii_.ValidateStruct(v, func() string { return fmt.Sprintf("parameter value[%#v]", idx_cd4240) }); err != nil {
-				return err
-			}
-		}
-	case []*AutoscalingGroupTrafficSource:
-		value_ := value.([]*AutoscalingGroupTrafficSource)
-		value := &value_
-		for idx_cd4240, v := range *value {
-			if err := _jsii_.ValidateStruct(v, func() string { return fmt.Sprintf("parameter value[%#v]", idx_cd4240) }); err != nil {
-				return err
-			}
-		}
-	default:
-		if !_jsii_.IsAnonymousProxy(value) {
-			return fmt.Errorf("parameter value must be one of the allowed types: cdktf.IResolvable, *[]*AutoscalingGroupTrafficSource; received %#v (a %T)", value, value)
-		}
-	}
-
-	return nil
-}
-
-func (a *jsiiProxy_AutoscalingGroup) validatePutWarmPoolParameters(value *AutoscalingGroupWarmPool) error {
 	if value == nil {
 		return fmt.Errorf("parameter value is required, but nil was provided")
 	}

@@ -74,19 +74,7 @@ func (a *jsiiProxy_AutoscalingGroup) validateOverrideLogicalIdParameters(newLogi
 	return nil
 }
 
-func (a *jsiiProxy_AutoscalingGroup) validatePutAvailabilityZoneDistributionParameters(value *AutoscalingGroupAvailabilityZoneDistribution) error {
-	return nil
-}
-
-func (a *jsiiProxy_AutoscalingGroup) validatePutCapacityReservationSpecificationParameters(value *AutoscalingGroupCapacityReservationSpecification) error {
-	return nil
-}
-
 func (a *jsiiProxy_AutoscalingGroup) validatePutInitialLifecycleHookParameters(value interface{}) error {
-	return nil
-}
-
-func (a *jsiiProxy_AutoscalingGroup) validatePutInstanceMaintenancePolicyParameters(value *AutoscalingGroupInstanceMaintenancePolicy) error {
 	return nil
 }
 
@@ -107,14 +95,6 @@ func (a *jsiiProxy_AutoscalingGroup) validatePutTagParameters(value interface{})
 }
 
 func (a *jsiiProxy_AutoscalingGroup) validatePutTimeoutsParameters(value *AutoscalingGroupTimeouts) error {
-	return nil
-}
-
-func (a *jsiiProxy_AutoscalingGroup) validatePutTrafficSourceParameters(value interface{}) error {
-	return nil
-}
-
-func (a *jsiiProxy_AutoscalingGroup) validatePutWarmPoolParameters(value *AutoscalingGroupWarmPool) error {
 	return nil
 }
 

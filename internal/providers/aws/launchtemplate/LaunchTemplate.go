@@ -31,10 +31,6 @@ type LaunchTemplate interface {
 	Count() interface{}
 	// Experimental.
 	SetCount(val interface{})
-	CpuOptions() LaunchTemplateCpuOptionsOutputReference
-	CpuOptionsInput() *LaunchTemplateCpuOptions
-	CreditSpecification() LaunchTemplateCreditSpecificationOutputReference
-	CreditSpecificationInput() *LaunchTemplateCreditSpecification
 	DefaultVersion() *float64
 	SetDefaultVersion(val *float64)
 	DefaultVersionInput() *float64
@@ -54,8 +50,6 @@ type LaunchTemplate interface {
 	EbsOptimized() *string
 	SetEbsOptimized(val *string)
 	EbsOptimizedInput() *string
-	EnclaveOptions() LaunchTemplateEnclaveOptionsOutputReference
-	EnclaveOptionsInput() *LaunchTemplateEnclaveOptions
 	// Experimental.
 	ForEach() cdktf.ITerraformIterator
 	// Experimental.
@@ -64,8 +58,6 @@ type LaunchTemplate interface {
 	Fqn() *string
 	// Experimental.
 	FriendlyUniqueId() *string
-	HibernationOptions() LaunchTemplateHibernationOptionsOutputReference
-	HibernationOptionsInput() *LaunchTemplateHibernationOptions
 	IamInstanceProfile() LaunchTemplateIamInstanceProfileOutputReference
 	IamInstanceProfileInput() *LaunchTemplateIamInstanceProfile
 	Id() *string
@@ -79,8 +71,6 @@ type LaunchTemplate interface {
 	InstanceInitiatedShutdownBehaviorInput() *string
 	InstanceMarketOptions() LaunchTemplateInstanceMarketOptionsOutputReference
 	InstanceMarketOptionsInput() *LaunchTemplateInstanceMarketOptions
-	InstanceRequirements() LaunchTemplateInstanceRequirementsOutputReference
-	InstanceRequirementsInput() *LaunchTemplateInstanceRequirements
 	InstanceType() *string
 	SetInstanceType(val *string)
 	InstanceTypeInput() *string
@@ -91,18 +81,12 @@ type LaunchTemplate interface {
 	SetKeyName(val *string)
 	KeyNameInput() *string
 	LatestVersion() *float64
-	LicenseSpecification() LaunchTemplateLicenseSpecificationList
-	LicenseSpecificationInput() interface{}
 	// Experimental.
 	Lifecycle() *cdktf.TerraformResourceLifecycle
 	// Experimental.
 	SetLifecycle(val *cdktf.TerraformResourceLifecycle)
-	MaintenanceOptions() LaunchTemplateMaintenanceOptionsOutputReference
-	MaintenanceOptionsInput() *LaunchTemplateMaintenanceOptions
 	MetadataOptions() LaunchTemplateMetadataOptionsOutputReference
 	MetadataOptionsInput() *LaunchTemplateMetadataOptions
-	Monitoring() LaunchTemplateMonitoringOutputReference
-	MonitoringInput() *LaunchTemplateMonitoring
 	Name() *string
 	SetName(val *string)
 	NameInput() *string
@@ -111,14 +95,10 @@ type LaunchTemplate interface {
 	NamePrefixInput() *string
 	NetworkInterfaces() LaunchTemplateNetworkInterfacesList
 	NetworkInterfacesInput() interface{}
-	NetworkPerformanceOptions() LaunchTemplateNetworkPerformanceOptionsOutputReference
-	NetworkPerformanceOptionsInput() *LaunchTemplateNetworkPerformanceOptions
 	// The tree node.
 	Node() constructs.Node
 	Placement() LaunchTemplatePlacementOutputReference
 	PlacementInput() *LaunchTemplatePlacement
-	PrivateDnsNameOptions() LaunchTemplatePrivateDnsNameOptionsOutputReference
-	PrivateDnsNameOptionsInput() *LaunchTemplatePrivateDnsNameOptions
 	// Experimental.
 	Provider() cdktf.TerraformProvider
 	// Experimental.
@@ -135,8 +115,6 @@ type LaunchTemplate interface {
 	Region() *string
 	SetRegion(val *string)
 	RegionInput() *string
-	SecondaryInterfaces() LaunchTemplateSecondaryInterfacesList
-	SecondaryInterfacesInput() interface{}
 	SecurityGroupNames() *[]*string
 	SetSecurityGroupNames(val *[]*string)
 	SecurityGroupNamesInput() *[]*string
@@ -208,59 +186,37 @@ type LaunchTemplate interface {
 	OverrideLogicalId(newLogicalId *string)
 	PutBlockDeviceMappings(value interface{})
 	PutCapacityReservationSpecification(value *LaunchTemplateCapacityReservationSpecification)
-	PutCpuOptions(value *LaunchTemplateCpuOptions)
-	PutCreditSpecification(value *LaunchTemplateCreditSpecification)
-	PutEnclaveOptions(value *LaunchTemplateEnclaveOptions)
-	PutHibernationOptions(value *LaunchTemplateHibernationOptions)
 	PutIamInstanceProfile(value *LaunchTemplateIamInstanceProfile)
 	PutInstanceMarketOptions(value *LaunchTemplateInstanceMarketOptions)
-	PutInstanceRequirements(value *LaunchTemplateInstanceRequirements)
-	PutLicenseSpecification(value interface{})
-	PutMaintenanceOptions(value *LaunchTemplateMaintenanceOptions)
 	PutMetadataOptions(value *LaunchTemplateMetadataOptions)
-	PutMonitoring(value *LaunchTemplateMonitoring)
 	PutNetworkInterfaces(value interface{})
-	PutNetworkPerformanceOptions(value *LaunchTemplateNetworkPerformanceOptions)
 	PutPlacement(value *LaunchTemplatePlacement)
-	PutPrivateDnsNameOptions(value *LaunchTemplatePrivateDnsNameOptions)
-	PutSecondaryInterfaces(value interface{})
 	PutTagSpecifications(value interface{})
 	ResetBlockDeviceMappings()
 	ResetCapacityReservationSpecification()
-	ResetCpuOptions()
-	ResetCreditSpecification()
 	ResetDefaultVersion()
 	ResetDescription()
 	ResetDisableApiStop()
 	ResetDisableApiTermination()
 	ResetEbsOptimized()
-	ResetEnclaveOptions()
-	ResetHibernationOptions()
 	ResetIamInstanceProfile()
 	ResetId()
 	ResetImageId()
 	ResetInstanceInitiatedShutdownBehavior()
 	ResetInstanceMarketOptions()
-	ResetInstanceRequirements()
 	ResetInstanceType()
 	ResetKernelId()
 	ResetKeyName()
-	ResetLicenseSpecification()
-	ResetMaintenanceOptions()
 	ResetMetadataOptions()
-	ResetMonitoring()
 	ResetName()
 	ResetNamePrefix()
 	ResetNetworkInterfaces()
-	ResetNetworkPerformanceOptions()
 	// Resets a previously passed logical Id to use the auto-generated logical id again.
 	// Experimental.
 	ResetOverrideLogicalId()
 	ResetPlacement()
-	ResetPrivateDnsNameOptions()
 	ResetRamDiskId()
 	ResetRegion()
-	ResetSecondaryInterfaces()
 	ResetSecurityGroupNames()
 	ResetTags()
 	ResetTagsAll()
@@ -376,46 +332,6 @@ func (j *jsiiProxy_LaunchTemplate) Count() interface{} {
 	return returns
 }
 
-func (j *jsiiProxy_LaunchTemplate) CpuOptions() LaunchTemplateCpuOptionsOutputReference {
-	var returns LaunchTemplateCpuOptionsOutputReference
-	_jsii_.Get(
-		j,
-		"cpuOptions",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) CpuOptionsInput() *LaunchTemplateCpuOptions {
-	var returns *LaunchTemplateCpuOptions
-	_jsii_.Get(
-		j,
-		"cpuOptionsInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) CreditSpecification() LaunchTemplateCreditSpecificationOutputReference {
-	var returns LaunchTemplateCreditSpecificationOutputReference
-	_jsii_.Get(
-		j,
-		"creditSpecification",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) CreditSpecificationInput() *LaunchTemplateCreditSpecification {
-	var returns *LaunchTemplateCreditSpecification
-	_jsii_.Get(
-		j,
-		"creditSpecificationInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_LaunchTemplate) DefaultVersion() *float64 {
 	var returns *float64
 	_jsii_.Get(
@@ -526,26 +442,6 @@ func (j *jsiiProxy_LaunchTemplate) EbsOptimizedInput() *string {
 	return returns
 }
 
-func (j *jsiiProxy_LaunchTemplate) EnclaveOptions() LaunchTemplateEnclaveOptionsOutputReference {
-	var returns LaunchTemplateEnclaveOptionsOutputReference
-	_jsii_.Get(
-		j,
-		"enclaveOptions",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) EnclaveOptionsInput() *LaunchTemplateEnclaveOptions {
-	var returns *LaunchTemplateEnclaveOptions
-	_jsii_.Get(
-		j,
-		"enclaveOptionsInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_LaunchTemplate) ForEach() cdktf.ITerraformIterator {
 	var returns cdktf.ITerraformIterator
 	_jsii_.Get(
@@ -571,26 +467,6 @@ func (j *jsiiProxy_LaunchTemplate) FriendlyUniqueId() *string {
 	_jsii_.Get(
 		j,
 		"friendlyUniqueId",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) HibernationOptions() LaunchTemplateHibernationOptionsOutputReference {
-	var returns LaunchTemplateHibernationOptionsOutputReference
-	_jsii_.Get(
-		j,
-		"hibernationOptions",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) HibernationOptionsInput() *LaunchTemplateHibernationOptions {
-	var returns *LaunchTemplateHibernationOptions
-	_jsii_.Get(
-		j,
-		"hibernationOptionsInput",
 		&returns,
 	)
 	return returns
@@ -696,26 +572,6 @@ func (j *jsiiProxy_LaunchTemplate) InstanceMarketOptionsInput() *LaunchTemplateI
 	return returns
 }
 
-func (j *jsiiProxy_LaunchTemplate) InstanceRequirements() LaunchTemplateInstanceRequirementsOutputReference {
-	var returns LaunchTemplateInstanceRequirementsOutputReference
-	_jsii_.Get(
-		j,
-		"instanceRequirements",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) InstanceRequirementsInput() *LaunchTemplateInstanceRequirements {
-	var returns *LaunchTemplateInstanceRequirements
-	_jsii_.Get(
-		j,
-		"instanceRequirementsInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_LaunchTemplate) InstanceType() *string {
 	var returns *string
 	_jsii_.Get(
@@ -786,51 +642,11 @@ func (j *jsiiProxy_LaunchTemplate) LatestVersion() *float64 {
 	return returns
 }
 
-func (j *jsiiProxy_LaunchTemplate) LicenseSpecification() LaunchTemplateLicenseSpecificationList {
-	var returns LaunchTemplateLicenseSpecificationList
-	_jsii_.Get(
-		j,
-		"licenseSpecification",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) LicenseSpecificationInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"licenseSpecificationInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_LaunchTemplate) Lifecycle() *cdktf.TerraformResourceLifecycle {
 	var returns *cdktf.TerraformResourceLifecycle
 	_jsii_.Get(
 		j,
 		"lifecycle",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) MaintenanceOptions() LaunchTemplateMaintenanceOptionsOutputReference {
-	var returns LaunchTemplateMaintenanceOptionsOutputReference
-	_jsii_.Get(
-		j,
-		"maintenanceOptions",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) MaintenanceOptionsInput() *LaunchTemplateMaintenanceOptions {
-	var returns *LaunchTemplateMaintenanceOptions
-	_jsii_.Get(
-		j,
-		"maintenanceOptionsInput",
 		&returns,
 	)
 	return returns
@@ -851,26 +667,6 @@ func (j *jsiiProxy_LaunchTemplate) MetadataOptionsInput() *LaunchTemplateMetadat
 	_jsii_.Get(
 		j,
 		"metadataOptionsInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) Monitoring() LaunchTemplateMonitoringOutputReference {
-	var returns LaunchTemplateMonitoringOutputReference
-	_jsii_.Get(
-		j,
-		"monitoring",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) MonitoringInput() *LaunchTemplateMonitoring {
-	var returns *LaunchTemplateMonitoring
-	_jsii_.Get(
-		j,
-		"monitoringInput",
 		&returns,
 	)
 	return returns
@@ -936,26 +732,6 @@ func (j *jsiiProxy_LaunchTemplate) NetworkInterfacesInput() interface{} {
 	return returns
 }
 
-func (j *jsiiProxy_LaunchTemplate) NetworkPerformanceOptions() LaunchTemplateNetworkPerformanceOptionsOutputReference {
-	var returns LaunchTemplateNetworkPerformanceOptionsOutputReference
-	_jsii_.Get(
-		j,
-		"networkPerformanceOptions",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) NetworkPerformanceOptionsInput() *LaunchTemplateNetworkPerformanceOptions {
-	var returns *LaunchTemplateNetworkPerformanceOptions
-	_jsii_.Get(
-		j,
-		"networkPerformanceOptionsInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_LaunchTemplate) Node() constructs.Node {
 	var returns constructs.Node
 	_jsii_.Get(
@@ -981,26 +757,6 @@ func (j *jsiiProxy_LaunchTemplate) PlacementInput() *LaunchTemplatePlacement {
 	_jsii_.Get(
 		j,
 		"placementInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) PrivateDnsNameOptions() LaunchTemplatePrivateDnsNameOptionsOutputReference {
-	var returns LaunchTemplatePrivateDnsNameOptionsOutputReference
-	_jsii_.Get(
-		j,
-		"privateDnsNameOptions",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) PrivateDnsNameOptionsInput() *LaunchTemplatePrivateDnsNameOptions {
-	var returns *LaunchTemplatePrivateDnsNameOptions
-	_jsii_.Get(
-		j,
-		"privateDnsNameOptionsInput",
 		&returns,
 	)
 	return returns
@@ -1071,26 +827,6 @@ func (j *jsiiProxy_LaunchTemplate) RegionInput() *string {
 	_jsii_.Get(
 		j,
 		"regionInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) SecondaryInterfaces() LaunchTemplateSecondaryInterfacesList {
-	var returns LaunchTemplateSecondaryInterfacesList
-	_jsii_.Get(
-		j,
-		"secondaryInterfaces",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplate) SecondaryInterfacesInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"secondaryInterfacesInput",
 		&returns,
 	)
 	return returns
@@ -1969,50 +1705,6 @@ func (l *jsiiProxy_LaunchTemplate) PutCapacityReservationSpecification(value *La
 	)
 }
 
-func (l *jsiiProxy_LaunchTemplate) PutCpuOptions(value *LaunchTemplateCpuOptions) {
-	if err := l.validatePutCpuOptionsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putCpuOptions",
-		[]interface{}{value},
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) PutCreditSpecification(value *LaunchTemplateCreditSpecification) {
-	if err := l.validatePutCreditSpecificationParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putCreditSpecification",
-		[]interface{}{value},
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) PutEnclaveOptions(value *LaunchTemplateEnclaveOptions) {
-	if err := l.validatePutEnclaveOptionsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putEnclaveOptions",
-		[]interface{}{value},
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) PutHibernationOptions(value *LaunchTemplateHibernationOptions) {
-	if err := l.validatePutHibernationOptionsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putHibernationOptions",
-		[]interface{}{value},
-	)
-}
-
 func (l *jsiiProxy_LaunchTemplate) PutIamInstanceProfile(value *LaunchTemplateIamInstanceProfile) {
 	if err := l.validatePutIamInstanceProfileParameters(value); err != nil {
 		panic(err)
@@ -2035,39 +1727,6 @@ func (l *jsiiProxy_LaunchTemplate) PutInstanceMarketOptions(value *LaunchTemplat
 	)
 }
 
-func (l *jsiiProxy_LaunchTemplate) PutInstanceRequirements(value *LaunchTemplateInstanceRequirements) {
-	if err := l.validatePutInstanceRequirementsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putInstanceRequirements",
-		[]interface{}{value},
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) PutLicenseSpecification(value interface{}) {
-	if err := l.validatePutLicenseSpecificationParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putLicenseSpecification",
-		[]interface{}{value},
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) PutMaintenanceOptions(value *LaunchTemplateMaintenanceOptions) {
-	if err := l.validatePutMaintenanceOptionsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putMaintenanceOptions",
-		[]interface{}{value},
-	)
-}
-
 func (l *jsiiProxy_LaunchTemplate) PutMetadataOptions(value *LaunchTemplateMetadataOptions) {
 	if err := l.validatePutMetadataOptionsParameters(value); err != nil {
 		panic(err)
@@ -2075,17 +1734,6 @@ func (l *jsiiProxy_LaunchTemplate) PutMetadataOptions(value *LaunchTemplateMetad
 	_jsii_.InvokeVoid(
 		l,
 		"putMetadataOptions",
-		[]interface{}{value},
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) PutMonitoring(value *LaunchTemplateMonitoring) {
-	if err := l.validatePutMonitoringParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putMonitoring",
 		[]interface{}{value},
 	)
 }
@@ -2101,17 +1749,6 @@ func (l *jsiiProxy_LaunchTemplate) PutNetworkInterfaces(value interface{}) {
 	)
 }
 
-func (l *jsiiProxy_LaunchTemplate) PutNetworkPerformanceOptions(value *LaunchTemplateNetworkPerformanceOptions) {
-	if err := l.validatePutNetworkPerformanceOptionsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putNetworkPerformanceOptions",
-		[]interface{}{value},
-	)
-}
-
 func (l *jsiiProxy_LaunchTemplate) PutPlacement(value *LaunchTemplatePlacement) {
 	if err := l.validatePutPlacementParameters(value); err != nil {
 		panic(err)
@@ -2119,28 +1756,6 @@ func (l *jsiiProxy_LaunchTemplate) PutPlacement(value *LaunchTemplatePlacement) 
 	_jsii_.InvokeVoid(
 		l,
 		"putPlacement",
-		[]interface{}{value},
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) PutPrivateDnsNameOptions(value *LaunchTemplatePrivateDnsNameOptions) {
-	if err := l.validatePutPrivateDnsNameOptionsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putPrivateDnsNameOptions",
-		[]interface{}{value},
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) PutSecondaryInterfaces(value interface{}) {
-	if err := l.validatePutSecondaryInterfacesParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putSecondaryInterfaces",
 		[]interface{}{value},
 	)
 }
@@ -2168,22 +1783,6 @@ func (l *jsiiProxy_LaunchTemplate) ResetCapacityReservationSpecification() {
 	_jsii_.InvokeVoid(
 		l,
 		"resetCapacityReservationSpecification",
-		nil, // no parameters
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) ResetCpuOptions() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetCpuOptions",
-		nil, // no parameters
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) ResetCreditSpecification() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetCreditSpecification",
 		nil, // no parameters
 	)
 }
@@ -2228,22 +1827,6 @@ func (l *jsiiProxy_LaunchTemplate) ResetEbsOptimized() {
 	)
 }
 
-func (l *jsiiProxy_LaunchTemplate) ResetEnclaveOptions() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetEnclaveOptions",
-		nil, // no parameters
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) ResetHibernationOptions() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetHibernationOptions",
-		nil, // no parameters
-	)
-}
-
 func (l *jsiiProxy_LaunchTemplate) ResetIamInstanceProfile() {
 	_jsii_.InvokeVoid(
 		l,
@@ -2284,14 +1867,6 @@ func (l *jsiiProxy_LaunchTemplate) ResetInstanceMarketOptions() {
 	)
 }
 
-func (l *jsiiProxy_LaunchTemplate) ResetInstanceRequirements() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetInstanceRequirements",
-		nil, // no parameters
-	)
-}
-
 func (l *jsiiProxy_LaunchTemplate) ResetInstanceType() {
 	_jsii_.InvokeVoid(
 		l,
@@ -2316,34 +1891,10 @@ func (l *jsiiProxy_LaunchTemplate) ResetKeyName() {
 	)
 }
 
-func (l *jsiiProxy_LaunchTemplate) ResetLicenseSpecification() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetLicenseSpecification",
-		nil, // no parameters
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) ResetMaintenanceOptions() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetMaintenanceOptions",
-		nil, // no parameters
-	)
-}
-
 func (l *jsiiProxy_LaunchTemplate) ResetMetadataOptions() {
 	_jsii_.InvokeVoid(
 		l,
 		"resetMetadataOptions",
-		nil, // no parameters
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) ResetMonitoring() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetMonitoring",
 		nil, // no parameters
 	)
 }
@@ -2372,14 +1923,6 @@ func (l *jsiiProxy_LaunchTemplate) ResetNetworkInterfaces() {
 	)
 }
 
-func (l *jsiiProxy_LaunchTemplate) ResetNetworkPerformanceOptions() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetNetworkPerformanceOptions",
-		nil, // no parameters
-	)
-}
-
 func (l *jsiiProxy_LaunchTemplate) ResetOverrideLogicalId() {
 	_jsii_.InvokeVoid(
 		l,
@@ -2396,14 +1939,6 @@ func (l *jsiiProxy_LaunchTemplate) ResetPlacement() {
 	)
 }
 
-func (l *jsiiProxy_LaunchTemplate) ResetPrivateDnsNameOptions() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetPrivateDnsNameOptions",
-		nil, // no parameters
-	)
-}
-
 func (l *jsiiProxy_LaunchTemplate) ResetRamDiskId() {
 	_jsii_.InvokeVoid(
 		l,
@@ -2416,14 +1951,6 @@ func (l *jsiiProxy_LaunchTemplate) ResetRegion() {
 	_jsii_.InvokeVoid(
 		l,
 		"resetRegion",
-		nil, // no parameters
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplate) ResetSecondaryInterfaces() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetSecondaryInterfaces",
 		nil, // no parameters
 	)
 }

@@ -25,19 +25,11 @@ type LaunchTemplateConfig struct {
 	BlockDeviceMappings interface{} `field:"optional" json:"blockDeviceMappings" yaml:"blockDeviceMappings"`
 	// capacity_reservation_specification block.
 	CapacityReservationSpecification *LaunchTemplateCapacityReservationSpecification `field:"optional" json:"capacityReservationSpecification" yaml:"capacityReservationSpecification"`
-	// cpu_options block.
-	CpuOptions *LaunchTemplateCpuOptions `field:"optional" json:"cpuOptions" yaml:"cpuOptions"`
-	// credit_specification block.
-	CreditSpecification   *LaunchTemplateCreditSpecification `field:"optional" json:"creditSpecification" yaml:"creditSpecification"`
-	DefaultVersion        *float64                           `field:"optional" json:"defaultVersion" yaml:"defaultVersion"`
-	Description           *string                            `field:"optional" json:"description" yaml:"description"`
-	DisableApiStop        interface{}                        `field:"optional" json:"disableApiStop" yaml:"disableApiStop"`
-	DisableApiTermination interface{}                        `field:"optional" json:"disableApiTermination" yaml:"disableApiTermination"`
-	EbsOptimized          *string                            `field:"optional" json:"ebsOptimized" yaml:"ebsOptimized"`
-	// enclave_options block.
-	EnclaveOptions *LaunchTemplateEnclaveOptions `field:"optional" json:"enclaveOptions" yaml:"enclaveOptions"`
-	// hibernation_options block.
-	HibernationOptions *LaunchTemplateHibernationOptions `field:"optional" json:"hibernationOptions" yaml:"hibernationOptions"`
+	DefaultVersion                   *float64                                        `field:"optional" json:"defaultVersion" yaml:"defaultVersion"`
+	Description                      *string                                         `field:"optional" json:"description" yaml:"description"`
+	DisableApiStop                   interface{}                                     `field:"optional" json:"disableApiStop" yaml:"disableApiStop"`
+	DisableApiTermination            interface{}                                     `field:"optional" json:"disableApiTermination" yaml:"disableApiTermination"`
+	EbsOptimized                     *string                                         `field:"optional" json:"ebsOptimized" yaml:"ebsOptimized"`
 	// iam_instance_profile block.
 	IamInstanceProfile *LaunchTemplateIamInstanceProfile `field:"optional" json:"iamInstanceProfile" yaml:"iamInstanceProfile"`
 	// Please be aware that the id field is automatically added to all resources in Terraform providers using a Terraform provider SDK version below 2.
@@ -48,37 +40,23 @@ type LaunchTemplateConfig struct {
 	InstanceInitiatedShutdownBehavior *string `field:"optional" json:"instanceInitiatedShutdownBehavior" yaml:"instanceInitiatedShutdownBehavior"`
 	// instance_market_options block.
 	InstanceMarketOptions *LaunchTemplateInstanceMarketOptions `field:"optional" json:"instanceMarketOptions" yaml:"instanceMarketOptions"`
-	// instance_requirements block.
-	InstanceRequirements *LaunchTemplateInstanceRequirements `field:"optional" json:"instanceRequirements" yaml:"instanceRequirements"`
-	InstanceType         *string                             `field:"optional" json:"instanceType" yaml:"instanceType"`
-	KernelId             *string                             `field:"optional" json:"kernelId" yaml:"kernelId"`
-	KeyName              *string                             `field:"optional" json:"keyName" yaml:"keyName"`
-	// license_specification block.
-	LicenseSpecification interface{} `field:"optional" json:"licenseSpecification" yaml:"licenseSpecification"`
-	// maintenance_options block.
-	MaintenanceOptions *LaunchTemplateMaintenanceOptions `field:"optional" json:"maintenanceOptions" yaml:"maintenanceOptions"`
+	InstanceType          *string                              `field:"optional" json:"instanceType" yaml:"instanceType"`
+	KernelId              *string                              `field:"optional" json:"kernelId" yaml:"kernelId"`
+	KeyName               *string                              `field:"optional" json:"keyName" yaml:"keyName"`
 	// metadata_options block.
 	MetadataOptions *LaunchTemplateMetadataOptions `field:"optional" json:"metadataOptions" yaml:"metadataOptions"`
-	// monitoring block.
-	Monitoring *LaunchTemplateMonitoring `field:"optional" json:"monitoring" yaml:"monitoring"`
-	Name       *string                   `field:"optional" json:"name" yaml:"name"`
-	NamePrefix *string                   `field:"optional" json:"namePrefix" yaml:"namePrefix"`
+	Name            *string                        `field:"optional" json:"name" yaml:"name"`
+	NamePrefix      *string                        `field:"optional" json:"namePrefix" yaml:"namePrefix"`
 	// network_interfaces block.
 	NetworkInterfaces interface{} `field:"optional" json:"networkInterfaces" yaml:"networkInterfaces"`
-	// network_performance_options block.
-	NetworkPerformanceOptions *LaunchTemplateNetworkPerformanceOptions `field:"optional" json:"networkPerformanceOptions" yaml:"networkPerformanceOptions"`
 	// placement block.
 	Placement *LaunchTemplatePlacement `field:"optional" json:"placement" yaml:"placement"`
-	// private_dns_name_options block.
-	PrivateDnsNameOptions *LaunchTemplatePrivateDnsNameOptions `field:"optional" json:"privateDnsNameOptions" yaml:"privateDnsNameOptions"`
-	RamDiskId             *string                              `field:"optional" json:"ramDiskId" yaml:"ramDiskId"`
+	RamDiskId *string                  `field:"optional" json:"ramDiskId" yaml:"ramDiskId"`
 	// Region where this resource will be [managed](https://docs.aws.amazon.com/general/latest/gr/rande.html#regional-endpoints). Defaults to the Region set in the provider configuration.
-	Region *string `field:"optional" json:"region" yaml:"region"`
-	// secondary_interfaces block.
-	SecondaryInterfaces interface{}         `field:"optional" json:"secondaryInterfaces" yaml:"secondaryInterfaces"`
-	SecurityGroupNames  *[]*string          `field:"optional" json:"securityGroupNames" yaml:"securityGroupNames"`
-	Tags                *map[string]*string `field:"optional" json:"tags" yaml:"tags"`
-	TagsAll             *map[string]*string `field:"optional" json:"tagsAll" yaml:"tagsAll"`
+	Region             *string             `field:"optional" json:"region" yaml:"region"`
+	SecurityGroupNames *[]*string          `field:"optional" json:"securityGroupNames" yaml:"securityGroupNames"`
+	Tags               *map[string]*string `field:"optional" json:"tags" yaml:"tags"`
+	TagsAll            *map[string]*string `field:"optional" json:"tagsAll" yaml:"tagsAll"`
 	// tag_specifications block.
 	TagSpecifications    interface{} `field:"optional" json:"tagSpecifications" yaml:"tagSpecifications"`
 	UpdateDefaultVersion interface{} `field:"optional" json:"updateDefaultVersion" yaml:"updateDefaultVersion"`

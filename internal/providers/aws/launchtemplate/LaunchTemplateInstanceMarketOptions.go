@@ -4,6 +4,4 @@ package launchtemplate
 
 type LaunchTemplateInstanceMarketOptions struct {
 	MarketType *string `field:"optional" json:"marketType" yaml:"marketType"`
-	// spot_options block.
-	SpotOptions *LaunchTemplateInstanceMarketOptionsSpotOptions `field:"optional" json:"spotOptions" yaml:"spotOptions"`
 }

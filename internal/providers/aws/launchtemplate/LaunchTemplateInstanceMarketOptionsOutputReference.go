@@ -34,8 +34,6 @@ type LaunchTemplateInstanceMarketOptionsOutputReference interface {
 	MarketType() *string
 	SetMarketType(val *string)
 	MarketTypeInput() *string
-	SpotOptions() LaunchTemplateInstanceMarketOptionsSpotOptionsOutputReference
-	SpotOptionsInput() *LaunchTemplateInstanceMarketOptionsSpotOptions
 	// Experimental.
 	TerraformAttribute() *string
 	// Experimental.
@@ -68,9 +66,7 @@ type LaunchTemplateInstanceMarketOptionsOutputReference interface {
 	InterpolationAsList() cdktf.IResolvable
 	// Experimental.
 	InterpolationForAttribute(property *string) cdktf.IResolvable
-	PutSpotOptions(value *LaunchTemplateInstanceMarketOptionsSpotOptions)
 	ResetMarketType()
-	ResetSpotOptions()
 	// Produce the Token's value at resolution time.
 	// Experimental.
 	Resolve(_context cdktf.IResolveContext) interface{}
@@ -151,26 +147,6 @@ func (j *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) MarketTyp
 	_jsii_.Get(
 		j,
 		"marketTypeInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) SpotOptions() LaunchTemplateInstanceMarketOptionsSpotOptionsOutputReference {
-	var returns LaunchTemplateInstanceMarketOptionsSpotOptionsOutputReference
-	_jsii_.Get(
-		j,
-		"spotOptions",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) SpotOptionsInput() *LaunchTemplateInstanceMarketOptionsSpotOptions {
-	var returns *LaunchTemplateInstanceMarketOptionsSpotOptions
-	_jsii_.Get(
-		j,
-		"spotOptionsInput",
 		&returns,
 	)
 	return returns
@@ -475,29 +451,10 @@ func (l *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) Interpola
 	return returns
 }
 
-func (l *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) PutSpotOptions(value *LaunchTemplateInstanceMarketOptionsSpotOptions) {
-	if err := l.validatePutSpotOptionsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putSpotOptions",
-		[]interface{}{value},
-	)
-}
-
 func (l *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) ResetMarketType() {
 	_jsii_.InvokeVoid(
 		l,
 		"resetMarketType",
-		nil, // no parameters
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) ResetSpotOptions() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetSpotOptions",
 		nil, // no parameters
 	)
 }

@@ -92,17 +92,6 @@ func (l *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) validateI
 	return nil
 }
 
-func (l *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) validatePutSpotOptionsParameters(value *LaunchTemplateInstanceMarketOptionsSpotOptions) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
 func (l *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) validateResolveParameters(_context cdktf.IResolveContext) error {
 	if _context == nil {
 		return fmt.Errorf("parameter _context is required, but nil was provided")

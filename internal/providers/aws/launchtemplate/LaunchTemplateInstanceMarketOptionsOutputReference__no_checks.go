@@ -46,10 +46,6 @@ func (l *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) validateI
 	return nil
 }
 
-func (l *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) validatePutSpotOptionsParameters(value *LaunchTemplateInstanceMarketOptionsSpotOptions) error {
-	return nil
-}
-
 func (l *jsiiProxy_LaunchTemplateInstanceMarketOptionsOutputReference) validateResolveParameters(_context cdktf.IResolveContext) error {
 	return nil
 }

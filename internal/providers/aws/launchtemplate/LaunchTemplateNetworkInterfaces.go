@@ -3,28 +3,24 @@
 package launchtemplate
 
 type LaunchTemplateNetworkInterfaces struct {
-	AssociateCarrierIpAddress *string `field:"optional" json:"associateCarrierIpAddress" yaml:"associateCarrierIpAddress"`
-	AssociatePublicIpAddress  *string `field:"optional" json:"associatePublicIpAddress" yaml:"associatePublicIpAddress"`
-	// connection_tracking_specification block.
-	ConnectionTrackingSpecification *LaunchTemplateNetworkInterfacesConnectionTrackingSpecification `field:"optional" json:"connectionTrackingSpecification" yaml:"connectionTrackingSpecification"`
-	DeleteOnTermination             *string                                                         `field:"optional" json:"deleteOnTermination" yaml:"deleteOnTermination"`
-	Description                     *string                                                         `field:"optional" json:"description" yaml:"description"`
-	DeviceIndex                     *float64                                                        `field:"optional" json:"deviceIndex" yaml:"deviceIndex"`
-	// ena_srd_specification block.
-	EnaSrdSpecification *LaunchTemplateNetworkInterfacesEnaSrdSpecification `field:"optional" json:"enaSrdSpecification" yaml:"enaSrdSpecification"`
-	InterfaceType       *string                                             `field:"optional" json:"interfaceType" yaml:"interfaceType"`
-	Ipv4AddressCount    *float64                                            `field:"optional" json:"ipv4AddressCount" yaml:"ipv4AddressCount"`
-	Ipv4Addresses       *[]*string                                          `field:"optional" json:"ipv4Addresses" yaml:"ipv4Addresses"`
-	Ipv4PrefixCount     *float64                                            `field:"optional" json:"ipv4PrefixCount" yaml:"ipv4PrefixCount"`
-	Ipv4Prefixes        *[]*string                                          `field:"optional" json:"ipv4Prefixes" yaml:"ipv4Prefixes"`
-	Ipv6AddressCount    *float64                                            `field:"optional" json:"ipv6AddressCount" yaml:"ipv6AddressCount"`
-	Ipv6Addresses       *[]*string                                          `field:"optional" json:"ipv6Addresses" yaml:"ipv6Addresses"`
-	Ipv6PrefixCount     *float64                                            `field:"optional" json:"ipv6PrefixCount" yaml:"ipv6PrefixCount"`
-	Ipv6Prefixes        *[]*string                                          `field:"optional" json:"ipv6Prefixes" yaml:"ipv6Prefixes"`
-	NetworkCardIndex    *float64                                            `field:"optional" json:"networkCardIndex" yaml:"networkCardIndex"`
-	NetworkInterfaceId  *string                                             `field:"optional" json:"networkInterfaceId" yaml:"networkInterfaceId"`
-	PrimaryIpv6         *string                                             `field:"optional" json:"primaryIpv6" yaml:"primaryIpv6"`
-	PrivateIpAddress    *string                                             `field:"optional" json:"privateIpAddress" yaml:"privateIpAddress"`
-	SecurityGroups      *[]*string                                          `field:"optional" json:"securityGroups" yaml:"securityGroups"`
-	SubnetId            *string                                             `field:"optional" json:"subnetId" yaml:"subnetId"`
+	AssociateCarrierIpAddress *string    `field:"optional" json:"associateCarrierIpAddress" yaml:"associateCarrierIpAddress"`
+	AssociatePublicIpAddress  *string    `field:"optional" json:"associatePublicIpAddress" yaml:"associatePublicIpAddress"`
+	DeleteOnTermination       *string    `field:"optional" json:"deleteOnTermination" yaml:"deleteOnTermination"`
+	Description               *string    `field:"optional" json:"description" yaml:"description"`
+	DeviceIndex               *float64   `field:"optional" json:"deviceIndex" yaml:"deviceIndex"`
+	InterfaceType             *string    `field:"optional" json:"interfaceType" yaml:"interfaceType"`
+	Ipv4AddressCount          *float64   `field:"optional" json:"ipv4AddressCount" yaml:"ipv4AddressCount"`
+	Ipv4Addresses             *[]*string `field:"optional" json:"ipv4Addresses" yaml:"ipv4Addresses"`
+	Ipv4PrefixCount           *float64   `field:"optional" json:"ipv4PrefixCount" yaml:"ipv4PrefixCount"`
+	Ipv4Prefixes              *[]*string `field:"optional" json:"ipv4Prefixes" yaml:"ipv4Prefixes"`
+	Ipv6AddressCount          *float64   `field:"optional" json:"ipv6AddressCount" yaml:"ipv6AddressCount"`
+	Ipv6Addresses             *[]*string `field:"optional" json:"ipv6Addresses" yaml:"ipv6Addresses"`
+	Ipv6PrefixCount           *float64   `field:"optional" json:"ipv6PrefixCount" yaml:"ipv6PrefixCount"`
+	Ipv6Prefixes              *[]*string `field:"optional" json:"ipv6Prefixes" yaml:"ipv6Prefixes"`
+	NetworkCardIndex          *float64   `field:"optional" json:"networkCardIndex" yaml:"networkCardIndex"`
+	NetworkInterfaceId        *string    `field:"optional" json:"networkInterfaceId" yaml:"networkInterfaceId"`
+	PrimaryIpv6               *string    `field:"optional" json:"primaryIpv6" yaml:"primaryIpv6"`
+	PrivateIpAddress          *string    `field:"optional" json:"privateIpAddress" yaml:"privateIpAddress"`
+	SecurityGroups            *[]*string `field:"optional" json:"securityGroups" yaml:"securityGroups"`
+	SubnetId                  *string    `field:"optional" json:"subnetId" yaml:"subnetId"`
 }

@@ -28,8 +28,6 @@ type LaunchTemplateNetworkInterfacesOutputReference interface {
 	ComplexObjectIsFromSet() *bool
 	// Experimental.
 	SetComplexObjectIsFromSet(val *bool)
-	ConnectionTrackingSpecification() LaunchTemplateNetworkInterfacesConnectionTrackingSpecificationOutputReference
-	ConnectionTrackingSpecificationInput() *LaunchTemplateNetworkInterfacesConnectionTrackingSpecification
 	// The creation stack of this resolvable which will be appended to errors thrown during resolution.
 	//
 	// If this returns an empty array the stack will not be attached.
@@ -44,8 +42,6 @@ type LaunchTemplateNetworkInterfacesOutputReference interface {
 	DeviceIndex() *float64
 	SetDeviceIndex(val *float64)
 	DeviceIndexInput() *float64
-	EnaSrdSpecification() LaunchTemplateNetworkInterfacesEnaSrdSpecificationOutputReference
-	EnaSrdSpecificationInput() *LaunchTemplateNetworkInterfacesEnaSrdSpecification
 	// Experimental.
 	Fqn() *string
 	InterfaceType() *string
@@ -127,15 +123,11 @@ type LaunchTemplateNetworkInterfacesOutputReference interface {
 	InterpolationAsList() cdktf.IResolvable
 	// Experimental.
 	InterpolationForAttribute(property *string) cdktf.IResolvable
-	PutConnectionTrackingSpecification(value *LaunchTemplateNetworkInterfacesConnectionTrackingSpecification)
-	PutEnaSrdSpecification(value *LaunchTemplateNetworkInterfacesEnaSrdSpecification)
 	ResetAssociateCarrierIpAddress()
 	ResetAssociatePublicIpAddress()
-	ResetConnectionTrackingSpecification()
 	ResetDeleteOnTermination()
 	ResetDescription()
 	ResetDeviceIndex()
-	ResetEnaSrdSpecification()
 	ResetInterfaceType()
 	ResetIpv4AddressCount()
 	ResetIpv4Addresses()
@@ -226,26 +218,6 @@ func (j *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) ComplexObject
 	return returns
 }
 
-func (j *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) ConnectionTrackingSpecification() LaunchTemplateNetworkInterfacesConnectionTrackingSpecificationOutputReference {
-	var returns LaunchTemplateNetworkInterfacesConnectionTrackingSpecificationOutputReference
-	_jsii_.Get(
-		j,
-		"connectionTrackingSpecification",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) ConnectionTrackingSpecificationInput() *LaunchTemplateNetworkInterfacesConnectionTrackingSpecification {
-	var returns *LaunchTemplateNetworkInterfacesConnectionTrackingSpecification
-	_jsii_.Get(
-		j,
-		"connectionTrackingSpecificationInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) CreationStack() *[]*string {
 	var returns *[]*string
 	_jsii_.Get(
@@ -311,26 +283,6 @@ func (j *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) DeviceIndexIn
 	_jsii_.Get(
 		j,
 		"deviceIndexInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) EnaSrdSpecification() LaunchTemplateNetworkInterfacesEnaSrdSpecificationOutputReference {
-	var returns LaunchTemplateNetworkInterfacesEnaSrdSpecificationOutputReference
-	_jsii_.Get(
-		j,
-		"enaSrdSpecification",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) EnaSrdSpecificationInput() *LaunchTemplateNetworkInterfacesEnaSrdSpecification {
-	var returns *LaunchTemplateNetworkInterfacesEnaSrdSpecification
-	_jsii_.Get(
-		j,
-		"enaSrdSpecificationInput",
 		&returns,
 	)
 	return returns
@@ -1164,28 +1116,6 @@ func (l *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) Interpolation
 	return returns
 }
 
-func (l *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) PutConnectionTrackingSpecification(value *LaunchTemplateNetworkInterfacesConnectionTrackingSpecification) {
-	if err := l.validatePutConnectionTrackingSpecificationParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putConnectionTrackingSpecification",
-		[]interface{}{value},
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) PutEnaSrdSpecification(value *LaunchTemplateNetworkInterfacesEnaSrdSpecification) {
-	if err := l.validatePutEnaSrdSpecificationParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		l,
-		"putEnaSrdSpecification",
-		[]interface{}{value},
-	)
-}
-
 func (l *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) ResetAssociateCarrierIpAddress() {
 	_jsii_.InvokeVoid(
 		l,
@@ -1198,14 +1128,6 @@ func (l *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) ResetAssociat
 	_jsii_.InvokeVoid(
 		l,
 		"resetAssociatePublicIpAddress",
-		nil, // no parameters
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) ResetConnectionTrackingSpecification() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetConnectionTrackingSpecification",
 		nil, // no parameters
 	)
 }
@@ -1230,14 +1152,6 @@ func (l *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) ResetDeviceIn
 	_jsii_.InvokeVoid(
 		l,
 		"resetDeviceIndex",
-		nil, // no parameters
-	)
-}
-
-func (l *jsiiProxy_LaunchTemplateNetworkInterfacesOutputReference) ResetEnaSrdSpecification() {
-	_jsii_.InvokeVoid(
-		l,
-		"resetEnaSrdSpecification",
 		nil, // no parameters
 	)
 }

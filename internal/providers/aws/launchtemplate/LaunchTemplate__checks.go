@@ -248,50 +248,6 @@ func (l *jsiiProxy_LaunchTemplate) validatePutCapacityReservationSpecificationPa
 	return nil
 }
 
-func (l *jsiiProxy_LaunchTemplate) validatePutCpuOptionsParameters(value *LaunchTemplateCpuOptions) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutCreditSpecificationParameters(value *LaunchTemplateCreditSpecification) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutEnclaveOptionsParameters(value *LaunchTemplateEnclaveOptions) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutHibernationOptionsParameters(value *LaunchTemplateHibernationOptions) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
 func (l *jsiiProxy_LaunchTemplate) validatePutIamInstanceProfileParameters(value *LaunchTemplateIamInstanceProfile) error {
 	if value == nil {
 		return fmt.Errorf("parameter value is required, but nil was provided")
@@ -314,71 +270,7 @@ func (l *jsiiProxy_LaunchTemplate) validatePutInstanceMarketOptionsParameters(va
 	return nil
 }
 
-func (l *jsiiProxy_LaunchTemplate) validatePutInstanceRequirementsParameters(value *LaunchTemplateInstanceRequirements) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutLicenseSpecificationParameters(value interface{}) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	switch value.(type) {
-	case cdktf.IResolvable:
-		// ok
-	case *[]*LaunchTemplateLicenseSpecification:
-		value := value.(*[]*LaunchTemplateLicenseSpecification)
-		for idx_cd4240, v := range *value {
-			if err := _jsii_.ValidateStruct(v, func() string { return fmt.Sprintf("parameter value[%#v]", idx_cd4240) }); err != nil {
-				return err
-			}
-		}
-	case []*LaunchTemplateLicenseSpecification:
-		value_ := value.([]*LaunchTemplateLicenseSpecification)
-		value := &value_
-		for idx_cd4240, v := range *value {
-			if err := _jsii_.ValidateStruct(v, func() string { return fmt.Sprintf("parameter value[%#v]", idx_cd4240) }); err != nil {
-				return err
-			}
-		}
-	default:
-		if !_jsii_.IsAnonymousProxy(value) {
-			return fmt.Errorf("parameter value must be one of the allowed types: cdktf.IResolvable, *[]*LaunchTemplateLicenseSpecification; received %#v (a %T)", value, value)
-		}
-	}
-
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutMaintenanceOptionsParameters(value *LaunchTemplateMaintenanceOptions) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
 func (l *jsiiProxy_LaunchTemplate) validatePutMetadataOptionsParameters(value *LaunchTemplateMetadataOptions) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutMonitoringParameters(value *LaunchTemplateMonitoring) error {
 	if value == nil {
 		return fmt.Errorf("parameter value is required, but nil was provided")
 	}
@@ -420,65 +312,12 @@ func (l *jsiiProxy_LaunchTemplate) validatePutNetworkInterfacesParameters(value 
 	return nil
 }
 
-func (l *jsiiProxy_LaunchTemplate) validatePutNetworkPerformanceOptionsParameters(value *LaunchTemplateNetworkPerformanceOptions) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
 func (l *jsiiProxy_LaunchTemplate) validatePutPlacementParameters(value *LaunchTemplatePlacement) error {
 	if value == nil {
 		return fmt.Errorf("parameter value is required, but nil was provided")
 	}
 	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
 		return err
-	}
-
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutPrivateDnsNameOptionsParameters(value *LaunchTemplatePrivateDnsNameOptions) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutSecondaryInterfacesParameters(value interface{}) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	switch value.(type) {
-	case cdktf.IResolvable:
-		// ok
-	case *[]*LaunchTemplateSecondaryInterfaces:
-		value := value.(*[]*LaunchTemplateSecondaryInterfaces)
-		for idx_cd4240, v := range *value {
-			if err := _jsii_.ValidateStruct(v, func() string { return fmt.Sprintf("parameter value[%#v]", idx_cd4240) }); err != nil {
-				return err
-			}
-		}
-	case []*LaunchTemplateSecondaryInterfaces:
-		value_ := value.([]*LaunchTemplateSecondaryInterfaces)
-		value := &value_
-		for idx_cd4240, v := range *value {
-			if err := _jsii_.ValidateStruct(v, func() string { return fmt.Sprintf("parameter value[%#v]", idx_cd4240) }); err != nil {
-				return err
-			}
-		}
-	default:
-		if !_jsii_.IsAnonymousProxy(value) {
-			return fmt.Errorf("parameter value must be one of the allowed types: cdktf.IResolvable, *[]*LaunchTemplateSecondaryInterfaces; received %#v (a %T)", value, value)
-		}
 	}
 
 	return nil

@@ -82,22 +82,6 @@ func (l *jsiiProxy_LaunchTemplate) validatePutCapacityReservationSpecificationPa
 	return nil
 }
 
-func (l *jsiiProxy_LaunchTemplate) validatePutCpuOptionsParameters(value *LaunchTemplateCpuOptions) error {
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutCreditSpecificationParameters(value *LaunchTemplateCreditSpecification) error {
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutEnclaveOptionsParameters(value *LaunchTemplateEnclaveOptions) error {
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutHibernationOptionsParameters(value *LaunchTemplateHibernationOptions) error {
-	return nil
-}
-
 func (l *jsiiProxy_LaunchTemplate) validatePutIamInstanceProfileParameters(value *LaunchTemplateIamInstanceProfile) error {
 	return nil
 }
@@ -106,23 +90,7 @@ func (l *jsiiProxy_LaunchTemplate) validatePutInstanceMarketOptionsParameters(va
 	return nil
 }
 
-func (l *jsiiProxy_LaunchTemplate) validatePutInstanceRequirementsParameters(value *LaunchTemplateInstanceRequirements) error {
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutLicenseSpecificationParameters(value interface{}) error {
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutMaintenanceOptionsParameters(value *LaunchTemplateMaintenanceOptions) error {
-	return nil
-}
-
 func (l *jsiiProxy_LaunchTemplate) validatePutMetadataOptionsParameters(value *LaunchTemplateMetadataOptions) error {
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutMonitoringParameters(value *LaunchTemplateMonitoring) error {
 	return nil
 }
 
@@ -130,19 +98,7 @@ func (l *jsiiProxy_LaunchTemplate) validatePutNetworkInterfacesParameters(value 
 	return nil
 }
 
-func (l *jsiiProxy_LaunchTemplate) validatePutNetworkPerformanceOptionsParameters(value *LaunchTemplateNetworkPerformanceOptions) error {
-	return nil
-}
-
 func (l *jsiiProxy_LaunchTemplate) validatePutPlacementParameters(value *LaunchTemplatePlacement) error {
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutPrivateDnsNameOptionsParameters(value *LaunchTemplatePrivateDnsNameOptions) error {
-	return nil
-}
-
-func (l *jsiiProxy_LaunchTemplate) validatePutSecondaryInterfacesParameters(value interface{}) error {
 	return nil
 }
 

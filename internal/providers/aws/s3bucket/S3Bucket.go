@@ -41,8 +41,6 @@ type S3Bucket interface {
 	SetConnection(val interface{})
 	// Experimental.
 	ConstructNodeMetadata() *map[string]interface{}
-	CorsRule() S3BucketCorsRuleList
-	CorsRuleInput() interface{}
 	// Experimental.
 	Count() interface{}
 	// Experimental.
@@ -62,8 +60,6 @@ type S3Bucket interface {
 	Fqn() *string
 	// Experimental.
 	FriendlyUniqueId() *string
-	Grant() S3BucketGrantList
-	GrantInput() interface{}
 	HostedZoneId() *string
 	Id() *string
 	SetId(val *string)
@@ -72,14 +68,8 @@ type S3Bucket interface {
 	Lifecycle() *cdktf.TerraformResourceLifecycle
 	// Experimental.
 	SetLifecycle(val *cdktf.TerraformResourceLifecycle)
-	LifecycleRule() S3BucketLifecycleRuleList
-	LifecycleRuleInput() interface{}
-	Logging() S3BucketLoggingOutputReference
-	LoggingInput() *S3BucketLogging
 	// The tree node.
 	Node() constructs.Node
-	ObjectLockConfiguration() S3BucketObjectLockConfigurationOutputReference
-	ObjectLockConfigurationInput() *S3BucketObjectLockConfiguration
 	ObjectLockEnabled() interface{}
 	SetObjectLockEnabled(val interface{})
 	ObjectLockEnabledInput() interface{}
@@ -99,13 +89,9 @@ type S3Bucket interface {
 	Region() *string
 	SetRegion(val *string)
 	RegionInput() *string
-	ReplicationConfiguration() S3BucketReplicationConfigurationOutputReference
-	ReplicationConfigurationInput() *S3BucketReplicationConfiguration
 	RequestPayer() *string
 	SetRequestPayer(val *string)
 	RequestPayerInput() *string
-	ServerSideEncryptionConfiguration() S3BucketServerSideEncryptionConfigurationOutputReference
-	ServerSideEncryptionConfigurationInput() *S3BucketServerSideEncryptionConfiguration
 	Tags() *map[string]*string
 	SetTags(val *map[string]*string)
 	TagsAll() *map[string]*string
@@ -118,14 +104,8 @@ type S3Bucket interface {
 	TerraformMetaArguments() *map[string]interface{}
 	// Experimental.
 	TerraformResourceType() *string
-	Timeouts() S3BucketTimeoutsOutputReference
-	TimeoutsInput() interface{}
-	Versioning() S3BucketVersioningOutputReference
-	VersioningInput() *S3BucketVersioning
-	Website() S3BucketWebsiteOutputReference
 	WebsiteDomain() *string
 	WebsiteEndpoint() *string
-	WebsiteInput() *S3BucketWebsite
 	// Adds a user defined moveTarget string to this resource to be later used in .moveTo(moveTarget) to resolve the location of the move.
 	// Experimental.
 	AddMoveTarget(moveTarget *string)
@@ -169,42 +149,22 @@ type S3Bucket interface {
 	// Overrides the auto-generated logical ID with a specific ID.
 	// Experimental.
 	OverrideLogicalId(newLogicalId *string)
-	PutCorsRule(value interface{})
-	PutGrant(value interface{})
-	PutLifecycleRule(value interface{})
-	PutLogging(value *S3BucketLogging)
-	PutObjectLockConfiguration(value *S3BucketObjectLockConfiguration)
-	PutReplicationConfiguration(value *S3BucketReplicationConfiguration)
-	PutServerSideEncryptionConfiguration(value *S3BucketServerSideEncryptionConfiguration)
-	PutTimeouts(value *S3BucketTimeouts)
-	PutVersioning(value *S3BucketVersioning)
-	PutWebsite(value *S3BucketWebsite)
 	ResetAccelerationStatus()
 	ResetAcl()
 	ResetBucket()
 	ResetBucketNamespace()
 	ResetBucketPrefix()
-	ResetCorsRule()
 	ResetForceDestroy()
-	ResetGrant()
 	ResetId()
-	ResetLifecycleRule()
-	ResetLogging()
-	ResetObjectLockConfiguration()
 	ResetObjectLockEnabled()
 	// Resets a previously passed logical Id to use the auto-generated logical id again.
 	// Experimental.
 	ResetOverrideLogicalId()
 	ResetPolicy()
 	ResetRegion()
-	ResetReplicationConfiguration()
 	ResetRequestPayer()
-	ResetServerSideEncryptionConfiguration()
 	ResetTags()
 	ResetTagsAll()
-	ResetTimeouts()
-	ResetVersioning()
-	ResetWebsite()
 	SynthesizeAttributes() *map[string]interface{}
 	SynthesizeHclAttributes() *map[string]interface{}
 	// Experimental.
@@ -393,26 +353,6 @@ func (j *jsiiProxy_S3Bucket) ConstructNodeMetadata() *map[string]interface{} {
 	return returns
 }
 
-func (j *jsiiProxy_S3Bucket) CorsRule() S3BucketCorsRuleList {
-	var returns S3BucketCorsRuleList
-	_jsii_.Get(
-		j,
-		"corsRule",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) CorsRuleInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"corsRuleInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_S3Bucket) Count() interface{} {
 	var returns interface{}
 	_jsii_.Get(
@@ -483,26 +423,6 @@ func (j *jsiiProxy_S3Bucket) FriendlyUniqueId() *string {
 	return returns
 }
 
-func (j *jsiiProxy_S3Bucket) Grant() S3BucketGrantList {
-	var returns S3BucketGrantList
-	_jsii_.Get(
-		j,
-		"grant",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) GrantInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"grantInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_S3Bucket) HostedZoneId() *string {
 	var returns *string
 	_jsii_.Get(
@@ -543,71 +463,11 @@ func (j *jsiiProxy_S3Bucket) Lifecycle() *cdktf.TerraformResourceLifecycle {
 	return returns
 }
 
-func (j *jsiiProxy_S3Bucket) LifecycleRule() S3BucketLifecycleRuleList {
-	var returns S3BucketLifecycleRuleList
-	_jsii_.Get(
-		j,
-		"lifecycleRule",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) LifecycleRuleInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"lifecycleRuleInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) Logging() S3BucketLoggingOutputReference {
-	var returns S3BucketLoggingOutputReference
-	_jsii_.Get(
-		j,
-		"logging",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) LoggingInput() *S3BucketLogging {
-	var returns *S3BucketLogging
-	_jsii_.Get(
-		j,
-		"loggingInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_S3Bucket) Node() constructs.Node {
 	var returns constructs.Node
 	_jsii_.Get(
 		j,
 		"node",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) ObjectLockConfiguration() S3BucketObjectLockConfigurationOutputReference {
-	var returns S3BucketObjectLockConfigurationOutputReference
-	_jsii_.Get(
-		j,
-		"objectLockConfiguration",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) ObjectLockConfigurationInput() *S3BucketObjectLockConfiguration {
-	var returns *S3BucketObjectLockConfiguration
-	_jsii_.Get(
-		j,
-		"objectLockConfigurationInput",
 		&returns,
 	)
 	return returns
@@ -703,26 +563,6 @@ func (j *jsiiProxy_S3Bucket) RegionInput() *string {
 	return returns
 }
 
-func (j *jsiiProxy_S3Bucket) ReplicationConfiguration() S3BucketReplicationConfigurationOutputReference {
-	var returns S3BucketReplicationConfigurationOutputReference
-	_jsii_.Get(
-		j,
-		"replicationConfiguration",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) ReplicationConfigurationInput() *S3BucketReplicationConfiguration {
-	var returns *S3BucketReplicationConfiguration
-	_jsii_.Get(
-		j,
-		"replicationConfigurationInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_S3Bucket) RequestPayer() *string {
 	var returns *string
 	_jsii_.Get(
@@ -738,26 +578,6 @@ func (j *jsiiProxy_S3Bucket) RequestPayerInput() *string {
 	_jsii_.Get(
 		j,
 		"requestPayerInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) ServerSideEncryptionConfiguration() S3BucketServerSideEncryptionConfigurationOutputReference {
-	var returns S3BucketServerSideEncryptionConfigurationOutputReference
-	_jsii_.Get(
-		j,
-		"serverSideEncryptionConfiguration",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) ServerSideEncryptionConfigurationInput() *S3BucketServerSideEncryptionConfiguration {
-	var returns *S3BucketServerSideEncryptionConfiguration
-	_jsii_.Get(
-		j,
-		"serverSideEncryptionConfigurationInput",
 		&returns,
 	)
 	return returns
@@ -833,56 +653,6 @@ func (j *jsiiProxy_S3Bucket) TerraformResourceType() *string {
 	return returns
 }
 
-func (j *jsiiProxy_S3Bucket) Timeouts() S3BucketTimeoutsOutputReference {
-	var returns S3BucketTimeoutsOutputReference
-	_jsii_.Get(
-		j,
-		"timeouts",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) TimeoutsInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"timeoutsInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) Versioning() S3BucketVersioningOutputReference {
-	var returns S3BucketVersioningOutputReference
-	_jsii_.Get(
-		j,
-		"versioning",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) VersioningInput() *S3BucketVersioning {
-	var returns *S3BucketVersioning
-	_jsii_.Get(
-		j,
-		"versioningInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) Website() S3BucketWebsiteOutputReference {
-	var returns S3BucketWebsiteOutputReference
-	_jsii_.Get(
-		j,
-		"website",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_S3Bucket) WebsiteDomain() *string {
 	var returns *string
 	_jsii_.Get(
@@ -898,16 +668,6 @@ func (j *jsiiProxy_S3Bucket) WebsiteEndpoint() *string {
 	_jsii_.Get(
 		j,
 		"websiteEndpoint",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_S3Bucket) WebsiteInput() *S3BucketWebsite {
-	var returns *S3BucketWebsite
-	_jsii_.Get(
-		j,
-		"websiteInput",
 		&returns,
 	)
 	return returns
@@ -1506,116 +1266,6 @@ func (s *jsiiProxy_S3Bucket) OverrideLogicalId(newLogicalId *string) {
 	)
 }
 
-func (s *jsiiProxy_S3Bucket) PutCorsRule(value interface{}) {
-	if err := s.validatePutCorsRuleParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		s,
-		"putCorsRule",
-		[]interface{}{value},
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) PutGrant(value interface{}) {
-	if err := s.validatePutGrantParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		s,
-		"putGrant",
-		[]interface{}{value},
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) PutLifecycleRule(value interface{}) {
-	if err := s.validatePutLifecycleRuleParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		s,
-		"putLifecycleRule",
-		[]interface{}{value},
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) PutLogging(value *S3BucketLogging) {
-	if err := s.validatePutLoggingParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		s,
-		"putLogging",
-		[]interface{}{value},
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) PutObjectLockConfiguration(value *S3BucketObjectLockConfiguration) {
-	if err := s.validatePutObjectLockConfigurationParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		s,
-		"putObjectLockConfiguration",
-		[]interface{}{value},
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) PutReplicationConfiguration(value *S3BucketReplicationConfiguration) {
-	if err := s.validatePutReplicationConfigurationParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		s,
-		"putReplicationConfiguration",
-		[]interface{}{value},
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) PutServerSideEncryptionConfiguration(value *S3BucketServerSideEncryptionConfiguration) {
-	if err := s.validatePutServerSideEncryptionConfigurationParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		s,
-		"putServerSideEncryptionConfiguration",
-		[]interface{}{value},
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) PutTimeouts(value *S3BucketTimeouts) {
-	if err := s.validatePutTimeoutsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		s,
-		"putTimeouts",
-		[]interface{}{value},
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) PutVersioning(value *S3BucketVersioning) {
-	if err := s.validatePutVersioningParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		s,
-		"putVersioning",
-		[]interface{}{value},
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) PutWebsite(value *S3BucketWebsite) {
-	if err := s.validatePutWebsiteParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		s,
-		"putWebsite",
-		[]interface{}{value},
-	)
-}
-
 func (s *jsiiProxy_S3Bucket) ResetAccelerationStatus() {
 	_jsii_.InvokeVoid(
 		s,
@@ -1656,14 +1306,6 @@ func (s *jsiiProxy_S3Bucket) ResetBucketPrefix() {
 	)
 }
 
-func (s *jsiiProxy_S3Bucket) ResetCorsRule() {
-	_jsii_.InvokeVoid(
-		s,
-		"resetCorsRule",
-		nil, // no parameters
-	)
-}
-
 func (s *jsiiProxy_S3Bucket) ResetForceDestroy() {
 	_jsii_.InvokeVoid(
 		s,
@@ -1672,42 +1314,10 @@ func (s *jsiiProxy_S3Bucket) ResetForceDestroy() {
 	)
 }
 
-func (s *jsiiProxy_S3Bucket) ResetGrant() {
-	_jsii_.InvokeVoid(
-		s,
-		"resetGrant",
-		nil, // no parameters
-	)
-}
-
 func (s *jsiiProxy_S3Bucket) ResetId() {
 	_jsii_.InvokeVoid(
 		s,
 		"resetId",
-		nil, // no parameters
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) ResetLifecycleRule() {
-	_jsii_.InvokeVoid(
-		s,
-		"resetLifecycleRule",
-		nil, // no parameters
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) ResetLogging() {
-	_jsii_.InvokeVoid(
-		s,
-		"resetLogging",
-		nil, // no parameters
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) ResetObjectLockConfiguration() {
-	_jsii_.InvokeVoid(
-		s,
-		"resetObjectLockConfiguration",
 		nil, // no parameters
 	)
 }
@@ -1744,26 +1354,10 @@ func (s *jsiiProxy_S3Bucket) ResetRegion() {
 	)
 }
 
-func (s *jsiiProxy_S3Bucket) ResetReplicationConfiguration() {
-	_jsii_.InvokeVoid(
-		s,
-		"resetReplicationConfiguration",
-		nil, // no parameters
-	)
-}
-
 func (s *jsiiProxy_S3Bucket) ResetRequestPayer() {
 	_jsii_.InvokeVoid(
 		s,
 		"resetRequestPayer",
-		nil, // no parameters
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) ResetServerSideEncryptionConfiguration() {
-	_jsii_.InvokeVoid(
-		s,
-		"resetServerSideEncryptionConfiguration",
 		nil, // no parameters
 	)
 }
@@ -1780,30 +1374,6 @@ func (s *jsiiProxy_S3Bucket) ResetTagsAll() {
 	_jsii_.InvokeVoid(
 		s,
 		"resetTagsAll",
-		nil, // no parameters
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) ResetTimeouts() {
-	_jsii_.InvokeVoid(
-		s,
-		"resetTimeouts",
-		nil, // no parameters
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) ResetVersioning() {
-	_jsii_.InvokeVoid(
-		s,
-		"resetVersioning",
-		nil, // no parameters
-	)
-}
-
-func (s *jsiiProxy_S3Bucket) ResetWebsite() {
-	_jsii_.InvokeVoid(
-		s,
-		"resetWebsite",
 		nil, // no parameters
 	)
 }

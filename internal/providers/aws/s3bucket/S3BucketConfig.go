@@ -26,36 +26,16 @@ type S3BucketConfig struct {
 	Bucket             *string        `field:"optional" json:"bucket" yaml:"bucket"`
 	BucketNamespace    *string        `field:"optional" json:"bucketNamespace" yaml:"bucketNamespace"`
 	BucketPrefix       *string        `field:"optional" json:"bucketPrefix" yaml:"bucketPrefix"`
-	// cors_rule block.
-	CorsRule     interface{} `field:"optional" json:"corsRule" yaml:"corsRule"`
-	ForceDestroy interface{} `field:"optional" json:"forceDestroy" yaml:"forceDestroy"`
-	// grant block.
-	Grant interface{} `field:"optional" json:"grant" yaml:"grant"`
+	ForceDestroy       interface{}    `field:"optional" json:"forceDestroy" yaml:"forceDestroy"`
 	// Please be aware that the id field is automatically added to all resources in Terraform providers using a Terraform provider SDK version below 2.
 	//
 	// If you experience problems setting this value it might not be settable. Please take a look at the provider documentation to ensure it should be settable.
-	Id *string `field:"optional" json:"id" yaml:"id"`
-	// lifecycle_rule block.
-	LifecycleRule interface{} `field:"optional" json:"lifecycleRule" yaml:"lifecycleRule"`
-	// logging block.
-	Logging *S3BucketLogging `field:"optional" json:"logging" yaml:"logging"`
-	// object_lock_configuration block.
-	ObjectLockConfiguration *S3BucketObjectLockConfiguration `field:"optional" json:"objectLockConfiguration" yaml:"objectLockConfiguration"`
-	ObjectLockEnabled       interface{}                      `field:"optional" json:"objectLockEnabled" yaml:"objectLockEnabled"`
-	Policy                  *string                          `field:"optional" json:"policy" yaml:"policy"`
+	Id                *string     `field:"optional" json:"id" yaml:"id"`
+	ObjectLockEnabled interface{} `field:"optional" json:"objectLockEnabled" yaml:"objectLockEnabled"`
+	Policy            *string     `field:"optional" json:"policy" yaml:"policy"`
 	// Region where this resource will be [managed](https://docs.aws.amazon.com/general/latest/gr/rande.html#regional-endpoints). Defaults to the Region set in the provider configuration.
-	Region *string `field:"optional" json:"region" yaml:"region"`
-	// replication_configuration block.
-	ReplicationConfiguration *S3BucketReplicationConfiguration `field:"optional" json:"replicationConfiguration" yaml:"replicationConfiguration"`
-	RequestPayer             *string                           `field:"optional" json:"requestPayer" yaml:"requestPayer"`
-	// server_side_encryption_configuration block.
-	ServerSideEncryptionConfiguration *S3BucketServerSideEncryptionConfiguration `field:"optional" json:"serverSideEncryptionConfiguration" yaml:"serverSideEncryptionConfiguration"`
-	Tags                              *map[string]*string                        `field:"optional" json:"tags" yaml:"tags"`
-	TagsAll                           *map[string]*string                        `field:"optional" json:"tagsAll" yaml:"tagsAll"`
-	// timeouts block.
-	Timeouts *S3BucketTimeouts `field:"optional" json:"timeouts" yaml:"timeouts"`
-	// versioning block.
-	Versioning *S3BucketVersioning `field:"optional" json:"versioning" yaml:"versioning"`
-	// website block.
-	Website *S3BucketWebsite `field:"optional" json:"website" yaml:"website"`
+	Region       *string             `field:"optional" json:"region" yaml:"region"`
+	RequestPayer *string             `field:"optional" json:"requestPayer" yaml:"requestPayer"`
+	Tags         *map[string]*string `field:"optional" json:"tags" yaml:"tags"`
+	TagsAll      *map[string]*string `field:"optional" json:"tagsAll" yaml:"tagsAll"`
 }

@@ -74,46 +74,6 @@ func (s *jsiiProxy_S3Bucket) validateOverrideLogicalIdParameters(newLogicalId *s
 	return nil
 }
 
-func (s *jsiiProxy_S3Bucket) validatePutCorsRuleParameters(value interface{}) error {
-	return nil
-}
-
-func (s *jsiiProxy_S3Bucket) validatePutGrantParameters(value interface{}) error {
-	return nil
-}
-
-func (s *jsiiProxy_S3Bucket) validatePutLifecycleRuleParameters(value interface{}) error {
-	return nil
-}
-
-func (s *jsiiProxy_S3Bucket) validatePutLoggingParameters(value *S3BucketLogging) error {
-	return nil
-}
-
-func (s *jsiiProxy_S3Bucket) validatePutObjectLockConfigurationParameters(value *S3BucketObjectLockConfiguration) error {
-	return nil
-}
-
-func (s *jsiiProxy_S3Bucket) validatePutReplicationConfigurationParameters(value *S3BucketReplicationConfiguration) error {
-	return nil
-}
-
-func (s *jsiiProxy_S3Bucket) validatePutServerSideEncryptionConfigurationParameters(value *S3BucketServerSideEncryptionConfiguration) error {
-	return nil
-}
-
-func (s *jsiiProxy_S3Bucket) validatePutTimeoutsParameters(value *S3BucketTimeouts) error {
-	return nil
-}
-
-func (s *jsiiProxy_S3Bucket) validatePutVersioningParameters(value *S3BucketVersioning) error {
-	return nil
-}
-
-func (s *jsiiProxy_S3Bucket) validatePutWebsiteParameters(value *S3BucketWebsite) error {
-	return nil
-}
-
 func validateS3Bucket_GenerateConfigForImportParameters(scope constructs.Construct, importToId *string, importFromId *string) error {
 	return nil
 }

@@ -10,8 +10,8 @@ import (
 
 func init() {
 	_jsii_.RegisterClass(
-		"drydock-provider-aws.s3BucketVersioning.S3BucketVersioningA",
-		reflect.TypeOf((*S3BucketVersioningA)(nil)).Elem(),
+		"drydock-provider-aws.s3BucketVersioning.S3BucketVersioning",
+		reflect.TypeOf((*S3BucketVersioning)(nil)).Elem(),
 		[]_jsii_.Member{
 			_jsii_.MemberMethod{JsiiMethod: "addMoveTarget", GoMethod: "AddMoveTarget"},
 			_jsii_.MemberMethod{JsiiMethod: "addOverride", GoMethod: "AddOverride"},
@@ -73,14 +73,14 @@ func init() {
 			_jsii_.MemberProperty{JsiiProperty: "versioningConfigurationInput", GoGetter: "VersioningConfigurationInput"},
 		},
 		func() interface{} {
-			j := jsiiProxy_S3BucketVersioningA{}
+			j := jsiiProxy_S3BucketVersioning{}
 			_jsii_.InitJsiiProxy(&j.Type__cdktfTerraformResource)
 			return &j
 		},
 	)
 	_jsii_.RegisterStruct(
-		"drydock-provider-aws.s3BucketVersioning.S3BucketVersioningAConfig",
-		reflect.TypeOf((*S3BucketVersioningAConfig)(nil)).Elem(),
+		"drydock-provider-aws.s3BucketVersioning.S3BucketVersioningConfig",
+		reflect.TypeOf((*S3BucketVersioningConfig)(nil)).Elem(),
 	)
 	_jsii_.RegisterStruct(
 		"drydock-provider-aws.s3BucketVersioning.S3BucketVersioningVersioningConfiguration",

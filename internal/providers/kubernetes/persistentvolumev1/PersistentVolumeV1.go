@@ -67,8 +67,6 @@ type PersistentVolumeV1 interface {
 	TerraformMetaArguments() *map[string]interface{}
 	// Experimental.
 	TerraformResourceType() *string
-	Timeouts() PersistentVolumeV1TimeoutsOutputReference
-	TimeoutsInput() interface{}
 	// Adds a user defined moveTarget string to this resource to be later used in .moveTo(moveTarget) to resolve the location of the move.
 	// Experimental.
 	AddMoveTarget(moveTarget *string)
@@ -114,12 +112,10 @@ type PersistentVolumeV1 interface {
 	OverrideLogicalId(newLogicalId *string)
 	PutMetadata(value *PersistentVolumeV1Metadata)
 	PutSpec(value interface{})
-	PutTimeouts(value *PersistentVolumeV1Timeouts)
 	ResetId()
 	// Resets a previously passed logical Id to use the auto-generated logical id again.
 	// Experimental.
 	ResetOverrideLogicalId()
-	ResetTimeouts()
 	SynthesizeAttributes() *map[string]interface{}
 	SynthesizeHclAttributes() *map[string]interface{}
 	// Experimental.
@@ -353,26 +349,6 @@ func (j *jsiiProxy_PersistentVolumeV1) TerraformResourceType() *string {
 	_jsii_.Get(
 		j,
 		"terraformResourceType",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1) Timeouts() PersistentVolumeV1TimeoutsOutputReference {
-	var returns PersistentVolumeV1TimeoutsOutputReference
-	_jsii_.Get(
-		j,
-		"timeouts",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1) TimeoutsInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"timeoutsInput",
 		&returns,
 	)
 	return returns
@@ -861,17 +837,6 @@ func (p *jsiiProxy_PersistentVolumeV1) PutSpec(value interface{}) {
 	)
 }
 
-func (p *jsiiProxy_PersistentVolumeV1) PutTimeouts(value *PersistentVolumeV1Timeouts) {
-	if err := p.validatePutTimeoutsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putTimeouts",
-		[]interface{}{value},
-	)
-}
-
 func (p *jsiiProxy_PersistentVolumeV1) ResetId() {
 	_jsii_.InvokeVoid(
 		p,
@@ -884,14 +849,6 @@ func (p *jsiiProxy_PersistentVolumeV1) ResetOverrideLogicalId() {
 	_jsii_.InvokeVoid(
 		p,
 		"resetOverrideLogicalId",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PersistentVolumeV1) ResetTimeouts() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetTimeouts",
 		nil, // no parameters
 	)
 }

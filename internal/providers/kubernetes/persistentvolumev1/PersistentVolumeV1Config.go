@@ -29,6 +29,4 @@ type PersistentVolumeV1Config struct {
 	//
 	// If you experience problems setting this value it might not be settable. Please take a look at the provider documentation to ensure it should be settable.
 	Id *string `field:"optional" json:"id" yaml:"id"`
-	// timeouts block.
-	Timeouts *PersistentVolumeV1Timeouts `field:"optional" json:"timeouts" yaml:"timeouts"`
 }

@@ -17,8 +17,6 @@ type PersistentVolumeV1Spec struct {
 	ClaimRef *PersistentVolumeV1SpecClaimRef `field:"optional" json:"claimRef" yaml:"claimRef"`
 	// A list of mount options, e.g. ["ro", "soft"]. Not validated - mount will simply fail if one is invalid.
 	MountOptions *[]*string `field:"optional" json:"mountOptions" yaml:"mountOptions"`
-	// node_affinity block.
-	NodeAffinity *PersistentVolumeV1SpecNodeAffinity `field:"optional" json:"nodeAffinity" yaml:"nodeAffinity"`
 	// What happens to a persistent volume when released from its claim.
 	//
 	// Valid options are Retain (default) and Recycle. Recycling must be supported by the volume plugin underlying this persistent volume. More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#reclaiming

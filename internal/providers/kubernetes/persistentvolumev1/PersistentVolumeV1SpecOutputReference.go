@@ -42,8 +42,6 @@ type PersistentVolumeV1SpecOutputReference interface {
 	MountOptions() *[]*string
 	SetMountOptions(val *[]*string)
 	MountOptionsInput() *[]*string
-	NodeAffinity() PersistentVolumeV1SpecNodeAffinityOutputReference
-	NodeAffinityInput() *PersistentVolumeV1SpecNodeAffinity
 	PersistentVolumeReclaimPolicy() *string
 	SetPersistentVolumeReclaimPolicy(val *string)
 	PersistentVolumeReclaimPolicyInput() *string
@@ -88,11 +86,9 @@ type PersistentVolumeV1SpecOutputReference interface {
 	// Experimental.
 	InterpolationForAttribute(property *string) cdktf.IResolvable
 	PutClaimRef(value *PersistentVolumeV1SpecClaimRef)
-	PutNodeAffinity(value *PersistentVolumeV1SpecNodeAffinity)
 	PutPersistentVolumeSource(value *PersistentVolumeV1SpecPersistentVolumeSource)
 	ResetClaimRef()
 	ResetMountOptions()
-	ResetNodeAffinity()
 	ResetPersistentVolumeReclaimPolicy()
 	ResetStorageClassName()
 	ResetVolumeMode()
@@ -236,26 +232,6 @@ func (j *jsiiProxy_PersistentVolumeV1SpecOutputReference) MountOptionsInput() *[
 	_jsii_.Get(
 		j,
 		"mountOptionsInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1SpecOutputReference) NodeAffinity() PersistentVolumeV1SpecNodeAffinityOutputReference {
-	var returns PersistentVolumeV1SpecNodeAffinityOutputReference
-	_jsii_.Get(
-		j,
-		"nodeAffinity",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1SpecOutputReference) NodeAffinityInput() *PersistentVolumeV1SpecNodeAffinity {
-	var returns *PersistentVolumeV1SpecNodeAffinity
-	_jsii_.Get(
-		j,
-		"nodeAffinityInput",
 		&returns,
 	)
 	return returns
@@ -706,17 +682,6 @@ func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) PutClaimRef(value *Per
 	)
 }
 
-func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) PutNodeAffinity(value *PersistentVolumeV1SpecNodeAffinity) {
-	if err := p.validatePutNodeAffinityParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putNodeAffinity",
-		[]interface{}{value},
-	)
-}
-
 func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) PutPersistentVolumeSource(value *PersistentVolumeV1SpecPersistentVolumeSource) {
 	if err := p.validatePutPersistentVolumeSourceParameters(value); err != nil {
 		panic(err)
@@ -740,14 +705,6 @@ func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) ResetMountOptions() {
 	_jsii_.InvokeVoid(
 		p,
 		"resetMountOptions",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) ResetNodeAffinity() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetNodeAffinity",
 		nil, // no parameters
 	)
 }

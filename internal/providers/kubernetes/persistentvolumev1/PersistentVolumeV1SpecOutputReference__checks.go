@@ -103,17 +103,6 @@ func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) validatePutClaimRefPar
 	return nil
 }
 
-func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) validatePutNodeAffinityParameters(value *PersistentVolumeV1SpecNodeAffinity) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
 func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) validatePutPersistentVolumeSourceParameters(value *PersistentVolumeV1SpecPersistentVolumeSource) error {
 	if value == nil {
 		return fmt.Errorf("parameter value is required, but nil was provided")

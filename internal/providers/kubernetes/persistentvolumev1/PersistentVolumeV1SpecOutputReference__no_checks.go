@@ -50,10 +50,6 @@ func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) validatePutClaimRefPar
 	return nil
 }
 
-func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) validatePutNodeAffinityParameters(value *PersistentVolumeV1SpecNodeAffinity) error {
-	return nil
-}
-
 func (p *jsiiProxy_PersistentVolumeV1SpecOutputReference) validatePutPersistentVolumeSourceParameters(value *PersistentVolumeV1SpecPersistentVolumeSource) error {
 	return nil
 }

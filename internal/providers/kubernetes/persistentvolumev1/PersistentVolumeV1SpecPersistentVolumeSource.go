@@ -3,42 +3,6 @@
 package persistentvolumev1
 
 type PersistentVolumeV1SpecPersistentVolumeSource struct {
-	// aws_elastic_block_store block.
-	AwsElasticBlockStore *PersistentVolumeV1SpecPersistentVolumeSourceAwsElasticBlockStore `field:"optional" json:"awsElasticBlockStore" yaml:"awsElasticBlockStore"`
-	// azure_disk block.
-	AzureDisk *PersistentVolumeV1SpecPersistentVolumeSourceAzureDisk `field:"optional" json:"azureDisk" yaml:"azureDisk"`
-	// azure_file block.
-	AzureFile *PersistentVolumeV1SpecPersistentVolumeSourceAzureFile `field:"optional" json:"azureFile" yaml:"azureFile"`
-	// ceph_fs block.
-	CephFs *PersistentVolumeV1SpecPersistentVolumeSourceCephFs `field:"optional" json:"cephFs" yaml:"cephFs"`
-	// cinder block.
-	Cinder *PersistentVolumeV1SpecPersistentVolumeSourceCinder `field:"optional" json:"cinder" yaml:"cinder"`
 	// csi block.
 	Csi *PersistentVolumeV1SpecPersistentVolumeSourceCsi `field:"optional" json:"csi" yaml:"csi"`
-	// fc block.
-	Fc *PersistentVolumeV1SpecPersistentVolumeSourceFc `field:"optional" json:"fc" yaml:"fc"`
-	// flex_volume block.
-	FlexVolume *PersistentVolumeV1SpecPersistentVolumeSourceFlexVolume `field:"optional" json:"flexVolume" yaml:"flexVolume"`
-	// flocker block.
-	Flocker *PersistentVolumeV1SpecPersistentVolumeSourceFlocker `field:"optional" json:"flocker" yaml:"flocker"`
-	// gce_persistent_disk block.
-	GcePersistentDisk *PersistentVolumeV1SpecPersistentVolumeSourceGcePersistentDisk `field:"optional" json:"gcePersistentDisk" yaml:"gcePersistentDisk"`
-	// glusterfs block.
-	Glusterfs *PersistentVolumeV1SpecPersistentVolumeSourceGlusterfs `field:"optional" json:"glusterfs" yaml:"glusterfs"`
-	// host_path block.
-	HostPath *PersistentVolumeV1SpecPersistentVolumeSourceHostPath `field:"optional" json:"hostPath" yaml:"hostPath"`
-	// iscsi block.
-	Iscsi *PersistentVolumeV1SpecPersistentVolumeSourceIscsi `field:"optional" json:"iscsi" yaml:"iscsi"`
-	// local block.
-	Local *PersistentVolumeV1SpecPersistentVolumeSourceLocal `field:"optional" json:"local" yaml:"local"`
-	// nfs block.
-	Nfs *PersistentVolumeV1SpecPersistentVolumeSourceNfs `field:"optional" json:"nfs" yaml:"nfs"`
-	// photon_persistent_disk block.
-	PhotonPersistentDisk *PersistentVolumeV1SpecPersistentVolumeSourcePhotonPersistentDisk `field:"optional" json:"photonPersistentDisk" yaml:"photonPersistentDisk"`
-	// quobyte block.
-	Quobyte *PersistentVolumeV1SpecPersistentVolumeSourceQuobyte `field:"optional" json:"quobyte" yaml:"quobyte"`
-	// rbd block.
-	Rbd *PersistentVolumeV1SpecPersistentVolumeSourceRbd `field:"optional" json:"rbd" yaml:"rbd"`
-	// vsphere_volume block.
-	VsphereVolume *PersistentVolumeV1SpecPersistentVolumeSourceVsphereVolume `field:"optional" json:"vsphereVolume" yaml:"vsphereVolume"`
 }

@@ -11,18 +11,10 @@ type PersistentVolumeV1SpecPersistentVolumeSourceCsi struct {
 	//
 	// More info: https://kubernetes.io/docs/concepts/storage/volumes/#csi
 	VolumeHandle *string `field:"required" json:"volumeHandle" yaml:"volumeHandle"`
-	// controller_expand_secret_ref block.
-	ControllerExpandSecretRef *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerExpandSecretRef `field:"optional" json:"controllerExpandSecretRef" yaml:"controllerExpandSecretRef"`
-	// controller_publish_secret_ref block.
-	ControllerPublishSecretRef *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerPublishSecretRef `field:"optional" json:"controllerPublishSecretRef" yaml:"controllerPublishSecretRef"`
 	// Filesystem type to mount.
 	//
 	// Must be a filesystem type supported by the host operating system. Ex. "ext4", "xfs", "ntfs". Implicitly inferred to be "ext4" if unspecified.
 	FsType *string `field:"optional" json:"fsType" yaml:"fsType"`
-	// node_publish_secret_ref block.
-	NodePublishSecretRef *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodePublishSecretRef `field:"optional" json:"nodePublishSecretRef" yaml:"nodePublishSecretRef"`
-	// node_stage_secret_ref block.
-	NodeStageSecretRef *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodeStageSecretRef `field:"optional" json:"nodeStageSecretRef" yaml:"nodeStageSecretRef"`
 	// Whether to set the read-only property in VolumeMounts to "true".
 	//
 	// If omitted, the default is "false". More info: https://kubernetes.io/docs/concepts/storage/volumes#csi

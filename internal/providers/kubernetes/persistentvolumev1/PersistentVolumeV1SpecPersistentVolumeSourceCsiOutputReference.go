@@ -22,10 +22,6 @@ type PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference interface {
 	ComplexObjectIsFromSet() *bool
 	// Experimental.
 	SetComplexObjectIsFromSet(val *bool)
-	ControllerExpandSecretRef() PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerExpandSecretRefOutputReference
-	ControllerExpandSecretRefInput() *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerExpandSecretRef
-	ControllerPublishSecretRef() PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerPublishSecretRefOutputReference
-	ControllerPublishSecretRefInput() *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerPublishSecretRef
 	// The creation stack of this resolvable which will be appended to errors thrown during resolution.
 	//
 	// If this returns an empty array the stack will not be attached.
@@ -41,10 +37,6 @@ type PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference interface {
 	FsTypeInput() *string
 	InternalValue() *PersistentVolumeV1SpecPersistentVolumeSourceCsi
 	SetInternalValue(val *PersistentVolumeV1SpecPersistentVolumeSourceCsi)
-	NodePublishSecretRef() PersistentVolumeV1SpecPersistentVolumeSourceCsiNodePublishSecretRefOutputReference
-	NodePublishSecretRefInput() *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodePublishSecretRef
-	NodeStageSecretRef() PersistentVolumeV1SpecPersistentVolumeSourceCsiNodeStageSecretRefOutputReference
-	NodeStageSecretRefInput() *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodeStageSecretRef
 	ReadOnly() interface{}
 	SetReadOnly(val interface{})
 	ReadOnlyInput() interface{}
@@ -86,15 +78,7 @@ type PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference interface {
 	InterpolationAsList() cdktf.IResolvable
 	// Experimental.
 	InterpolationForAttribute(property *string) cdktf.IResolvable
-	PutControllerExpandSecretRef(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerExpandSecretRef)
-	PutControllerPublishSecretRef(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerPublishSecretRef)
-	PutNodePublishSecretRef(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodePublishSecretRef)
-	PutNodeStageSecretRef(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodeStageSecretRef)
-	ResetControllerExpandSecretRef()
-	ResetControllerPublishSecretRef()
 	ResetFsType()
-	ResetNodePublishSecretRef()
-	ResetNodeStageSecretRef()
 	ResetReadOnly()
 	ResetVolumeAttributes()
 	// Produce the Token's value at resolution time.
@@ -127,46 +111,6 @@ func (j *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReferenc
 	_jsii_.Get(
 		j,
 		"complexObjectIsFromSet",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) ControllerExpandSecretRef() PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerExpandSecretRefOutputReference {
-	var returns PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerExpandSecretRefOutputReference
-	_jsii_.Get(
-		j,
-		"controllerExpandSecretRef",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) ControllerExpandSecretRefInput() *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerExpandSecretRef {
-	var returns *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerExpandSecretRef
-	_jsii_.Get(
-		j,
-		"controllerExpandSecretRefInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) ControllerPublishSecretRef() PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerPublishSecretRefOutputReference {
-	var returns PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerPublishSecretRefOutputReference
-	_jsii_.Get(
-		j,
-		"controllerPublishSecretRef",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) ControllerPublishSecretRefInput() *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerPublishSecretRef {
-	var returns *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerPublishSecretRef
-	_jsii_.Get(
-		j,
-		"controllerPublishSecretRefInput",
 		&returns,
 	)
 	return returns
@@ -237,46 +181,6 @@ func (j *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReferenc
 	_jsii_.Get(
 		j,
 		"internalValue",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) NodePublishSecretRef() PersistentVolumeV1SpecPersistentVolumeSourceCsiNodePublishSecretRefOutputReference {
-	var returns PersistentVolumeV1SpecPersistentVolumeSourceCsiNodePublishSecretRefOutputReference
-	_jsii_.Get(
-		j,
-		"nodePublishSecretRef",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) NodePublishSecretRefInput() *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodePublishSecretRef {
-	var returns *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodePublishSecretRef
-	_jsii_.Get(
-		j,
-		"nodePublishSecretRefInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) NodeStageSecretRef() PersistentVolumeV1SpecPersistentVolumeSourceCsiNodeStageSecretRefOutputReference {
-	var returns PersistentVolumeV1SpecPersistentVolumeSourceCsiNodeStageSecretRefOutputReference
-	_jsii_.Get(
-		j,
-		"nodeStageSecretRef",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) NodeStageSecretRefInput() *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodeStageSecretRef {
-	var returns *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodeStageSecretRef
-	_jsii_.Get(
-		j,
-		"nodeStageSecretRefInput",
 		&returns,
 	)
 	return returns
@@ -685,86 +589,10 @@ func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReferenc
 	return returns
 }
 
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) PutControllerExpandSecretRef(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerExpandSecretRef) {
-	if err := p.validatePutControllerExpandSecretRefParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putControllerExpandSecretRef",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) PutControllerPublishSecretRef(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerPublishSecretRef) {
-	if err := p.validatePutControllerPublishSecretRefParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putControllerPublishSecretRef",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) PutNodePublishSecretRef(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodePublishSecretRef) {
-	if err := p.validatePutNodePublishSecretRefParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putNodePublishSecretRef",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) PutNodeStageSecretRef(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodeStageSecretRef) {
-	if err := p.validatePutNodeStageSecretRefParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putNodeStageSecretRef",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) ResetControllerExpandSecretRef() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetControllerExpandSecretRef",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) ResetControllerPublishSecretRef() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetControllerPublishSecretRef",
-		nil, // no parameters
-	)
-}
-
 func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) ResetFsType() {
 	_jsii_.InvokeVoid(
 		p,
 		"resetFsType",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) ResetNodePublishSecretRef() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetNodePublishSecretRef",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) ResetNodeStageSecretRef() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetNodeStageSecretRef",
 		nil, // no parameters
 	)
 }

@@ -46,22 +46,6 @@ func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReferenc
 	return nil
 }
 
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) validatePutControllerExpandSecretRefParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerExpandSecretRef) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) validatePutControllerPublishSecretRefParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiControllerPublishSecretRef) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) validatePutNodePublishSecretRefParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodePublishSecretRef) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) validatePutNodeStageSecretRefParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceCsiNodeStageSecretRef) error {
-	return nil
-}
-
 func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceCsiOutputReference) validateResolveParameters(_context cdktf.IResolveContext) error {
 	return nil
 }

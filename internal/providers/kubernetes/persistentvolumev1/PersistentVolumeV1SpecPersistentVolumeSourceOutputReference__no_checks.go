@@ -46,79 +46,7 @@ func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) 
 	return nil
 }
 
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutAwsElasticBlockStoreParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceAwsElasticBlockStore) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutAzureDiskParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceAzureDisk) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutAzureFileParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceAzureFile) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutCephFsParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceCephFs) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutCinderParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceCinder) error {
-	return nil
-}
-
 func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutCsiParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceCsi) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutFcParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceFc) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutFlexVolumeParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceFlexVolume) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutFlockerParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceFlocker) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutGcePersistentDiskParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceGcePersistentDisk) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutGlusterfsParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceGlusterfs) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutHostPathParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceHostPath) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutIscsiParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceIscsi) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutLocalParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceLocal) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutNfsParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceNfs) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutPhotonPersistentDiskParameters(value *PersistentVolumeV1SpecPersistentVolumeSourcePhotonPersistentDisk) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutQuobyteParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceQuobyte) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutRbdParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceRbd) error {
-	return nil
-}
-
-func (p *jsiiProxy_PersistentVolumeV1SpecPersistentVolumeSourceOutputReference) validatePutVsphereVolumeParameters(value *PersistentVolumeV1SpecPersistentVolumeSourceVsphereVolume) error {
 	return nil
 }
 

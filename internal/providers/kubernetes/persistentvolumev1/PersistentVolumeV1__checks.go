@@ -248,17 +248,6 @@ func (p *jsiiProxy_PersistentVolumeV1) validatePutSpecParameters(value interface
 	return nil
 }
 
-func (p *jsiiProxy_PersistentVolumeV1) validatePutTimeoutsParameters(value *PersistentVolumeV1Timeouts) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
 func validatePersistentVolumeV1_GenerateConfigForImportParameters(scope constructs.Construct, importToId *string, importFromId *string) error {
 	if scope == nil {
 		return fmt.Errorf("parameter scope is required, but nil was provided")

@@ -82,10 +82,6 @@ func (p *jsiiProxy_PersistentVolumeV1) validatePutSpecParameters(value interface
 	return nil
 }
 
-func (p *jsiiProxy_PersistentVolumeV1) validatePutTimeoutsParameters(value *PersistentVolumeV1Timeouts) error {
-	return nil
-}
-
 func validatePersistentVolumeV1_GenerateConfigForImportParameters(scope constructs.Construct, importToId *string, importFromId *string) error {
 	return nil
 }

@@ -70,8 +70,6 @@ type PodV1 interface {
 	TerraformMetaArguments() *map[string]interface{}
 	// Experimental.
 	TerraformResourceType() *string
-	Timeouts() PodV1TimeoutsOutputReference
-	TimeoutsInput() interface{}
 	// Adds a user defined moveTarget string to this resource to be later used in .moveTo(moveTarget) to resolve the location of the move.
 	// Experimental.
 	AddMoveTarget(moveTarget *string)
@@ -117,13 +115,11 @@ type PodV1 interface {
 	OverrideLogicalId(newLogicalId *string)
 	PutMetadata(value *PodV1Metadata)
 	PutSpec(value *PodV1Spec)
-	PutTimeouts(value *PodV1Timeouts)
 	ResetId()
 	// Resets a previously passed logical Id to use the auto-generated logical id again.
 	// Experimental.
 	ResetOverrideLogicalId()
 	ResetTargetState()
-	ResetTimeouts()
 	SynthesizeAttributes() *map[string]interface{}
 	SynthesizeHclAttributes() *map[string]interface{}
 	// Experimental.
@@ -377,26 +373,6 @@ func (j *jsiiProxy_PodV1) TerraformResourceType() *string {
 	_jsii_.Get(
 		j,
 		"terraformResourceType",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1) Timeouts() PodV1TimeoutsOutputReference {
-	var returns PodV1TimeoutsOutputReference
-	_jsii_.Get(
-		j,
-		"timeouts",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1) TimeoutsInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"timeoutsInput",
 		&returns,
 	)
 	return returns
@@ -896,17 +872,6 @@ func (p *jsiiProxy_PodV1) PutSpec(value *PodV1Spec) {
 	)
 }
 
-func (p *jsiiProxy_PodV1) PutTimeouts(value *PodV1Timeouts) {
-	if err := p.validatePutTimeoutsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putTimeouts",
-		[]interface{}{value},
-	)
-}
-
 func (p *jsiiProxy_PodV1) ResetId() {
 	_jsii_.InvokeVoid(
 		p,
@@ -927,14 +892,6 @@ func (p *jsiiProxy_PodV1) ResetTargetState() {
 	_jsii_.InvokeVoid(
 		p,
 		"resetTargetState",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1) ResetTimeouts() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetTimeouts",
 		nil, // no parameters
 	)
 }

@@ -33,6 +33,4 @@ type PodV1Config struct {
 	//
 	// Options: "Pending", "Running", "Succeeded", "Failed", "Unknown". Default: "Running". More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#pod-phase
 	TargetState *[]*string `field:"optional" json:"targetState" yaml:"targetState"`
-	// timeouts block.
-	Timeouts *PodV1Timeouts `field:"optional" json:"timeouts" yaml:"timeouts"`
 }

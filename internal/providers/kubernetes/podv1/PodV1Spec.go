@@ -7,14 +7,10 @@ type PodV1Spec struct {
 	//
 	// Value must be a positive integer.
 	ActiveDeadlineSeconds *float64 `field:"optional" json:"activeDeadlineSeconds" yaml:"activeDeadlineSeconds"`
-	// affinity block.
-	Affinity *PodV1SpecAffinity `field:"optional" json:"affinity" yaml:"affinity"`
 	// AutomountServiceAccountToken indicates whether a service account token should be automatically mounted.
 	AutomountServiceAccountToken interface{} `field:"optional" json:"automountServiceAccountToken" yaml:"automountServiceAccountToken"`
 	// container block.
 	Container interface{} `field:"optional" json:"container" yaml:"container"`
-	// dns_config block.
-	DnsConfig *PodV1SpecDnsConfig `field:"optional" json:"dnsConfig" yaml:"dnsConfig"`
 	// Set DNS policy for containers within the pod.
 	//
 	// Valid values are 'ClusterFirstWithHostNet', 'ClusterFirst', 'Default' or 'None'. DNS parameters given in DNSConfig will be merged with the policy selected with DNSPolicy. To have DNS options set along with hostNetwork, you have to specify DNS policy explicitly to 'ClusterFirstWithHostNet'. Defaults to 'ClusterFirst'. More info: https://kubernetes.io/docs/concepts/services-networking/dns-pod-service/#pod-s-dns-policy
@@ -23,8 +19,6 @@ type PodV1Spec struct {
 	//
 	// Defaults to true.
 	EnableServiceLinks interface{} `field:"optional" json:"enableServiceLinks" yaml:"enableServiceLinks"`
-	// host_aliases block.
-	HostAliases interface{} `field:"optional" json:"hostAliases" yaml:"hostAliases"`
 	// Use the host's ipc namespace.
 	//
 	// Optional: Defaults to false.
@@ -37,10 +31,6 @@ type PodV1Spec struct {
 	HostNetwork interface{} `field:"optional" json:"hostNetwork" yaml:"hostNetwork"`
 	// Use the host's pid namespace.
 	HostPid interface{} `field:"optional" json:"hostPid" yaml:"hostPid"`
-	// image_pull_secrets block.
-	ImagePullSecrets interface{} `field:"optional" json:"imagePullSecrets" yaml:"imagePullSecrets"`
-	// init_container block.
-	InitContainer interface{} `field:"optional" json:"initContainer" yaml:"initContainer"`
 	// NodeName is a request to schedule this pod onto a specific node.
 	//
 	// If it is non-empty, the scheduler simply schedules this pod onto that node, assuming that it fits resource requirements.
@@ -49,14 +39,10 @@ type PodV1Spec struct {
 	//
 	// Selector which must match a node's labels for the pod to be scheduled on that node. More info: https://kubernetes.io/docs/concepts/configuration/assign-pod-node/.
 	NodeSelector *map[string]*string `field:"optional" json:"nodeSelector" yaml:"nodeSelector"`
-	// os block.
-	Os *PodV1SpecOs `field:"optional" json:"os" yaml:"os"`
 	// If specified, indicates the pod's priority.
 	//
 	// "system-node-critical" and "system-cluster-critical" are two special keywords which indicate the highest priorities with the former being the highest priority. Any other name must be defined by creating a PriorityClass object with that name. If not specified, the pod priority will be default or zero if there is no default.
 	PriorityClassName *string `field:"optional" json:"priorityClassName" yaml:"priorityClassName"`
-	// readiness_gate block.
-	ReadinessGate interface{} `field:"optional" json:"readinessGate" yaml:"readinessGate"`
 	// Restart policy for all containers within the pod.
 	//
 	// One of Always, OnFailure, Never. More info: https://kubernetes.io/docs/concepts/workloads/pods/pod-lifecycle/#restart-policy.
@@ -69,8 +55,6 @@ type PodV1Spec struct {
 	//
 	// If not specified, the pod will be dispatched by default scheduler.
 	SchedulerName *string `field:"optional" json:"schedulerName" yaml:"schedulerName"`
-	// security_context block.
-	SecurityContext *PodV1SpecSecurityContext `field:"optional" json:"securityContext" yaml:"securityContext"`
 	// ServiceAccountName is the name of the ServiceAccount to use to run this pod.
 	//
 	// More info: http://releases.k8s.io/HEAD/docs/design/service_accounts.md.
@@ -87,8 +71,6 @@ type PodV1Spec struct {
 	TerminationGracePeriodSeconds *float64 `field:"optional" json:"terminationGracePeriodSeconds" yaml:"terminationGracePeriodSeconds"`
 	// toleration block.
 	Toleration interface{} `field:"optional" json:"toleration" yaml:"toleration"`
-	// topology_spread_constraint block.
-	TopologySpreadConstraint interface{} `field:"optional" json:"topologySpreadConstraint" yaml:"topologySpreadConstraint"`
 	// volume block.
 	Volume interface{} `field:"optional" json:"volume" yaml:"volume"`
 }

@@ -15,10 +15,6 @@ type PodV1SpecContainer struct {
 	//
 	// Not executed within a shell. The docker image's ENTRYPOINT is used if this is not provided. Variable references $(VAR_NAME) are expanded using the container's environment. If a variable cannot be resolved, the reference in the input string will be unchanged. The $(VAR_NAME) syntax can be escaped with a double $$, ie: $$(VAR_NAME). Escaped references will never be expanded, regardless of whether the variable exists or not. Cannot be updated. More info: https://kubernetes.io/docs/tasks/inject-data-application/define-command-argument-container/#running-a-command-in-a-shell
 	Command *[]*string `field:"optional" json:"command" yaml:"command"`
-	// env block.
-	Env interface{} `field:"optional" json:"env" yaml:"env"`
-	// env_from block.
-	EnvFrom interface{} `field:"optional" json:"envFrom" yaml:"envFrom"`
 	// Docker image name.
 	//
 	// More info: https://kubernetes.io/docs/concepts/containers/images/
@@ -27,24 +23,10 @@ type PodV1SpecContainer struct {
 	//
 	// One of Always, Never, IfNotPresent. Defaults to Always if :latest tag is specified, or IfNotPresent otherwise. Cannot be updated. More info: https://kubernetes.io/docs/concepts/containers/images/#updating-images
 	ImagePullPolicy *string `field:"optional" json:"imagePullPolicy" yaml:"imagePullPolicy"`
-	// lifecycle block.
-	Lifecycle *PodV1SpecContainerLifecycle `field:"optional" json:"lifecycle" yaml:"lifecycle"`
-	// liveness_probe block.
-	LivenessProbe *PodV1SpecContainerLivenessProbe `field:"optional" json:"livenessProbe" yaml:"livenessProbe"`
-	// port block.
-	Port interface{} `field:"optional" json:"port" yaml:"port"`
-	// readiness_probe block.
-	ReadinessProbe *PodV1SpecContainerReadinessProbe `field:"optional" json:"readinessProbe" yaml:"readinessProbe"`
-	// resources block.
-	Resources *PodV1SpecContainerResources `field:"optional" json:"resources" yaml:"resources"`
 	// Restart policy for designating init container as a sidecar.
 	//
 	// Can only be `Always`. More info: https://kubernetes.io/docs/concepts/workloads/pods/sidecar-containers/#pod-sidecar-containers.
 	RestartPolicy *string `field:"optional" json:"restartPolicy" yaml:"restartPolicy"`
-	// security_context block.
-	SecurityContext *PodV1SpecContainerSecurityContext `field:"optional" json:"securityContext" yaml:"securityContext"`
-	// startup_probe block.
-	StartupProbe *PodV1SpecContainerStartupProbe `field:"optional" json:"startupProbe" yaml:"startupProbe"`
 	// Whether this container should allocate a buffer for stdin in the container runtime.
 	//
 	// If this is not set, reads from stdin in the container will always result in EOF.
@@ -63,8 +45,6 @@ type PodV1SpecContainer struct {
 	TerminationMessagePolicy *string `field:"optional" json:"terminationMessagePolicy" yaml:"terminationMessagePolicy"`
 	// Whether this container should allocate a TTY for itself.
 	Tty interface{} `field:"optional" json:"tty" yaml:"tty"`
-	// volume_device block.
-	VolumeDevice interface{} `field:"optional" json:"volumeDevice" yaml:"volumeDevice"`
 	// volume_mount block.
 	VolumeMount interface{} `field:"optional" json:"volumeMount" yaml:"volumeMount"`
 	// Container's working directory.

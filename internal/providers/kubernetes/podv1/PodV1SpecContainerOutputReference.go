@@ -33,10 +33,6 @@ type PodV1SpecContainerOutputReference interface {
 	// If this returns an empty array the stack will not be attached.
 	// Experimental.
 	CreationStack() *[]*string
-	Env() PodV1SpecContainerEnvList
-	EnvFrom() PodV1SpecContainerEnvFromList
-	EnvFromInput() interface{}
-	EnvInput() interface{}
 	// Experimental.
 	Fqn() *string
 	Image() *string
@@ -47,26 +43,12 @@ type PodV1SpecContainerOutputReference interface {
 	ImagePullPolicyInput() *string
 	InternalValue() interface{}
 	SetInternalValue(val interface{})
-	Lifecycle() PodV1SpecContainerLifecycleOutputReference
-	LifecycleInput() *PodV1SpecContainerLifecycle
-	LivenessProbe() PodV1SpecContainerLivenessProbeOutputReference
-	LivenessProbeInput() *PodV1SpecContainerLivenessProbe
 	Name() *string
 	SetName(val *string)
 	NameInput() *string
-	Port() PodV1SpecContainerPortList
-	PortInput() interface{}
-	ReadinessProbe() PodV1SpecContainerReadinessProbeOutputReference
-	ReadinessProbeInput() *PodV1SpecContainerReadinessProbe
-	Resources() PodV1SpecContainerResourcesOutputReference
-	ResourcesInput() *PodV1SpecContainerResources
 	RestartPolicy() *string
 	SetRestartPolicy(val *string)
 	RestartPolicyInput() *string
-	SecurityContext() PodV1SpecContainerSecurityContextOutputReference
-	SecurityContextInput() *PodV1SpecContainerSecurityContext
-	StartupProbe() PodV1SpecContainerStartupProbeOutputReference
-	StartupProbeInput() *PodV1SpecContainerStartupProbe
 	Stdin() interface{}
 	SetStdin(val interface{})
 	StdinInput() interface{}
@@ -90,8 +72,6 @@ type PodV1SpecContainerOutputReference interface {
 	Tty() interface{}
 	SetTty(val interface{})
 	TtyInput() interface{}
-	VolumeDevice() PodV1SpecContainerVolumeDeviceList
-	VolumeDeviceInput() interface{}
 	VolumeMount() PodV1SpecContainerVolumeMountList
 	VolumeMountInput() interface{}
 	WorkingDir() *string
@@ -121,37 +101,17 @@ type PodV1SpecContainerOutputReference interface {
 	InterpolationAsList() cdktf.IResolvable
 	// Experimental.
 	InterpolationForAttribute(property *string) cdktf.IResolvable
-	PutEnv(value interface{})
-	PutEnvFrom(value interface{})
-	PutLifecycle(value *PodV1SpecContainerLifecycle)
-	PutLivenessProbe(value *PodV1SpecContainerLivenessProbe)
-	PutPort(value interface{})
-	PutReadinessProbe(value *PodV1SpecContainerReadinessProbe)
-	PutResources(value *PodV1SpecContainerResources)
-	PutSecurityContext(value *PodV1SpecContainerSecurityContext)
-	PutStartupProbe(value *PodV1SpecContainerStartupProbe)
-	PutVolumeDevice(value interface{})
 	PutVolumeMount(value interface{})
 	ResetArgs()
 	ResetCommand()
-	ResetEnv()
-	ResetEnvFrom()
 	ResetImage()
 	ResetImagePullPolicy()
-	ResetLifecycle()
-	ResetLivenessProbe()
-	ResetPort()
-	ResetReadinessProbe()
-	ResetResources()
 	ResetRestartPolicy()
-	ResetSecurityContext()
-	ResetStartupProbe()
 	ResetStdin()
 	ResetStdinOnce()
 	ResetTerminationMessagePath()
 	ResetTerminationMessagePolicy()
 	ResetTty()
-	ResetVolumeDevice()
 	ResetVolumeMount()
 	ResetWorkingDir()
 	// Produce the Token's value at resolution time.
@@ -239,46 +199,6 @@ func (j *jsiiProxy_PodV1SpecContainerOutputReference) CreationStack() *[]*string
 	return returns
 }
 
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) Env() PodV1SpecContainerEnvList {
-	var returns PodV1SpecContainerEnvList
-	_jsii_.Get(
-		j,
-		"env",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) EnvFrom() PodV1SpecContainerEnvFromList {
-	var returns PodV1SpecContainerEnvFromList
-	_jsii_.Get(
-		j,
-		"envFrom",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) EnvFromInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"envFromInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) EnvInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"envInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_PodV1SpecContainerOutputReference) Fqn() *string {
 	var returns *string
 	_jsii_.Get(
@@ -339,46 +259,6 @@ func (j *jsiiProxy_PodV1SpecContainerOutputReference) InternalValue() interface{
 	return returns
 }
 
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) Lifecycle() PodV1SpecContainerLifecycleOutputReference {
-	var returns PodV1SpecContainerLifecycleOutputReference
-	_jsii_.Get(
-		j,
-		"lifecycle",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) LifecycleInput() *PodV1SpecContainerLifecycle {
-	var returns *PodV1SpecContainerLifecycle
-	_jsii_.Get(
-		j,
-		"lifecycleInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) LivenessProbe() PodV1SpecContainerLivenessProbeOutputReference {
-	var returns PodV1SpecContainerLivenessProbeOutputReference
-	_jsii_.Get(
-		j,
-		"livenessProbe",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) LivenessProbeInput() *PodV1SpecContainerLivenessProbe {
-	var returns *PodV1SpecContainerLivenessProbe
-	_jsii_.Get(
-		j,
-		"livenessProbeInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_PodV1SpecContainerOutputReference) Name() *string {
 	var returns *string
 	_jsii_.Get(
@@ -399,66 +279,6 @@ func (j *jsiiProxy_PodV1SpecContainerOutputReference) NameInput() *string {
 	return returns
 }
 
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) Port() PodV1SpecContainerPortList {
-	var returns PodV1SpecContainerPortList
-	_jsii_.Get(
-		j,
-		"port",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) PortInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"portInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) ReadinessProbe() PodV1SpecContainerReadinessProbeOutputReference {
-	var returns PodV1SpecContainerReadinessProbeOutputReference
-	_jsii_.Get(
-		j,
-		"readinessProbe",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) ReadinessProbeInput() *PodV1SpecContainerReadinessProbe {
-	var returns *PodV1SpecContainerReadinessProbe
-	_jsii_.Get(
-		j,
-		"readinessProbeInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) Resources() PodV1SpecContainerResourcesOutputReference {
-	var returns PodV1SpecContainerResourcesOutputReference
-	_jsii_.Get(
-		j,
-		"resources",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) ResourcesInput() *PodV1SpecContainerResources {
-	var returns *PodV1SpecContainerResources
-	_jsii_.Get(
-		j,
-		"resourcesInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_PodV1SpecContainerOutputReference) RestartPolicy() *string {
 	var returns *string
 	_jsii_.Get(
@@ -474,46 +294,6 @@ func (j *jsiiProxy_PodV1SpecContainerOutputReference) RestartPolicyInput() *stri
 	_jsii_.Get(
 		j,
 		"restartPolicyInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) SecurityContext() PodV1SpecContainerSecurityContextOutputReference {
-	var returns PodV1SpecContainerSecurityContextOutputReference
-	_jsii_.Get(
-		j,
-		"securityContext",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) SecurityContextInput() *PodV1SpecContainerSecurityContext {
-	var returns *PodV1SpecContainerSecurityContext
-	_jsii_.Get(
-		j,
-		"securityContextInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) StartupProbe() PodV1SpecContainerStartupProbeOutputReference {
-	var returns PodV1SpecContainerStartupProbeOutputReference
-	_jsii_.Get(
-		j,
-		"startupProbe",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) StartupProbeInput() *PodV1SpecContainerStartupProbe {
-	var returns *PodV1SpecContainerStartupProbe
-	_jsii_.Get(
-		j,
-		"startupProbeInput",
 		&returns,
 	)
 	return returns
@@ -634,26 +414,6 @@ func (j *jsiiProxy_PodV1SpecContainerOutputReference) TtyInput() interface{} {
 	_jsii_.Get(
 		j,
 		"ttyInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) VolumeDevice() PodV1SpecContainerVolumeDeviceList {
-	var returns PodV1SpecContainerVolumeDeviceList
-	_jsii_.Get(
-		j,
-		"volumeDevice",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecContainerOutputReference) VolumeDeviceInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"volumeDeviceInput",
 		&returns,
 	)
 	return returns
@@ -1099,116 +859,6 @@ func (p *jsiiProxy_PodV1SpecContainerOutputReference) InterpolationForAttribute(
 	return returns
 }
 
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutEnv(value interface{}) {
-	if err := p.validatePutEnvParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putEnv",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutEnvFrom(value interface{}) {
-	if err := p.validatePutEnvFromParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putEnvFrom",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutLifecycle(value *PodV1SpecContainerLifecycle) {
-	if err := p.validatePutLifecycleParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putLifecycle",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutLivenessProbe(value *PodV1SpecContainerLivenessProbe) {
-	if err := p.validatePutLivenessProbeParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putLivenessProbe",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutPort(value interface{}) {
-	if err := p.validatePutPortParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putPort",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutReadinessProbe(value *PodV1SpecContainerReadinessProbe) {
-	if err := p.validatePutReadinessProbeParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putReadinessProbe",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutResources(value *PodV1SpecContainerResources) {
-	if err := p.validatePutResourcesParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putResources",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutSecurityContext(value *PodV1SpecContainerSecurityContext) {
-	if err := p.validatePutSecurityContextParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putSecurityContext",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutStartupProbe(value *PodV1SpecContainerStartupProbe) {
-	if err := p.validatePutStartupProbeParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putStartupProbe",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutVolumeDevice(value interface{}) {
-	if err := p.validatePutVolumeDeviceParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putVolumeDevice",
-		[]interface{}{value},
-	)
-}
-
 func (p *jsiiProxy_PodV1SpecContainerOutputReference) PutVolumeMount(value interface{}) {
 	if err := p.validatePutVolumeMountParameters(value); err != nil {
 		panic(err)
@@ -1236,22 +886,6 @@ func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetCommand() {
 	)
 }
 
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetEnv() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetEnv",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetEnvFrom() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetEnvFrom",
-		nil, // no parameters
-	)
-}
-
 func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetImage() {
 	_jsii_.InvokeVoid(
 		p,
@@ -1268,66 +902,10 @@ func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetImagePullPolicy() {
 	)
 }
 
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetLifecycle() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetLifecycle",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetLivenessProbe() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetLivenessProbe",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetPort() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetPort",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetReadinessProbe() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetReadinessProbe",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetResources() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetResources",
-		nil, // no parameters
-	)
-}
-
 func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetRestartPolicy() {
 	_jsii_.InvokeVoid(
 		p,
 		"resetRestartPolicy",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetSecurityContext() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetSecurityContext",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetStartupProbe() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetStartupProbe",
 		nil, // no parameters
 	)
 }
@@ -1368,14 +946,6 @@ func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetTty() {
 	_jsii_.InvokeVoid(
 		p,
 		"resetTty",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) ResetVolumeDevice() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetVolumeDevice",
 		nil, // no parameters
 	)
 }

@@ -46,46 +46,6 @@ func (p *jsiiProxy_PodV1SpecContainerOutputReference) validateInterpolationForAt
 	return nil
 }
 
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutEnvParameters(value interface{}) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutEnvFromParameters(value interface{}) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutLifecycleParameters(value *PodV1SpecContainerLifecycle) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutLivenessProbeParameters(value *PodV1SpecContainerLivenessProbe) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutPortParameters(value interface{}) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutReadinessProbeParameters(value *PodV1SpecContainerReadinessProbe) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutResourcesParameters(value *PodV1SpecContainerResources) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutSecurityContextParameters(value *PodV1SpecContainerSecurityContext) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutStartupProbeParameters(value *PodV1SpecContainerStartupProbe) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutVolumeDeviceParameters(value interface{}) error {
-	return nil
-}
-
 func (p *jsiiProxy_PodV1SpecContainerOutputReference) validatePutVolumeMountParameters(value interface{}) error {
 	return nil
 }

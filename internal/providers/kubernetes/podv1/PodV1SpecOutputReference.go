@@ -15,8 +15,6 @@ type PodV1SpecOutputReference interface {
 	ActiveDeadlineSeconds() *float64
 	SetActiveDeadlineSeconds(val *float64)
 	ActiveDeadlineSecondsInput() *float64
-	Affinity() PodV1SpecAffinityOutputReference
-	AffinityInput() *PodV1SpecAffinity
 	AutomountServiceAccountToken() interface{}
 	SetAutomountServiceAccountToken(val interface{})
 	AutomountServiceAccountTokenInput() interface{}
@@ -37,8 +35,6 @@ type PodV1SpecOutputReference interface {
 	// If this returns an empty array the stack will not be attached.
 	// Experimental.
 	CreationStack() *[]*string
-	DnsConfig() PodV1SpecDnsConfigOutputReference
-	DnsConfigInput() *PodV1SpecDnsConfig
 	DnsPolicy() *string
 	SetDnsPolicy(val *string)
 	DnsPolicyInput() *string
@@ -47,8 +43,6 @@ type PodV1SpecOutputReference interface {
 	EnableServiceLinksInput() interface{}
 	// Experimental.
 	Fqn() *string
-	HostAliases() PodV1SpecHostAliasesList
-	HostAliasesInput() interface{}
 	HostIpc() interface{}
 	SetHostIpc(val interface{})
 	HostIpcInput() interface{}
@@ -61,10 +55,6 @@ type PodV1SpecOutputReference interface {
 	HostPid() interface{}
 	SetHostPid(val interface{})
 	HostPidInput() interface{}
-	ImagePullSecrets() PodV1SpecImagePullSecretsList
-	ImagePullSecretsInput() interface{}
-	InitContainer() PodV1SpecInitContainerList
-	InitContainerInput() interface{}
 	InternalValue() *PodV1Spec
 	SetInternalValue(val *PodV1Spec)
 	NodeName() *string
@@ -73,13 +63,9 @@ type PodV1SpecOutputReference interface {
 	NodeSelector() *map[string]*string
 	SetNodeSelector(val *map[string]*string)
 	NodeSelectorInput() *map[string]*string
-	Os() PodV1SpecOsOutputReference
-	OsInput() *PodV1SpecOs
 	PriorityClassName() *string
 	SetPriorityClassName(val *string)
 	PriorityClassNameInput() *string
-	ReadinessGate() PodV1SpecReadinessGateList
-	ReadinessGateInput() interface{}
 	RestartPolicy() *string
 	SetRestartPolicy(val *string)
 	RestartPolicyInput() *string
@@ -89,8 +75,6 @@ type PodV1SpecOutputReference interface {
 	SchedulerName() *string
 	SetSchedulerName(val *string)
 	SchedulerNameInput() *string
-	SecurityContext() PodV1SpecSecurityContextOutputReference
-	SecurityContextInput() *PodV1SpecSecurityContext
 	ServiceAccountName() *string
 	SetServiceAccountName(val *string)
 	ServiceAccountNameInput() *string
@@ -113,8 +97,6 @@ type PodV1SpecOutputReference interface {
 	SetTerraformResource(val cdktf.IInterpolatingParent)
 	Toleration() PodV1SpecTolerationList
 	TolerationInput() interface{}
-	TopologySpreadConstraint() PodV1SpecTopologySpreadConstraintList
-	TopologySpreadConstraintInput() interface{}
 	Volume() PodV1SpecVolumeList
 	VolumeInput() interface{}
 	// Experimental.
@@ -141,47 +123,29 @@ type PodV1SpecOutputReference interface {
 	InterpolationAsList() cdktf.IResolvable
 	// Experimental.
 	InterpolationForAttribute(property *string) cdktf.IResolvable
-	PutAffinity(value *PodV1SpecAffinity)
 	PutContainer(value interface{})
-	PutDnsConfig(value *PodV1SpecDnsConfig)
-	PutHostAliases(value interface{})
-	PutImagePullSecrets(value interface{})
-	PutInitContainer(value interface{})
-	PutOs(value *PodV1SpecOs)
-	PutReadinessGate(value interface{})
-	PutSecurityContext(value *PodV1SpecSecurityContext)
 	PutToleration(value interface{})
-	PutTopologySpreadConstraint(value interface{})
 	PutVolume(value interface{})
 	ResetActiveDeadlineSeconds()
-	ResetAffinity()
 	ResetAutomountServiceAccountToken()
 	ResetContainer()
-	ResetDnsConfig()
 	ResetDnsPolicy()
 	ResetEnableServiceLinks()
-	ResetHostAliases()
 	ResetHostIpc()
 	ResetHostname()
 	ResetHostNetwork()
 	ResetHostPid()
-	ResetImagePullSecrets()
-	ResetInitContainer()
 	ResetNodeName()
 	ResetNodeSelector()
-	ResetOs()
 	ResetPriorityClassName()
-	ResetReadinessGate()
 	ResetRestartPolicy()
 	ResetRuntimeClassName()
 	ResetSchedulerName()
-	ResetSecurityContext()
 	ResetServiceAccountName()
 	ResetShareProcessNamespace()
 	ResetSubdomain()
 	ResetTerminationGracePeriodSeconds()
 	ResetToleration()
-	ResetTopologySpreadConstraint()
 	ResetVolume()
 	// Produce the Token's value at resolution time.
 	// Experimental.
@@ -213,26 +177,6 @@ func (j *jsiiProxy_PodV1SpecOutputReference) ActiveDeadlineSecondsInput() *float
 	_jsii_.Get(
 		j,
 		"activeDeadlineSecondsInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) Affinity() PodV1SpecAffinityOutputReference {
-	var returns PodV1SpecAffinityOutputReference
-	_jsii_.Get(
-		j,
-		"affinity",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) AffinityInput() *PodV1SpecAffinity {
-	var returns *PodV1SpecAffinity
-	_jsii_.Get(
-		j,
-		"affinityInput",
 		&returns,
 	)
 	return returns
@@ -308,26 +252,6 @@ func (j *jsiiProxy_PodV1SpecOutputReference) CreationStack() *[]*string {
 	return returns
 }
 
-func (j *jsiiProxy_PodV1SpecOutputReference) DnsConfig() PodV1SpecDnsConfigOutputReference {
-	var returns PodV1SpecDnsConfigOutputReference
-	_jsii_.Get(
-		j,
-		"dnsConfig",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) DnsConfigInput() *PodV1SpecDnsConfig {
-	var returns *PodV1SpecDnsConfig
-	_jsii_.Get(
-		j,
-		"dnsConfigInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_PodV1SpecOutputReference) DnsPolicy() *string {
 	var returns *string
 	_jsii_.Get(
@@ -373,26 +297,6 @@ func (j *jsiiProxy_PodV1SpecOutputReference) Fqn() *string {
 	_jsii_.Get(
 		j,
 		"fqn",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) HostAliases() PodV1SpecHostAliasesList {
-	var returns PodV1SpecHostAliasesList
-	_jsii_.Get(
-		j,
-		"hostAliases",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) HostAliasesInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"hostAliasesInput",
 		&returns,
 	)
 	return returns
@@ -478,46 +382,6 @@ func (j *jsiiProxy_PodV1SpecOutputReference) HostPidInput() interface{} {
 	return returns
 }
 
-func (j *jsiiProxy_PodV1SpecOutputReference) ImagePullSecrets() PodV1SpecImagePullSecretsList {
-	var returns PodV1SpecImagePullSecretsList
-	_jsii_.Get(
-		j,
-		"imagePullSecrets",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) ImagePullSecretsInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"imagePullSecretsInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) InitContainer() PodV1SpecInitContainerList {
-	var returns PodV1SpecInitContainerList
-	_jsii_.Get(
-		j,
-		"initContainer",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) InitContainerInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"initContainerInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_PodV1SpecOutputReference) InternalValue() *PodV1Spec {
 	var returns *PodV1Spec
 	_jsii_.Get(
@@ -568,26 +432,6 @@ func (j *jsiiProxy_PodV1SpecOutputReference) NodeSelectorInput() *map[string]*st
 	return returns
 }
 
-func (j *jsiiProxy_PodV1SpecOutputReference) Os() PodV1SpecOsOutputReference {
-	var returns PodV1SpecOsOutputReference
-	_jsii_.Get(
-		j,
-		"os",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) OsInput() *PodV1SpecOs {
-	var returns *PodV1SpecOs
-	_jsii_.Get(
-		j,
-		"osInput",
-		&returns,
-	)
-	return returns
-}
-
 func (j *jsiiProxy_PodV1SpecOutputReference) PriorityClassName() *string {
 	var returns *string
 	_jsii_.Get(
@@ -603,26 +447,6 @@ func (j *jsiiProxy_PodV1SpecOutputReference) PriorityClassNameInput() *string {
 	_jsii_.Get(
 		j,
 		"priorityClassNameInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) ReadinessGate() PodV1SpecReadinessGateList {
-	var returns PodV1SpecReadinessGateList
-	_jsii_.Get(
-		j,
-		"readinessGate",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) ReadinessGateInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"readinessGateInput",
 		&returns,
 	)
 	return returns
@@ -683,26 +507,6 @@ func (j *jsiiProxy_PodV1SpecOutputReference) SchedulerNameInput() *string {
 	_jsii_.Get(
 		j,
 		"schedulerNameInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) SecurityContext() PodV1SpecSecurityContextOutputReference {
-	var returns PodV1SpecSecurityContextOutputReference
-	_jsii_.Get(
-		j,
-		"securityContext",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) SecurityContextInput() *PodV1SpecSecurityContext {
-	var returns *PodV1SpecSecurityContext
-	_jsii_.Get(
-		j,
-		"securityContextInput",
 		&returns,
 	)
 	return returns
@@ -823,26 +627,6 @@ func (j *jsiiProxy_PodV1SpecOutputReference) TolerationInput() interface{} {
 	_jsii_.Get(
 		j,
 		"tolerationInput",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) TopologySpreadConstraint() PodV1SpecTopologySpreadConstraintList {
-	var returns PodV1SpecTopologySpreadConstraintList
-	_jsii_.Get(
-		j,
-		"topologySpreadConstraint",
-		&returns,
-	)
-	return returns
-}
-
-func (j *jsiiProxy_PodV1SpecOutputReference) TopologySpreadConstraintInput() interface{} {
-	var returns interface{}
-	_jsii_.Get(
-		j,
-		"topologySpreadConstraintInput",
 		&returns,
 	)
 	return returns
@@ -1334,17 +1118,6 @@ func (p *jsiiProxy_PodV1SpecOutputReference) InterpolationForAttribute(property 
 	return returns
 }
 
-func (p *jsiiProxy_PodV1SpecOutputReference) PutAffinity(value *PodV1SpecAffinity) {
-	if err := p.validatePutAffinityParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putAffinity",
-		[]interface{}{value},
-	)
-}
-
 func (p *jsiiProxy_PodV1SpecOutputReference) PutContainer(value interface{}) {
 	if err := p.validatePutContainerParameters(value); err != nil {
 		panic(err)
@@ -1356,83 +1129,6 @@ func (p *jsiiProxy_PodV1SpecOutputReference) PutContainer(value interface{}) {
 	)
 }
 
-func (p *jsiiProxy_PodV1SpecOutputReference) PutDnsConfig(value *PodV1SpecDnsConfig) {
-	if err := p.validatePutDnsConfigParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putDnsConfig",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) PutHostAliases(value interface{}) {
-	if err := p.validatePutHostAliasesParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putHostAliases",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) PutImagePullSecrets(value interface{}) {
-	if err := p.validatePutImagePullSecretsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putImagePullSecrets",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) PutInitContainer(value interface{}) {
-	if err := p.validatePutInitContainerParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putInitContainer",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) PutOs(value *PodV1SpecOs) {
-	if err := p.validatePutOsParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putOs",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) PutReadinessGate(value interface{}) {
-	if err := p.validatePutReadinessGateParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putReadinessGate",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) PutSecurityContext(value *PodV1SpecSecurityContext) {
-	if err := p.validatePutSecurityContextParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putSecurityContext",
-		[]interface{}{value},
-	)
-}
-
 func (p *jsiiProxy_PodV1SpecOutputReference) PutToleration(value interface{}) {
 	if err := p.validatePutTolerationParameters(value); err != nil {
 		panic(err)
@@ -1440,17 +1136,6 @@ func (p *jsiiProxy_PodV1SpecOutputReference) PutToleration(value interface{}) {
 	_jsii_.InvokeVoid(
 		p,
 		"putToleration",
-		[]interface{}{value},
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) PutTopologySpreadConstraint(value interface{}) {
-	if err := p.validatePutTopologySpreadConstraintParameters(value); err != nil {
-		panic(err)
-	}
-	_jsii_.InvokeVoid(
-		p,
-		"putTopologySpreadConstraint",
 		[]interface{}{value},
 	)
 }
@@ -1474,14 +1159,6 @@ func (p *jsiiProxy_PodV1SpecOutputReference) ResetActiveDeadlineSeconds() {
 	)
 }
 
-func (p *jsiiProxy_PodV1SpecOutputReference) ResetAffinity() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetAffinity",
-		nil, // no parameters
-	)
-}
-
 func (p *jsiiProxy_PodV1SpecOutputReference) ResetAutomountServiceAccountToken() {
 	_jsii_.InvokeVoid(
 		p,
@@ -1498,14 +1175,6 @@ func (p *jsiiProxy_PodV1SpecOutputReference) ResetContainer() {
 	)
 }
 
-func (p *jsiiProxy_PodV1SpecOutputReference) ResetDnsConfig() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetDnsConfig",
-		nil, // no parameters
-	)
-}
-
 func (p *jsiiProxy_PodV1SpecOutputReference) ResetDnsPolicy() {
 	_jsii_.InvokeVoid(
 		p,
@@ -1518,14 +1187,6 @@ func (p *jsiiProxy_PodV1SpecOutputReference) ResetEnableServiceLinks() {
 	_jsii_.InvokeVoid(
 		p,
 		"resetEnableServiceLinks",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) ResetHostAliases() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetHostAliases",
 		nil, // no parameters
 	)
 }
@@ -1562,22 +1223,6 @@ func (p *jsiiProxy_PodV1SpecOutputReference) ResetHostPid() {
 	)
 }
 
-func (p *jsiiProxy_PodV1SpecOutputReference) ResetImagePullSecrets() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetImagePullSecrets",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) ResetInitContainer() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetInitContainer",
-		nil, // no parameters
-	)
-}
-
 func (p *jsiiProxy_PodV1SpecOutputReference) ResetNodeName() {
 	_jsii_.InvokeVoid(
 		p,
@@ -1594,26 +1239,10 @@ func (p *jsiiProxy_PodV1SpecOutputReference) ResetNodeSelector() {
 	)
 }
 
-func (p *jsiiProxy_PodV1SpecOutputReference) ResetOs() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetOs",
-		nil, // no parameters
-	)
-}
-
 func (p *jsiiProxy_PodV1SpecOutputReference) ResetPriorityClassName() {
 	_jsii_.InvokeVoid(
 		p,
 		"resetPriorityClassName",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) ResetReadinessGate() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetReadinessGate",
 		nil, // no parameters
 	)
 }
@@ -1638,14 +1267,6 @@ func (p *jsiiProxy_PodV1SpecOutputReference) ResetSchedulerName() {
 	_jsii_.InvokeVoid(
 		p,
 		"resetSchedulerName",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) ResetSecurityContext() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetSecurityContext",
 		nil, // no parameters
 	)
 }
@@ -1686,14 +1307,6 @@ func (p *jsiiProxy_PodV1SpecOutputReference) ResetToleration() {
 	_jsii_.InvokeVoid(
 		p,
 		"resetToleration",
-		nil, // no parameters
-	)
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) ResetTopologySpreadConstraint() {
-	_jsii_.InvokeVoid(
-		p,
-		"resetTopologySpreadConstraint",
 		nil, // no parameters
 	)
 }

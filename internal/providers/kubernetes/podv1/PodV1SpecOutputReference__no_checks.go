@@ -46,47 +46,11 @@ func (p *jsiiProxy_PodV1SpecOutputReference) validateInterpolationForAttributePa
 	return nil
 }
 
-func (p *jsiiProxy_PodV1SpecOutputReference) validatePutAffinityParameters(value *PodV1SpecAffinity) error {
-	return nil
-}
-
 func (p *jsiiProxy_PodV1SpecOutputReference) validatePutContainerParameters(value interface{}) error {
 	return nil
 }
 
-func (p *jsiiProxy_PodV1SpecOutputReference) validatePutDnsConfigParameters(value *PodV1SpecDnsConfig) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) validatePutHostAliasesParameters(value interface{}) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) validatePutImagePullSecretsParameters(value interface{}) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) validatePutInitContainerParameters(value interface{}) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) validatePutOsParameters(value *PodV1SpecOs) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) validatePutReadinessGateParameters(value interface{}) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) validatePutSecurityContextParameters(value *PodV1SpecSecurityContext) error {
-	return nil
-}
-
 func (p *jsiiProxy_PodV1SpecOutputReference) validatePutTolerationParameters(value interface{}) error {
-	return nil
-}
-
-func (p *jsiiProxy_PodV1SpecOutputReference) validatePutTopologySpreadConstraintParameters(value interface{}) error {
 	return nil
 }
 

@@ -3,62 +3,10 @@
 package podv1
 
 type PodV1SpecVolume struct {
-	// aws_elastic_block_store block.
-	AwsElasticBlockStore *PodV1SpecVolumeAwsElasticBlockStore `field:"optional" json:"awsElasticBlockStore" yaml:"awsElasticBlockStore"`
-	// azure_disk block.
-	AzureDisk *PodV1SpecVolumeAzureDisk `field:"optional" json:"azureDisk" yaml:"azureDisk"`
-	// azure_file block.
-	AzureFile *PodV1SpecVolumeAzureFile `field:"optional" json:"azureFile" yaml:"azureFile"`
-	// ceph_fs block.
-	CephFs *PodV1SpecVolumeCephFs `field:"optional" json:"cephFs" yaml:"cephFs"`
-	// cinder block.
-	Cinder *PodV1SpecVolumeCinder `field:"optional" json:"cinder" yaml:"cinder"`
-	// config_map block.
-	ConfigMap *PodV1SpecVolumeConfigMap `field:"optional" json:"configMap" yaml:"configMap"`
-	// csi block.
-	Csi *PodV1SpecVolumeCsi `field:"optional" json:"csi" yaml:"csi"`
-	// downward_api block.
-	DownwardApi *PodV1SpecVolumeDownwardApi `field:"optional" json:"downwardApi" yaml:"downwardApi"`
-	// empty_dir block.
-	EmptyDir *PodV1SpecVolumeEmptyDir `field:"optional" json:"emptyDir" yaml:"emptyDir"`
-	// ephemeral block.
-	Ephemeral *PodV1SpecVolumeEphemeral `field:"optional" json:"ephemeral" yaml:"ephemeral"`
-	// fc block.
-	Fc *PodV1SpecVolumeFc `field:"optional" json:"fc" yaml:"fc"`
-	// flex_volume block.
-	FlexVolume *PodV1SpecVolumeFlexVolume `field:"optional" json:"flexVolume" yaml:"flexVolume"`
-	// flocker block.
-	Flocker *PodV1SpecVolumeFlocker `field:"optional" json:"flocker" yaml:"flocker"`
-	// gce_persistent_disk block.
-	GcePersistentDisk *PodV1SpecVolumeGcePersistentDisk `field:"optional" json:"gcePersistentDisk" yaml:"gcePersistentDisk"`
-	// git_repo block.
-	GitRepo *PodV1SpecVolumeGitRepo `field:"optional" json:"gitRepo" yaml:"gitRepo"`
-	// glusterfs block.
-	Glusterfs *PodV1SpecVolumeGlusterfs `field:"optional" json:"glusterfs" yaml:"glusterfs"`
-	// host_path block.
-	HostPath *PodV1SpecVolumeHostPath `field:"optional" json:"hostPath" yaml:"hostPath"`
-	// iscsi block.
-	Iscsi *PodV1SpecVolumeIscsi `field:"optional" json:"iscsi" yaml:"iscsi"`
-	// local block.
-	Local *PodV1SpecVolumeLocal `field:"optional" json:"local" yaml:"local"`
 	// Volume's name.
 	//
 	// Must be a DNS_LABEL and unique within the pod. More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
 	Name *string `field:"optional" json:"name" yaml:"name"`
-	// nfs block.
-	Nfs *PodV1SpecVolumeNfs `field:"optional" json:"nfs" yaml:"nfs"`
 	// persistent_volume_claim block.
 	PersistentVolumeClaim *PodV1SpecVolumePersistentVolumeClaim `field:"optional" json:"persistentVolumeClaim" yaml:"persistentVolumeClaim"`
-	// photon_persistent_disk block.
-	PhotonPersistentDisk *PodV1SpecVolumePhotonPersistentDisk `field:"optional" json:"photonPersistentDisk" yaml:"photonPersistentDisk"`
-	// projected block.
-	Projected interface{} `field:"optional" json:"projected" yaml:"projected"`
-	// quobyte block.
-	Quobyte *PodV1SpecVolumeQuobyte `field:"optional" json:"quobyte" yaml:"quobyte"`
-	// rbd block.
-	Rbd *PodV1SpecVolumeRbd `field:"optional" json:"rbd" yaml:"rbd"`
-	// secret block.
-	Secret *PodV1SpecVolumeSecret `field:"optional" json:"secret" yaml:"secret"`
-	// vsphere_volume block.
-	VsphereVolume *PodV1SpecVolumeVsphereVolume `field:"optional" json:"vsphereVolume" yaml:"vsphereVolume"`
 }

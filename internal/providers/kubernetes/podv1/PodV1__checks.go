@@ -228,17 +228,6 @@ func (p *jsiiProxy_PodV1) validatePutSpecParameters(value *PodV1Spec) error {
 	return nil
 }
 
-func (p *jsiiProxy_PodV1) validatePutTimeoutsParameters(value *PodV1Timeouts) error {
-	if value == nil {
-		return fmt.Errorf("parameter value is required, but nil was provided")
-	}
-	if err := _jsii_.ValidateStruct(value, func() string { return "parameter value" }); err != nil {
-		return err
-	}
-
-	return nil
-}
-
 func validatePodV1_GenerateConfigForImportParameters(scope constructs.Construct, importToId *string, importFromId *string) error {
 	if scope == nil {
 		return fmt.Errorf("parameter scope is required, but nil was provided")

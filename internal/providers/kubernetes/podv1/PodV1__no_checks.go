@@ -82,10 +82,6 @@ func (p *jsiiProxy_PodV1) validatePutSpecParameters(value *PodV1Spec) error {
 	return nil
 }
 
-func (p *jsiiProxy_PodV1) validatePutTimeoutsParameters(value *PodV1Timeouts) error {
-	return nil
-}
-
 func validatePodV1_GenerateConfigForImportParameters(scope constructs.Construct, importToId *string, importFromId *string) error {
 	return nil
 }

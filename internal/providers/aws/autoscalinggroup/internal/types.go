@@ -7,5 +7,5 @@ import (
 )
 
 type Type__cdktfTerraformResource = cdktf.TerraformResource
-type Type__cdktfComplexObject = cdktf.ComplexObject
 type Type__cdktfComplexList = cdktf.ComplexList
+type Type__cdktfComplexObject = cdktf.ComplexObject

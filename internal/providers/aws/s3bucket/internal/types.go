@@ -7,5 +7,3 @@ import (
 )
 
 type Type__cdktfTerraformResource = cdktf.TerraformResource
-type Type__cdktfComplexList = cdktf.ComplexList
-type Type__cdktfComplexObject = cdktf.ComplexObject
