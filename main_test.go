@@ -13,12 +13,25 @@ import (
 	"github.com/drydock/drydock/test/synth"
 )
 
-func TestFailuresAreToldPlainly(t *testing.T) {
+func buildApp(t *testing.T) string {
 	binary := filepath.Join(t.TempDir(), "app")
 	if output, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	good := synth.ExampleText(t, "01-eks")
+	return binary
+}
+
+func TestAGoodPlatformIsSynthesizedWithoutAWordFromNode(t *testing.T) {
+	command := exec.Command(buildApp(t))
+	command.Dir = filepath.Dir(synth.Project(t, synth.ExampleText(t, "09-everything")))
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}
+	if output, err := command.CombinedOutput(); err != nil || len(output) > 0 {
+		t.Errorf("got %v:\n%s", err, output)
+	}
+}
+
+func TestFailuresAreToldPlainly(t *testing.T) {
+	binary, good := buildApp(t), synth.ExampleText(t, "01-eks")
 	// With nothing on PATH, the first case also shows that validation needs no Node.
 	for yaml, want := range map[string]string{
 		strings.Replace(good, "min: 2", "min: 9", 1): `drydock.yaml:17:10: nodeGroups.general.min: "9" exceeds max 4; raise max or lower min`,

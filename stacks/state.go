@@ -56,7 +56,12 @@ func (s *stack) remoteState(upstream string) cdktf.TerraformRemoteState {
 type output struct{ name, description string }
 
 func publish[T string | map[string]string](s *stack, o output, value T) {
-	cdktf.NewTerraformOutput(s.scope, &o.name, &cdktf.TerraformOutputConfig{Description: &o.description, Value: value})
+	config := &cdktf.TerraformOutputConfig{Description: &o.description, Value: value}
+	if entries, isMap := config.Value.(map[string]string); isMap {
+		// For a bare map cdktf calls util.isArray, of which Node 22 and later print a warning.
+		config.Value = cdktf.Token_AsAny(entries)
+	}
+	cdktf.NewTerraformOutput(s.scope, &o.name, config)
 }
 
 func (o output) from(state cdktf.TerraformRemoteState) string { return *state.GetString(&o.name) }
