@@ -28,7 +28,7 @@ type site struct {
 // lookups are the data sources that a construct makes at most once, on first use.
 type lookups struct {
 	scope     cdk.Construct
-	partition dataawspartition.DataAwsPartition
+	partition string
 	caller    dataawscalleridentity.DataAwsCallerIdentity
 }
 
@@ -87,11 +87,11 @@ func (s site) after(more ...dependable) *[]dependable {
 }
 
 func (s site) partition() string {
-	if s.lookups.partition == nil {
-		s.lookups.partition = dataawspartition.NewDataAwsPartition(s.lookups.scope, new("partition"),
-			&dataawspartition.DataAwsPartitionConfig{Provider: s.provider})
+	if s.lookups.partition == "" {
+		s.lookups.partition = *dataawspartition.NewDataAwsPartition(s.lookups.scope, new("partition"),
+			&dataawspartition.DataAwsPartitionConfig{Provider: s.provider}).Partition()
 	}
-	return *s.lookups.partition.Partition()
+	return s.lookups.partition
 }
 
 func (s site) caller() dataawscalleridentity.DataAwsCallerIdentity {

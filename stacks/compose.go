@@ -77,6 +77,8 @@ type composer struct {
 	app    cdktf.App
 	places Places
 	stacks []cdktf.TerraformStack
+	// names are those of the stacks. Asking Node for each takes two calls.
+	names []string
 }
 
 // add creates a stack with what all of them have, and has it filled.
@@ -90,7 +92,7 @@ func (c *composer) add(name string, fill func(*stack) error) error {
 	if err := fill(s); err != nil {
 		return err
 	}
-	c.stacks = append(c.stacks, s.scope)
+	c.stacks, c.names = append(c.stacks, s.scope), append(c.names, name)
 	return nil
 }
 
@@ -103,8 +105,8 @@ type stack struct {
 
 // follow orders the stack after those of the named ones that precede it.
 func (s *stack) follow(names ...string) {
-	for _, earlier := range s.stacks {
-		if slices.Contains(names, *earlier.Node().Id()) {
+	for i, earlier := range s.stacks {
+		if slices.Contains(names, s.names[i]) {
 			s.scope.AddDependency(earlier)
 		}
 	}

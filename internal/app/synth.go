@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -92,10 +93,10 @@ func synthInto(dir string, p *config.Platform, places stacks.Places) (_ []Stack,
 	app.Synth()
 	var synthesized []Stack
 	for _, stack := range composed {
-		described := Stack{Name: *stack.Node().Id()}
-		described.Kubernetes = stack.Node().TryFindChild(new("api")) != nil // its gate
+		node := stack.Node()
+		described := Stack{Name: *node.Id(), Kubernetes: node.TryFindChild(new("api")) != nil} // its gate
 		for _, dependency := range *stack.Dependencies() {
-			described.DependsOn = append(described.DependsOn, *dependency.Node().Id())
+			described.DependsOn = append(described.DependsOn, synthesized[slices.Index(composed, dependency)].Name)
 		}
 		synthesized = append(synthesized, described)
 	}
