@@ -13,6 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/time/rate"
+
 	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/gateway/eks"
 )
@@ -35,6 +37,7 @@ type Gateway struct {
 	eks     *eks.Service
 	keys    *keyring
 	patches patches
+	pace    *pace
 	log     *log.Logger
 
 	// self calls the gateway as any client would.
@@ -65,6 +68,7 @@ func New(options Options) *Gateway {
 		eks:     eks.New(options.Place, options.APIServer, account{self, own}),
 		keys:    &keyring{place: options.Place, keys: map[string]key{}},
 		patches: patches{},
+		pace:    &pace{byCall: map[fingerprint]*rate.Limiter{}},
 		log:     log.New(options.Log, "", log.Ltime|log.Lmicroseconds),
 
 		self:      self,
@@ -103,6 +107,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
+	}
+	if g.pace.wait(r.Context(), c) != nil {
+		return // the caller has gone
 	}
 	answer := g.answer(r.Context(), c)
 	if answer.ok() {

@@ -29,8 +29,13 @@ func (r *Session) synth(ctx context.Context) error {
 	if err := r.writeStacks(); err != nil {
 		return err
 	}
+	texts, err := r.synthesized()
+	if err != nil {
+		return err
+	}
 	var names []string
 	for _, stack := range r.Driver.Stacks {
+		r.Stage.Schema.Use(texts[stack.Name])
 		if err := r.charts.Swap(ctx, stack.Dir); err != nil {
 			return fmt.Errorf("stack %s: %w", stack.Name, err)
 		}

@@ -154,7 +154,7 @@ func (r *Session) prepare(ctx context.Context) error {
 	}
 	r.Driver = &deploy.Driver{
 		Platform: r.platform, OutDir: r.places().OutDir, CDKTF: r.Tools.Path("cdktf"), Engine: r.Stage.Engine,
-		Env: r.Stage.Env, AutoApprove: true, Together: true, Direct: r.DeployOnly, Run: r.runStep,
+		Env: r.Stage.LeanEnv, AutoApprove: true, Together: true, Direct: r.DeployOnly, Run: r.runStep,
 	}
 	for _, platform := range r.platforms() {
 		if err := r.charts.SupplyFetched(ctx, platform, r.places().ChartsDir); err != nil {

@@ -48,7 +48,7 @@ func plainDeploy(ctx context.Context, session *rehearsal.Session) error {
 	cmd.Dir = session.Stage.Dir
 	cmd.Env = slices.DeleteFunc(slices.Clone(session.Stage.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"TF_REATTACH_PROVIDERS", "GOGC", "GOMEMLIMIT"}, name)
+		return slices.Contains([]string{"TF_REATTACH_PROVIDERS", "GOGC", "GOMEMLIMIT", "NODE_COMPILE_CACHE"}, name)
 	})
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = &output, &output

@@ -17,6 +17,7 @@ import (
 	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/gateway"
 	"github.com/drydock/drydock/internal/gateway/eks"
+	"github.com/drydock/drydock/internal/rehearsal/leanschema"
 	"github.com/drydock/drydock/internal/tools"
 )
 
@@ -40,6 +41,9 @@ type Stage struct {
 	Options
 	// Env is the whole environment for a program that is to use the services.
 	Env []string
+	// LeanEnv is Env for an engine that needs only the AWS types given to Schema. It starts seconds sooner.
+	LeanEnv []string
+	Schema  *leanschema.Proxy
 	// AWS and Kubernetes have an administrator's rights.
 	AWS        *awsclient.Clients
 	Kubernetes kubernetes.Interface
@@ -100,18 +104,19 @@ func (s *Stage) start(ctx context.Context) error {
 	s.serve(at.proxy, s.Proxy)
 	s.Env = s.Tools.EnvFrom(s.environment(os.Environ(), gatewayURL))
 
-	var reattach string
+	var direct, lean attachment
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.startMoto(ctx, at.moto) })
 	group.Go(func() error { return s.startKubernetes(ctx, at, identity) })
 	group.Go(func() (err error) {
-		reattach, err = s.startProvider(ctx)
+		direct, lean, err = s.startProvider(ctx)
 		return err
 	})
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	s.Env = append(s.Env, "TF_REATTACH_PROVIDERS="+reattach)
+	s.LeanEnv = append(slices.Clone(s.Env), s.reattachTo(lean))
+	s.Env = append(s.Env, s.reattachTo(direct))
 	return nil
 }
 

@@ -1,0 +1,93 @@
+// Package leanschema stands between the engine and a running provider. It passes every call on, and leaves
+// the types that no stack names out of the schema, which the engine would otherwise decode whole at each command.
+package leanschema
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"net"
+	"regexp"
+	"sync"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/protobuf/types/known/emptypb"
+)
+
+const getSchema = "/tfplugin5.Provider/GetSchema"
+
+// message carries any protobuf message, all of whose fields it keeps as unknown ones.
+type message = emptypb.Empty
+
+// Proxy serves the plugin protocol on a Unix socket.
+type Proxy struct {
+	provider *grpc.ClientConn
+	server   *grpc.Server
+	schema   []byte
+
+	mu   sync.Mutex
+	used map[string]bool
+}
+
+// Start reads the schema of the provider at one socket, and serves it at another.
+func Start(ctx context.Context, providerSocket, socket string) (*Proxy, error) {
+	provider, err := grpc.NewClient("unix:"+providerSocket, grpc.WithTransportCredentials(insecure.NewCredentials()),
+		grpc.WithNoProxy(), grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
+	if err != nil {
+		return nil, err
+	}
+	var schema message
+	if err := provider.Invoke(ctx, getSchema, &message{}, &schema); err != nil {
+		provider.Close()
+		return nil, fmt.Errorf("the provider did not give its schema: %w", err)
+	}
+	listener, err := (&net.ListenConfig{}).Listen(ctx, "unix", socket)
+	if err != nil {
+		provider.Close()
+		return nil, err
+	}
+	p := &Proxy{provider: provider, schema: schema.ProtoReflect().GetUnknown(), used: map[string]bool{}}
+	p.server = grpc.NewServer(grpc.UnknownServiceHandler(p.answer), grpc.MaxRecvMsgSize(math.MaxInt32))
+	go p.server.Serve(listener) //nolint:errcheck // it fails only by Close
+	return p, nil
+}
+
+var quotedWord = regexp.MustCompile(`"(\w+)"`)
+
+// Use adds the types that a stack's JSON names. None is taken away, since a state may still hold it.
+func (p *Proxy) Use(stackJSON []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, word := range quotedWord.FindAllSubmatch(stackJSON, -1) {
+		p.used[string(word[1])] = true
+	}
+}
+
+// Close ends the calls under way.
+func (p *Proxy) Close() {
+	p.server.Stop()
+	p.provider.Close()
+}
+
+// answer takes each call for one request and one response, as are all that plan and apply make.
+func (p *Proxy) answer(_ any, stream grpc.ServerStream) error {
+	var request, response message
+	if err := stream.RecvMsg(&request); err != nil {
+		return err
+	}
+	if method, _ := grpc.MethodFromServerStream(stream); method != getSchema {
+		if err := p.provider.Invoke(stream.Context(), method, &request, &response); err != nil {
+			return err
+		}
+	} else {
+		response.ProtoReflect().SetUnknown(p.leanSchema())
+	}
+	return stream.SendMsg(&response)
+}
+
+func (p *Proxy) leanSchema() []byte {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return cut(p.schema, p.used)
+}
