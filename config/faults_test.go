@@ -143,6 +143,7 @@ func TestClusterMistakes(t *testing.T) {
 		"services overlap":  {sections(cluster("serviceCidr: 10.0.128.0/20")), "cluster.serviceCidr: ...overlaps the VPC's 10.0.0.0/16"},
 		"public services":   {sections(cluster("serviceCidr: 100.64.0.0/16")), "cluster.serviceCidr: ...not a range that EKS accepts"},
 		"private as public": {sections(cluster("publicAccessCidrs: [192.168.0.0/24]")), "cluster.publicAccessCidrs[0]: ...privateAccessCidrs"},
+		"egress address":    {sections(cluster("egressCidrs: [192.168.0.7]")), "cluster.egressCidrs[0]: ...192.168.0.7/32"},
 		"bare address":      {sections(cluster("publicAccessCidrs: [203.0.113.7]")), "cluster.publicAccessCidrs[0]: ...203.0.113.7/32"},
 		"proxy":             {sections(cluster(`proxyUrl: "localhost:1080"`)), "cluster.proxyUrl: ...socks5://"},
 		"two entries":       {access(`x: {principal: "` + role + `", policy: view}, y: {principal: "` + role + `", policy: edit}`), "cluster.access.y.principal: ...already has the entry x"},

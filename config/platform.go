@@ -111,6 +111,9 @@ func (p *Platform) ClusterOptions() constructs.EksClusterOptions {
 	options := *p.Cluster
 	options.Protect = cmp.Or(options.Protect, p.Protect)
 	options.Irsa = options.Irsa || slices.ContainsFunc(p.roleHolders(), func(h roleHolder) bool { return h.binding == constructs.Irsa })
+	if options.EgressCidrs == nil && p.Builds(NetworkStack) && p.Network.Nat == constructs.NatNone && !p.HasPublicNodes() {
+		options.EgressCidrs = []string{} // all that the routes reach
+	}
 	return options
 }
 

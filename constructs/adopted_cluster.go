@@ -28,7 +28,7 @@ func (o EksClusterOptions) ValidateAdopted() fault.List {
 	given := map[string]bool{
 		"zones": o.Zones != nil, "subnets": o.Subnets != "", "serviceCidr": o.ServiceCidr != "",
 		"publicAccessCidrs": o.PublicAccessCidrs != nil, "privateAccessCidrs": o.PrivateAccessCidrs != nil,
-		"access": len(o.Access) > 0, "nodeAuth": o.NodeAuth != "",
+		"access": len(o.Access) > 0, "nodeAuth": o.NodeAuth != "", "egressCidrs": o.EgressCidrs != nil,
 		"logRetentionDays": o.LogRetentionDays != 0, "kmsKeyArn": o.KmsKeyArn != "", "roleArn": o.RoleArn != "",
 	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {

@@ -42,6 +42,9 @@ type EksClusterOptions struct {
 	// PrivateAccessCidrs may reach the private endpoint, as nodes always can.
 	// No tokens. Default: the VPC's range; an empty list admits only nodes.
 	PrivateAccessCidrs []string `yaml:"privateAccessCidrs"`
+	// EgressCidrs are the ranges beyond the VPC and S3 that nodes and pods may send to. No tokens.
+	// Default: 0.0.0.0/0; in drydock.yaml none, if it builds a network with no NAT and no public nodes.
+	EgressCidrs []string `yaml:"egressCidrs"`
 	// ProxyURL is an http, https or socks5 proxy through which the kubeconfig
 	// and the providers reach the API. Default: none.
 	ProxyURL string `yaml:"proxyUrl"`
@@ -86,6 +89,7 @@ func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
 	o.checkZones(&faults, vpc)
 	o.checkServiceRange(&faults, vpc)
 	o.checkEndpoint(&faults)
+	checkRuleCidrs(&faults, fault.At("egressCidrs"), o.EgressCidrs, "NodeSecurityGroupID")
 	checkAccess(&faults, o.Access)
 	check.OneOf(&faults, fault.At("nodeAuth"), o.NodeAuth, NodeAuthAccessEntries, NodeAuthAwsAuth)
 	check.LogRetention(&faults, fault.At("logRetentionDays"), o.LogRetentionDays)
@@ -137,11 +141,16 @@ func (o EksClusterOptions) checkEndpoint(faults *fault.List) {
 	if len(o.PublicAccessCidrs) > 40 {
 		faults.Warn(fault.At("publicAccessCidrs"), "", "has more than the 40 ranges that EKS allows by default", "merge some")
 	}
-	check.Each(faults, fault.At("privateAccessCidrs"), o.PrivateAccessCidrs, func(path fault.Path, cidr string) {
+	checkRuleCidrs(faults, fault.At("privateAccessCidrs"), o.PrivateAccessCidrs, "ControlPlaneSecurityGroupID")
+	check.URL(faults, fault.At("proxyUrl"), o.ProxyURL, "http", "https", "socks5")
+}
+
+// checkRuleCidrs checks ranges that each name a rule of a security group.
+func checkRuleCidrs(faults *fault.List, path fault.Path, cidrs []string, group string) {
+	check.Each(faults, path, cidrs, func(path fault.Path, cidr string) {
 		if !check.Known(cidr) {
-			faults.Add(path, "", "is a token, which cannot name a rule", "give the range as text, or add your own rule to ControlPlaneSecurityGroupID")
+			faults.Add(path, "", "is a token, which cannot name a rule", "give the range as text, or add your own rule to "+group)
 		}
 		check.Cidr(faults, path, cidr)
 	})
-	check.URL(faults, fault.At("proxyUrl"), o.ProxyURL, "http", "https", "socks5")
 }

@@ -1,10 +1,13 @@
 package constructs
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/providers/aws/dataawsprefixlist"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsvpc"
 )
 
@@ -31,6 +34,8 @@ func (c clusterBuilder) securityGroups() clusterSecurityGroups {
 		efa.egress("all-to-efa", "EFA traffic", allTraffic, efa.peer()),
 		hyperPod.egress("all-to-hyperpod", "EFA traffic", allTraffic, hyperPod.peer()),
 	}
+	vpcCidr := sync.OnceValue(c.vpcCidr)
+	waysOut := c.waysOut(vpcCidr)
 	for _, kind := range []struct {
 		name  string
 		group securityGroup
@@ -44,8 +49,10 @@ func (c clusterBuilder) securityGroups() clusterSecurityGroups {
 			group.ingress("high-ports-from-control-plane", "Kubelets, webhooks and extension APIs", tcp(1025, 65535), controlPlane.peer()),
 			group.ingress("all-from-nodes", "Pods on EKS nodes, on any port", allTraffic, nodes.peer()),
 			group.ingress("all-from-hyperpod", "Pods on HyperPod nodes, on any port", allTraffic, hyperPod.peer()),
-			group.egress("all-to-anywhere", "Whatever the routes reach", allTraffic, cidrPeer(anywhere)),
 		)
+		for _, way := range waysOut {
+			rules = append(rules, group.egress(way.id, way.description, way.on, way.to))
+		}
 	}
 	admit := func(id, cidr string) {
 		rules = append(rules, controlPlane.ingress("api-from-"+id, "Kubernetes API from "+cidr, tcp(443, 443), cidrPeer(cidr)))
@@ -56,13 +63,48 @@ func (c clusterBuilder) securityGroups() clusterSecurityGroups {
 	case check.Known(c.Vpc.Cidr):
 		// Named like a listed range, so that listing it later changes nothing.
 		cidrs = []string{c.Vpc.Cidr}
-	case c.Vpc.Cidr != "":
-		admit("vpc", c.Vpc.Cidr)
 	default:
-		admit("vpc", *dataawsvpc.NewDataAwsVpc(c.scope, new("vpc"), &dataawsvpc.DataAwsVpcConfig{Provider: c.provider, Id: &c.Vpc.ID}).CidrBlock())
+		admit("vpc", vpcCidr())
 	}
 	for _, cidr := range cidrs {
-		admit(strings.NewReplacer(".", "-", "/", "-").Replace(cidr), cidr)
+		admit(cidrID(cidr), cidr)
 	}
 	return clusterSecurityGroups{controlPlane, nodes, efa, hyperPod, rules}
+}
+
+func cidrID(cidr string) string { return strings.NewReplacer(".", "-", "/", "-").Replace(cidr) }
+
+func (c clusterBuilder) vpcCidr() string {
+	if c.Vpc.Cidr != "" {
+		return c.Vpc.Cidr
+	}
+	return *dataawsvpc.NewDataAwsVpc(c.scope, new("vpc"), &dataawsvpc.DataAwsVpcConfig{Provider: c.provider, Id: &c.Vpc.ID}).CidrBlock()
+}
+
+// wayOut is an egress rule that each kind of node gets.
+type wayOut struct {
+	id, description string
+	on              ports
+	to              peer
+}
+
+func (c clusterBuilder) waysOut(vpcCidr func() string) []wayOut {
+	if c.EgressCidrs == nil || slices.Contains(c.EgressCidrs, anywhere) {
+		return []wayOut{{"all-to-anywhere", "Whatever the routes reach", allTraffic, cidrPeer(anywhere)}}
+	}
+	// Behind a gateway endpoint S3 keeps its public addresses, and ECR serves the layers of images from there.
+	s3 := dataawsprefixlist.NewDataAwsPrefixList(c.scope, new("s3-addresses"), &dataawsprefixlist.DataAwsPrefixListConfig{
+		Provider: c.provider,
+		Filter:   []*dataawsprefixlist.DataAwsPrefixListFilter{{Name: new("prefix-list-name"), Values: serviceNames(c.Region, "s3")}},
+	})
+	ways := []wayOut{
+		{"all-to-vpc", "The VPC, with its endpoints", allTraffic, cidrPeer(vpcCidr())},
+		{"https-to-s3", "S3", tcp(443, 443), peer{prefixListID: s3.Id()}},
+	}
+	for _, cidr := range c.EgressCidrs {
+		if cidr != vpcCidr() { // EC2 refuses a second rule for it
+			ways = append(ways, wayOut{"all-to-" + cidrID(cidr), "Whatever is in " + cidr, allTraffic, cidrPeer(cidr)})
+		}
+	}
+	return ways
 }

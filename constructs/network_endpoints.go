@@ -39,14 +39,18 @@ func (n networkBuilder) endpoints(subnetIDs, tableIDs []*string) []dependable {
 	return created
 }
 
+// serviceNames are for a filter. In China some services' names have the prefix cn. and others do not, so AWS is asked which.
+func serviceNames(region, service string) *[]*string {
+	name := "com.amazonaws." + region + "." + service
+	return tftext.List([]string{name, "cn." + name})
+}
+
 func (n networkBuilder) endpointConfig(service, kind string) *vpcendpoint.VpcEndpointConfig {
-	// In China some services' names have the prefix cn. and others do not, so AWS is asked which.
-	name := "com.amazonaws." + n.Region + "." + service
 	found := dataawsvpcendpointservice.NewDataAwsVpcEndpointService(n.scope, new("service-"+service), &dataawsvpcendpointservice.DataAwsVpcEndpointServiceConfig{
 		Provider:    n.provider,
 		ServiceType: &kind,
 		Filter: []*dataawsvpcendpointservice.DataAwsVpcEndpointServiceFilter{
-			{Name: new("service-name"), Values: tftext.List([]string{name, "cn." + name})},
+			{Name: new("service-name"), Values: serviceNames(n.Region, service)},
 		},
 	})
 	return &vpcendpoint.VpcEndpointConfig{

@@ -25,8 +25,8 @@ var allTraffic = ports{protocol: "-1"}
 
 func tcp(from, to int) ports { return ports{"tcp", number(from), number(to)} }
 
-// peer is the other end of a rule: a range or a group.
-type peer struct{ cidr, groupID *string }
+// peer is the other end of a rule: a range, a group or, for egress, a prefix list.
+type peer struct{ cidr, groupID, prefixListID *string }
 
 func cidrPeer(cidr string) peer { return peer{cidr: &cidr} }
 
@@ -57,6 +57,6 @@ func (g securityGroup) egress(id, description string, on ports, to peer) cdktf.T
 	return vpcsecuritygroupegressrule.NewVpcSecurityGroupEgressRule(g.site.scope, &id, &vpcsecuritygroupegressrule.VpcSecurityGroupEgressRuleConfig{
 		Provider: g.site.provider, DependsOn: g.site.after(), SecurityGroupId: &g.id, Description: &description,
 		IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
-		CidrIpv4: to.cidr, ReferencedSecurityGroupId: to.groupID,
+		CidrIpv4: to.cidr, ReferencedSecurityGroupId: to.groupID, PrefixListId: to.prefixListID,
 	})
 }

@@ -16,7 +16,7 @@ var clusterReachRules = []Rule{
 	{
 		ID: "node-registry-unreachable", Summary: "Nodes have no way to EC2, ECR or S3.", check: checkNodesReachServices,
 		Consequence: "The nodes cannot pull the CNI's image or get addresses, so they never turn Ready.",
-		Remedy:      "Route their subnets to a NAT gateway, or add VPC endpoints for ec2, ecr.api, ecr.dkr and s3. A public subnet must map public addresses (PublicNodes).",
+		Remedy:      "Route their subnets to a NAT gateway, or add VPC endpoints for ec2, ecr.api, ecr.dkr and s3. A public subnet must map public addresses (PublicNodes), and their security groups must let HTTPS out (cluster.egressCidrs).",
 	},
 	{
 		ID: "webhook-unreachable", Summary: "The control plane cannot reach a kubelet or a webhook.", check: checkWebhooks,

@@ -1,9 +1,12 @@
 package stacks_test
 
 import (
+	"io"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/test/synth"
 )
 
@@ -78,6 +81,46 @@ func TestEndpointAccess(t *testing.T) {
 	requireContains(t, cluster.One("local_sensitive_file.*").At("content").Text(), `proxy-url: "socks5://localhost:1080"`)
 	if got := strings.Count(output.Stack("addons").JSON(), "socks5://localhost:1080"); got != 4 {
 		t.Errorf("the proxy is named %d times, want in two providers, the gate and the wait for load balancers", got)
+	}
+}
+
+func TestNodesSendOnlyWhereTheNetworkLeads(t *testing.T) {
+	const version, public = `version: "1.36"`, "  system:\n    subnets: public\n"
+	egress := func(cidrs string) []string { return []string{version, version + "\n  egressCidrs: " + cidrs} }
+	for name, c := range map[string]struct {
+		example string
+		edits   []string
+		want    string
+	}{
+		"NAT":              {"01-eks", nil, "0.0.0.0/0"},
+		"no NAT":           {"06-private", nil, "10.40.0.0/16 s3"},
+		"public nodes too": {"06-private", []string{"  system:\n", public}, "0.0.0.0/0"},
+		"more ranges":      {"06-private", egress("[172.16.0.0/12, 10.40.0.0/16]"), "10.40.0.0/16 172.16.0.0/12 s3"},
+		"opened":           {"06-private", egress("[172.16.0.0/12, 0.0.0.0/0]"), "0.0.0.0/0"},
+	} {
+		cluster := variant(t, c.example, "", c.edits...).Stack("cluster")
+		for _, group := range []string{"nodes", "hyperpod"} {
+			var peers []string
+			for _, rule := range cluster.All("aws_vpc_security_group_egress_rule.eks_" + group + "_*") {
+				if strings.Contains(rule.At("prefix_list_id").JSON(), "data.aws_prefix_list.eks_s3-addresses") {
+					peers = append(peers, "s3")
+				} else if rule.At("cidr_ipv4").JSON() != "null" {
+					peers = append(peers, rule.At("cidr_ipv4").Text())
+				}
+			}
+			if slices.Sort(peers); strings.Join(peers, " ") != c.want {
+				t.Errorf("%s: the %s group may send to %v, want %s", name, group, peers, c.want)
+			}
+		}
+	}
+}
+
+func TestClosedEgressWithOnlyNATIsRefused(t *testing.T) {
+	text := strings.Replace(synth.ExampleText(t, "01-eks"), "cluster:\n", "cluster:\n  egressCidrs: []\n", 1)
+	platform, err := app.Load(synth.Project(t, text), io.Discard)
+	synth.Must(t, err)
+	if _, err := app.Synth(platform, app.Places{}); err == nil || !strings.Contains(err.Error(), "node-registry-unreachable") || !strings.Contains(err.Error(), "lets HTTPS out") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -46,6 +46,8 @@ type Rule struct {
 	// Cidrs and Groups are its peers. A nil group is one that is not in this output.
 	Cidrs  []Value
 	Groups []*Block
+	// toS3 is set if its peer is the prefix list of a service with a gateway endpoint.
+	toS3 bool
 	// vague is set if it also has peers that cannot be known.
 	vague bool
 }
@@ -78,7 +80,10 @@ func readRules(group *Block, direction Direction) ruleSet {
 		rule := Rule{
 			At: at, Protocol: get("protocol").Or(get("ip_protocol")), From: get("from_port"), To: get("to_port"),
 			Cidrs: slices.Concat(get("cidr_blocks").Items(), get("cidr_ipv4").Items()),
-			vague: !get("prefix_list_ids").Or(get("prefix_list_id")).Absent(),
+		}
+		for _, id := range slices.Concat(get("prefix_list_ids").Items(), get("prefix_list_id").Items()) {
+			ofService := at.Link(id, "data.aws_prefix_list") != nil
+			rule.toS3, rule.vague = rule.toS3 || ofService, rule.vague || !ofService
 		}
 		for _, id := range slices.Concat(get("security_groups").Items(), get("source_security_group_id").Items(), get("referenced_security_group_id").Items()) {
 			rule.Groups, rule.vague = append(rule.Groups, groupOf(at, id)), rule.vague || id.Opaque()
@@ -202,6 +207,12 @@ func (p *Platform) letsOut(from Place) Verdict {
 		return max(Sure(r.OpenToAll()), unless(!r.vague && !public))
 	})
 	return verdict
+}
+
+// letsOutToS3 is letsOut for a gateway endpoint, behind which a service keeps its public addresses.
+func (p *Platform) letsOutToS3(from Place) Verdict {
+	listed, _ := p.Permits(from, Egress, TCP(443), func(r Rule) Verdict { return Sure(r.toS3) })
+	return max(listed, p.letsOut(from))
 }
 
 func isPrivate(prefix netip.Prefix) bool { return prefix.Addr().IsPrivate() && prefix.Bits() >= 8 }

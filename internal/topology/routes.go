@@ -109,6 +109,9 @@ func (p *Platform) WayTo(place Place, subnet *Block, service string) Way {
 			continue
 		}
 		if !endpoint.Get("vpc_endpoint_type").Is("Interface") {
+			if p.letsOutToS3(place) == No {
+				return noWay("no egress rule of " + GroupNames(place) + " lets HTTPS out to its prefix list")
+			}
 			if p.routesTo(subnet, endpoint) != No {
 				return Way{Verdict: Yes, Through: []*Block{endpoint}}
 			}

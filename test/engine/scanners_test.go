@@ -25,7 +25,7 @@ var askedFor = []accepted{
 	{"AWS-0164 CKV_AWS_130 CKV_AWS_88", `^aws_subnet\.network_public|^aws_launch_template\.`, `subnets: public`,
 		"The example puts nodes in public subnets, where they need public addresses."},
 	{"AWS-0104", `all-to-anywhere|client-network_to-anywhere|server-network_https`, `nodeGroups:|hyperpod:|nomad:`,
-		"The example runs machines that pull images and call AWS, at addresses that change. The routes decide how far that goes: with `nat: none`, to the VPC and S3's endpoint."},
+		"The example gives its machines a way to the internet, by NAT or public subnets, for images and packages at addresses that change. With `nat: none` and private nodes they may send only to the VPC and S3."},
 }
 
 var otherCheckov = []accepted{

@@ -89,6 +89,10 @@ var ofNodes = []Mistake{
 		Break: func(o *Output) { o.Set("network/aws_vpc_security_group_ingress_rule.*", "cidr_ipv4", `"10.9.0.0/16"`) },
 	},
 	{
+		Title: "Nodes may send only to the VPC, and S3's endpoint has no address there", Platform: "sealed", Rule: "node-registry-unreachable", Says: "to its prefix list",
+		Break: func(o *Output) { o.Remove("cluster/aws_vpc_security_group_egress_rule.eks_nodes_https-to-s3*") },
+	},
+	{
 		Title: "Pod Identity has no endpoint", Platform: "sealed", Rule: "credentials-unreachable", Says: "eks-auth",
 		Break: func(o *Output) { o.Remove("network/aws_vpc_endpoint.*eks-auth*") },
 	},
