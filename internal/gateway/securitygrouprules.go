@@ -1,12 +1,13 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/beevik/etree"
 )
 
-// securityGroupRulePatches gives back the description of a rule that refers to a group, which moto leaves out.
+// securityGroupRulePatches gives back the description of a rule that refers to a group or a prefix list, which moto leaves out.
 func securityGroupRulePatches(m moto) patches {
 	descriptions := map[string]string{} // by rule id
 	describe := func(root *etree.Element) {
@@ -19,7 +20,7 @@ func securityGroupRulePatches(m moto) patches {
 	// The provider makes and changes one rule in a call.
 	authorize := func(ctx context.Context, c *call) (*reply, error) {
 		return m.edited(func(root *etree.Element) {
-			descriptions[textAt(root, "//securityGroupRuleId")] = c.form.Get("IpPermissions.1.Groups.1.Description")
+			descriptions[textAt(root, "//securityGroupRuleId")] = cmp.Or(c.form.Get("IpPermissions.1.Groups.1.Description"), c.form.Get("IpPermissions.1.PrefixListIds.1.Description"))
 			describe(root)
 		})(ctx, c)
 	}

@@ -28,14 +28,16 @@ type account struct {
 }
 
 // newAccount starts the services, with testdata/network.yaml and more lines as the configuration.
-func newAccount(t *testing.T, more string) *account {
+func newAccount(t *testing.T, more string) *account { return newAccountFor(t, "terraform", more) }
+
+func newAccountFor(t *testing.T, engine, more string) *account {
 	box, err := tools.Ensure(t.Context(), tools.Deploy, tools.Rehearse)
 	must(t, err)
 	dir, err := os.MkdirTemp("", "t") // short, since it holds sockets
 	must(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	services, _, err := stage.Start(t.Context(), stage.Options{
-		Dir: dir, Tools: box, Engine: "terraform", Place: awsclient.Place{Account: "123456789012", Region: "us-west-2"},
+		Dir: dir, Tools: box, Engine: engine, Place: awsclient.Place{Account: "123456789012", Region: "us-west-2"},
 	})
 	must(t, err)
 	t.Cleanup(services.Close)
@@ -48,6 +50,15 @@ func newAccount(t *testing.T, more string) *account {
 	a.Env = append(a.Env, "DRYDOCK_CONFIG="+a.config, "DRYDOCK_TOOLS="+os.Getenv("DRYDOCK_TOOLS"),
 		"GOCACHE="+goSettings[0], "GOMODCACHE="+goSettings[1], "GOFLAGS="+goSettings[2], "GOPROXY=off")
 	a.baseline = a.added()
+	return a
+}
+
+// lean spares each command the schemas of the types that the everything example lacks.
+func (a *account) lean() *account {
+	for _, stack := range answered(filepath.Glob(filepath.Join(root, "__snapshots__", "09-everything", "*.json"))) {
+		a.Schema.Use(answered(os.ReadFile(stack)))
+	}
+	a.Env = append(a.Env, a.LeanEnv[slices.IndexFunc(a.LeanEnv, func(entry string) bool { return strings.HasPrefix(entry, "TF_REATTACH_PROVIDERS=") })])
 	return a
 }
 

@@ -15,10 +15,19 @@ import (
 	"github.com/drydock/drydock/internal/rehearsal/readback"
 )
 
-// One platform serves both, as the second part needs what the first leaves.
 func TestAKilledDeployFinishesAndItsDataIsProtected(t *testing.T) {
 	t.Parallel()
-	a := newAccount(t, "")
+	killThenProtect(t, "terraform")
+}
+
+func TestAKilledDeployFinishesAndItsDataIsProtectedWithOpenTofu(t *testing.T) {
+	t.Parallel()
+	killThenProtect(t, "tofu")
+}
+
+// One platform serves both, as the second part needs what the first leaves.
+func killThenProtect(t *testing.T, engine string) {
+	a := newAccountFor(t, engine, "").lean()
 	const lustre = "lustre: {capacityGiB: 1200, repositories: {data: {}}}\n"
 	const deployed = "name: two\nregion: us-west-2\nnetwork: {zones: [us-west-2a, us-west-2b], nat: none}\ncluster: {version: \"1.35\", publicAccessCidrs: [192.0.2.0/24]}\n" + lustre
 	drydock := func(edits *strings.Replacer, args ...string) *exec.Cmd {
@@ -31,7 +40,7 @@ func TestAKilledDeployFinishesAndItsDataIsProtected(t *testing.T) {
 	killed := start(t, drydock(unchanged, "deploy", "--auto-approve"))
 	killed.until("==> deploy lustre")
 	killed.until("Creation complete")
-	killed.kill()
+	killed.kill(engine)
 	contains(t, succeeds(t, drydock(unchanged, "plan")), "network: no changes", "to create")
 	succeeds(t, drydock(unchanged, "deploy", "--auto-approve"))
 	contains(t, succeeds(t, drydock(unchanged, "plan")), "network: no changes", "lustre: no changes", "cluster: no changes")
@@ -60,11 +69,11 @@ func TestAKilledDeployFinishesAndItsDataIsProtected(t *testing.T) {
 }
 
 // kill ends drydock and the cdktf CLI with no warning, and waits for the engine, which outlives them to save its state.
-func (r *run) kill() {
+func (r *run) kill(engine string) {
 	var engines []int
 	for _, cli := range answered(answered(ps.NewProcess(int32(r.cmd.Process.Pid))).Children()) {
 		for _, child := range answered(cli.Children()) {
-			if name, _ := child.Name(); name == "terraform" { // a child that has ended has no name
+			if name, _ := child.Name(); name == engine { // a child that has ended has no name
 				engines = append(engines, int(child.Pid))
 			}
 		}
