@@ -36,7 +36,7 @@ func Connect(ctx context.Context, login Login) (*Clients, Place, error) {
 	// Few attempts, so that being offline is told at once.
 	caller, err := clients.STS.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{}, func(o *sts.Options) { o.RetryMaxAttempts = 3 })
 	if err != nil {
-		return nil, Place{}, fmt.Errorf("cannot sign in to AWS: %w; check your credentials, profile and role", err)
+		return nil, Place{}, fmt.Errorf("cannot sign in to AWS; check your credentials, profile and role (%w)", err)
 	}
 	place := Place{Account: aws.ToString(caller.Account), Region: cfg.Region}
 	if login.Account != "" && place.Account != login.Account {
