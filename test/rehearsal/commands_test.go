@@ -53,9 +53,9 @@ func newAccountFor(t *testing.T, engine, more string) *account {
 	return a
 }
 
-// lean spares each command the schemas of the types that the everything example lacks.
+// lean spares each command the schemas of the types that no example has.
 func (a *account) lean() *account {
-	for _, stack := range answered(filepath.Glob(filepath.Join(root, "__snapshots__", "09-everything", "*.json"))) {
+	for _, stack := range answered(filepath.Glob(filepath.Join(root, "__snapshots__", "0*", "*.json"))) {
 		a.Schema.Use(answered(os.ReadFile(stack)))
 	}
 	a.Env = append(a.Env, a.LeanEnv[slices.IndexFunc(a.LeanEnv, func(entry string) bool { return strings.HasPrefix(entry, "TF_REATTACH_PROVIDERS=") })])

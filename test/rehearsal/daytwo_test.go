@@ -40,7 +40,7 @@ func killThenProtect(t *testing.T, engine string) {
 	killed := start(t, drydock(unchanged, "deploy", "--auto-approve"))
 	killed.until("==> deploy lustre")
 	killed.until("Creation complete")
-	killed.kill(engine)
+	killed.kill(engine, func(*ps.Process) error { return nil })
 	contains(t, succeeds(t, drydock(unchanged, "plan")), "network: no changes", "to create")
 	succeeds(t, drydock(unchanged, "deploy", "--auto-approve"))
 	contains(t, succeeds(t, drydock(unchanged, "plan")), "network: no changes", "lustre: no changes", "cluster: no changes")
@@ -68,13 +68,33 @@ func killThenProtect(t *testing.T, engine string) {
 	}
 }
 
-// kill ends drydock and the cdktf CLI with no warning, and waits for the engine, which outlives them to save its state.
-func (r *run) kill(engine string) {
+// As when the machine loses power: the lock stays, and the state lacks what was made last.
+func TestADeployFinishesAfterItsEngineWasKilled(t *testing.T) {
+	t.Parallel()
+	a := newAccount(t, "state: {s3: {bucket: killed, region: us-east-1}}\n").lean()
+	aws := func(args ...string) { succeeds(t, a.command(a.Tools.Path("aws"), args...)) }
+	deploy := func() *exec.Cmd { return a.command(binary, "deploy", "network", "--auto-approve") }
+	aws("s3", "mb", "s3://killed", "--region", "us-east-1")
+
+	killed := start(t, deploy())
+	killed.until("Creation complete")
+	killed.kill("terraform", (*ps.Process).Kill)
+	contains(t, fails(t, deploy()), "Error acquiring the state lock")
+
+	aws("s3", "rm", "s3://killed/plain/us-west-2/network.tfstate.tflock")
+	contains(t, succeeds(t, deploy()), "Apply complete!")
+	contains(t, succeeds(t, a.command(binary, "plan")), "network: no changes")
+}
+
+// kill ends drydock and the cdktf CLI with no warning, and waits for the engine.
+// Unless toEngine ends that too, it outlives them to finish its stack and save its state.
+func (r *run) kill(engine string, toEngine func(*ps.Process) error) {
 	var engines []int
 	for _, cli := range answered(answered(ps.NewProcess(int32(r.cmd.Process.Pid))).Children()) {
 		for _, child := range answered(cli.Children()) {
 			if name, _ := child.Name(); name == engine { // a child that has ended has no name
 				engines = append(engines, int(child.Pid))
+				must(r.T, toEngine(child))
 			}
 		}
 		must(r.T, cli.Kill())
