@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/suggest"
@@ -28,17 +29,17 @@ func Required(faults *fault.List, path fault.Path, value, remedy string) {
 
 // Format is the shape of a kind of value.
 type Format struct {
-	pattern      *regexp.Regexp
+	pattern      func() *regexp.Regexp
 	kind, remedy string
 }
 
-// NewFormat describes the values that match pattern as a whole.
+// NewFormat describes the values that match pattern as a whole. It is compiled on first use, since a run needs few of them.
 func NewFormat(pattern, kind, remedy string) Format {
-	return Format{regexp.MustCompile(`^(?:` + pattern + `)$`), kind, remedy}
+	return Format{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)$`) }), kind, remedy}
 }
 
 // Matches reports whether a value has the format.
-func (f Format) Matches(value string) bool { return f.pattern.MatchString(value) }
+func (f Format) Matches(value string) bool { return f.pattern().MatchString(value) }
 
 // Check reports a value that does not have the format.
 func (f Format) Check(faults *fault.List, path fault.Path, value string) {

@@ -32,30 +32,27 @@ type Facts struct {
 //go:embed instances.csv
 var csv string
 
-// table leaves out lines that are not rows: the comment and the heading. A test counts them.
-var table = sync.OnceValue(func() map[string]Facts {
-	rows := map[string]Facts{}
-	for line := range strings.Lines(csv) {
-		var name string
-		var f Facts
-		_, err := fmt.Sscan(strings.ReplaceAll(line, ",", " "),
-			&name, &f.Architecture, &f.VCPUs, &f.MemoryMiB, &f.Accelerator, &f.Accelerators, &f.EFAInterfaces, &f.NetworkCards, &f.MaxPods, &f.AddressesPerInterface)
-		if err != nil {
-			continue
-		}
-		if f.Accelerator == "none" {
-			f.Accelerator = ""
-		}
-		rows[name] = f
+// rows holds each type's line, which is read only when it is asked for.
+var rows = sync.OnceValue(func() map[string]string {
+	const headingLines = 2
+	byName := map[string]string{}
+	for _, line := range strings.Split(strings.TrimSpace(csv), "\n")[headingLines:] {
+		name, row, _ := strings.Cut(line, ",")
+		byName[name] = row
 	}
-	return rows
+	return byName
 })
 
 // Lookup returns the facts of an instance type such as "m7i.large".
 func Lookup(instanceType string) (Facts, bool) {
-	facts, ok := table()[instanceType]
-	return facts, ok
+	var f Facts
+	_, err := fmt.Sscan(strings.ReplaceAll(rows()[instanceType], ",", " "),
+		&f.Architecture, &f.VCPUs, &f.MemoryMiB, &f.Accelerator, &f.Accelerators, &f.EFAInterfaces, &f.NetworkCards, &f.MaxPods, &f.AddressesPerInterface)
+	if f.Accelerator == "none" {
+		f.Accelerator = ""
+	}
+	return f, err == nil
 }
 
 // Names returns the known instance types, sorted.
-func Names() []string { return slices.Sorted(maps.Keys(table())) }
+func Names() []string { return slices.Sorted(maps.Keys(rows())) }

@@ -36,8 +36,8 @@ func TestUnknownTypes(t *testing.T) {
 func TestEveryRowIsReadAndSound(t *testing.T) {
 	const headingLines = 2
 	names := Names()
-	if rows := strings.Count(csv, "\n") - headingLines; len(names) != rows || !slices.IsSorted(names) {
-		t.Errorf("Names() has %d types, sorted: %t; want all %d, sorted", len(names), slices.IsSorted(names), rows)
+	if count := strings.Count(csv, "\n") - headingLines; len(names) != count || !slices.IsSorted(names) {
+		t.Errorf("Names() has %d types, sorted: %t; want all %d, sorted", len(names), slices.IsSorted(names), count)
 	}
 	for _, name := range names {
 		f, _ := Lookup(name)
