@@ -40,9 +40,9 @@ func TestEveryRowIsReadAndSound(t *testing.T) {
 		t.Errorf("Names() has %d types, sorted: %t; want all %d, sorted", len(names), slices.IsSorted(names), count)
 	}
 	for _, name := range names {
-		f, _ := Lookup(name)
+		f, read := Lookup(name)
 		neuron := strings.HasPrefix(name, "inf") || strings.HasPrefix(name, "trn")
-		if !slices.Contains([]string{"x86_64", "arm64"}, f.Architecture) ||
+		if !read || !slices.Contains([]string{"x86_64", "arm64"}, f.Architecture) ||
 			f.VCPUs < 1 || f.MemoryMiB < 1 || f.MaxPods < 3 || f.NetworkCards < max(f.EFAInterfaces, 1) ||
 			(f.Accelerator == "") != (f.Accelerators == 0) || (f.Accelerator == "neuron") != neuron {
 			t.Errorf("%s has unsound facts: %+v", name, f)

@@ -55,7 +55,7 @@ func newAccountFor(t *testing.T, engine, more string) *account {
 
 // lean spares each command the schemas of the types that no example has.
 func (a *account) lean() *account {
-	for _, stack := range answered(filepath.Glob(filepath.Join(root, "__snapshots__", "0*", "*.json"))) {
+	for _, stack := range answered(filepath.Glob(filepath.Join(root, "__snapshots__", "*", "*.json"))) {
 		a.Schema.Use(answered(os.ReadFile(stack)))
 	}
 	a.Env = append(a.Env, a.LeanEnv[slices.IndexFunc(a.LeanEnv, func(entry string) bool { return strings.HasPrefix(entry, "TF_REATTACH_PROVIDERS=") })])
