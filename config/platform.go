@@ -24,6 +24,10 @@ type Platform struct {
 	Tags map[string]string `yaml:"tags"`
 	// Protect is the default of every section's own `protect`. Default: true.
 	Protect *bool `yaml:"protect"`
+	// GiveUp lists entries whose data may go although Protect is on, by their place in this file, such as charts.db.
+	GiveUp []string `yaml:"giveUp"`
+	// SeparateFrom lists other platforms, as name or name/region, that were deployed from this file and stay beside this one.
+	SeparateFrom []string `yaml:"separateFrom"`
 	// State says where Terraform keeps its state. Default: in .state/.
 	State State `yaml:"state"`
 	// Retire lists stacks that the configuration no longer needs. Deploying one removes what it held.
@@ -64,6 +68,8 @@ type S3State struct {
 	Bucket string `yaml:"bucket"`
 	// Region is the bucket's region. Default: the platform's.
 	Region string `yaml:"region"`
+	// KmsKeyArn encrypts the state and its lock. Default: the bucket's own encryption.
+	KmsKeyArn string `yaml:"kmsKeyArn"`
 }
 
 // Network is the `network` section.
