@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"context"
 	"path"
 	"strings"
 	"sync"
@@ -14,8 +15,19 @@ import (
 // key is a set of credentials that moto has issued, and whose they are.
 type key struct {
 	credentials aws.Credentials
-	// principal is the ARN of a user or a role, with no path.
+	// principal is the ARN of a user or a role.
 	principal string
+	// recastFrom names the user that the key was issued to, if it now stands for another principal.
+	recastFrom string
+}
+
+// callerARN is how STS names the holder of a recast key: a role by a session of it.
+func (k key) callerARN() string {
+	account, role, isRole := strings.Cut(k.principal, ":role/")
+	if !isRole {
+		return k.principal
+	}
+	return strings.Replace(account, ":iam:", ":sts:", 1) + ":assumed-role/" + path.Base(role) + "/" + k.recastFrom
 }
 
 // keyring notes credentials as they are issued, since moto checks no signatures and a token's must be checked.
@@ -40,6 +52,13 @@ func (k *keyring) patches(m moto) patches {
 		})
 	}
 	return patches{
+		{"sts", "GetCallerIdentity"}: func(ctx context.Context, c *call) (*reply, error) {
+			return m.edited(func(root *etree.Element) {
+				if holder, _ := k.find(c.keyID); holder.recastFrom != "" {
+					root.FindElement("//Arn").SetText(holder.callerARN())
+				}
+			})(ctx, c)
+		},
 		{"iam", "CreateAccessKey"}: note(func(root *etree.Element) string {
 			return "arn:" + k.place.Partition() + ":iam::" + k.place.Account + ":user/" + textAt(root, "//UserName")
 		}),
@@ -56,13 +75,13 @@ func (k *keyring) find(id string) (key, bool) {
 	return found, ok
 }
 
-// Recast has a cluster take a user's keys for those of another principal.
+// Recast has STS and the clusters take a user's keys for those of another principal.
 func (g *Gateway) Recast(user, principal string) {
 	g.keys.mu.Lock()
 	defer g.keys.mu.Unlock()
 	for id, issued := range g.keys.keys {
-		if strings.HasSuffix(issued.principal, ":user/"+user) {
-			g.keys.keys[id] = key{credentials: issued.credentials, principal: principal}
+		if issued.recastFrom == user || strings.HasSuffix(issued.principal, ":user/"+user) {
+			g.keys.keys[id] = key{credentials: issued.credentials, principal: principal, recastFrom: user}
 		}
 	}
 }

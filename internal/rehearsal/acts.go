@@ -103,7 +103,11 @@ func (r *Session) checkNothingLeft(ctx context.Context) error {
 		return fmt.Errorf("the destroy left these behind:\n%s", indent(left))
 	}
 	done(fmt.Sprintf("nothing is left of %d things (KMS keys are pending deletion, as on AWS)", len(r.built)))
-	return nil
+	kept, err := readback.KeptVolumes(ctx, r.Stage)
+	for _, claim := range kept {
+		r.detail("the volume of the claim " + claim + " is kept, and on AWS is billed until you delete it")
+	}
+	return err
 }
 
 func (r *Session) checkNothingDialled(context.Context) error {

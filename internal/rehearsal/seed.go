@@ -19,18 +19,22 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/awsclient"
-	"github.com/drydock/drydock/internal/rehearsal/stage"
 )
 
-// placeOf returns the account that the configuration names or implies.
-func placeOf(p *config.Platform) awsclient.Place {
-	account := p.Account
-	for _, given := range givenIdentities(p) {
-		account = cmp.Or(account, given.AccountID)
+// place returns the account that the configurations name or imply.
+func (r *Session) place() awsclient.Place {
+	account := r.platform.Account
+	for _, p := range r.platforms() {
+		account = cmp.Or(account, p.Account)
+		for _, given := range givenIdentities(p) {
+			account = cmp.Or(account, given.AccountID)
+		}
 	}
-	return awsclient.Place{Account: cmp.Or(account, "123456789012"), Region: p.Region}
+	for _, admin := range listedAdmins(r.platforms()[0]) {
+		account = cmp.Or(account, admin.AccountID)
+	}
+	return awsclient.Place{Account: cmp.Or(account, "123456789012"), Region: r.platform.Region}
 }
 
 // givenIdentities lists the user's own roles and policies that the configuration names.
@@ -71,7 +75,7 @@ func (r *Session) seed(ctx context.Context) error {
 	if err := r.checkZones(ctx); err != nil {
 		return err
 	}
-	for _, seedSome := range []func(context.Context) error{r.seedIdentities, r.seedDeployer, r.seedBucket, r.seedKeyPairs, r.seedNetwork, r.seedLustre, r.seedNomadClients, r.seedNamespaces} {
+	for _, seedSome := range []func(context.Context) error{r.seedIdentities, r.seedBucket, r.seedKeyPairs, r.seedNetwork, r.seedLustre, r.seedNomadClients, r.seedNamespaces} {
 		if err := seedSome(ctx); err != nil {
 			return fmt.Errorf("cannot make what the configuration takes as given: %w", err)
 		}
@@ -121,6 +125,10 @@ func (r *Session) createGroup(ctx context.Context, name string, vpc *string) fun
 }
 
 func (r *Session) seedIdentities(ctx context.Context) error {
+	return r.createIdentities(ctx, givenIdentities(r.platform)...)
+}
+
+func (r *Session) createIdentities(ctx context.Context, identities ...arn.ARN) error {
 	const (
 		trust = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["sts:AssumeRole","sts:TagSession"],"Principal":` +
 			`{"AWS":"*","Service":["ec2.amazonaws.com","eks.amazonaws.com","pods.eks.amazonaws.com"]}}]}`
@@ -128,7 +136,7 @@ func (r *Session) seedIdentities(ctx context.Context) error {
 		everything = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"*","Resource":"*"}]}`
 	)
 	api := r.Stage.AWS.IAM
-	for _, given := range givenIdentities(r.platform) {
+	for _, given := range identities {
 		if !r.isNew(given.String()) {
 			continue
 		}
@@ -147,21 +155,6 @@ func (r *Session) seedIdentities(ctx context.Context) error {
 		}
 		if _, err := api.PutRolePolicy(ctx, &iam.PutRolePolicyInput{RoleName: &name, PolicyName: new("given"), PolicyDocument: new(everything)}); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// seedDeployer has the cluster see the deployer as its listed admin, since it then admits no other.
-func (r *Session) seedDeployer(context.Context) error {
-	if r.platform.Cluster == nil || r.platform.AssumeRole != "" {
-		return nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(r.platform.Cluster.Access)) {
-		if entry := r.platform.Cluster.Access[name]; entry.Policy == constructs.AccessClusterAdmin && len(entry.Namespaces) == 0 {
-			r.Stage.Gateway.Recast(stage.Deployer, entry.Principal)
-			r.standIn("you, by " + entry.Principal + ": on AWS you must deploy as a listed clusterAdmin")
-			break
 		}
 	}
 	return nil

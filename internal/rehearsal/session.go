@@ -84,7 +84,7 @@ func (r *Session) start(outer context.Context, engine string) (ctx context.Conte
 	r.printf("Rehearsing %s in %s with %s, in %s\n\n", r.platform.Name, r.platform.Region, filepath.Base(engine), r.dir)
 	done := r.begin("start services")
 	r.Stage, ctx, err = stage.Start(outer, stage.Options{
-		Dir: r.dir, Tools: r.Tools, Place: placeOf(r.platform), Profile: cmp.Or(r.platform.Profile, r.platforms()[0].Profile), Engine: engine, Binary: r.Binary,
+		Dir: r.dir, Tools: r.Tools, Place: r.place(), Profile: cmp.Or(r.platform.Profile, r.platforms()[0].Profile), Engine: engine, Binary: r.Binary,
 	})
 	if err != nil {
 		return nil, err
@@ -127,6 +127,9 @@ func (r *Session) stop() {
 }
 
 func (r *Session) prepare(ctx context.Context) error {
+	if err := r.seedDeployer(ctx); err != nil {
+		return err
+	}
 	for _, r.platform = range r.platforms() { // of which the last is the one to rehearse
 		if err := r.seed(ctx); err != nil {
 			return err
@@ -140,13 +143,9 @@ func (r *Session) prepare(ctx context.Context) error {
 	if r.baseline, err = readback.TakeInventory(ctx, r.Stage); err != nil {
 		return err
 	}
-	log, err := r.Stage.OpenLog("simulator")
-	if err != nil {
+	if r.simulator, err = r.Stage.Simulate(ctx, r.platform.Name); err != nil {
 		return err
 	}
-	r.simulator = &simulator.Simulator{AWS: r.Stage.AWS, Gateway: r.Stage.Gateway, Kubernetes: r.Stage.Kubernetes, Cluster: r.platform.Name, Log: log}
-	r.Stage.Gateway.Attach(r.simulator)
-	go r.simulator.Run(ctx)
 
 	r.charts = &charts.Supplier{Dir: r.ChartsDir, WorkDir: filepath.Join(r.dir, "charts")}
 	if r.FetchCharts {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -20,7 +19,6 @@ import (
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/process"
-	"github.com/drydock/drydock/internal/rehearsal/stage"
 )
 
 func (r *reader) clusterOptions() constructs.EksClusterOptions {
@@ -95,8 +93,7 @@ func (r *reader) access(ctx context.Context) error {
 	if !slices.ContainsFunc(wanted, func(a constructs.AccessOptions) bool {
 		return a.Policy == constructs.AccessClusterAdmin && len(a.Namespaces) == 0
 	}) {
-		user := fmt.Sprintf("arn:%s:iam::%s:user/%s", r.Stage.Place.Partition(), r.Stage.Place.Account, stage.Deployer)
-		wanted = append(wanted, constructs.AccessOptions{Principal: cmp.Or(r.Platform.AssumeRole, user), Policy: constructs.AccessClusterAdmin})
+		wanted = append(wanted, constructs.AccessOptions{Principal: cmp.Or(r.Platform.AssumeRole, r.Stage.Principal()), Policy: constructs.AccessClusterAdmin})
 	}
 	for _, want := range wanted {
 		if err := r.accessEntry(ctx, want); err != nil {

@@ -35,6 +35,22 @@ func TakeInventory(ctx context.Context, s *stage.Stage) (Inventory, error) {
 	return t.found, t.err
 }
 
+// KeptVolumes names the claims, past or present, whose provisioned volumes exist. An Inventory leaves those out.
+func KeptVolumes(ctx context.Context, s *stage.Stage) ([]string, error) {
+	volumes, err := s.Kubernetes.CoreV1().PersistentVolumes().List(ctx, metav1.ListOptions{LabelSelector: simulator.ProvisionedLabel})
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the volumes: %w", err)
+	}
+	var claims []string
+	for _, volume := range volumes.Items {
+		if claim := volume.Spec.ClaimRef; claim != nil {
+			claims = append(claims, claim.Namespace+"/"+claim.Name)
+		}
+	}
+	slices.Sort(claims)
+	return claims, nil
+}
+
 // tally keeps the first error, so that the lists read one after another.
 type tally struct {
 	found Inventory

@@ -50,6 +50,8 @@ type Stage struct {
 	Proxy      *Proxy
 	Gateway    *gateway.Gateway
 
+	// recastAs is the principal that Deployer's keys stand for, if not Deployer.
+	recastAs string
 	// lost is called when a service ends unasked.
 	lost    context.CancelCauseFunc
 	closers closers

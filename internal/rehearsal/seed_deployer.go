@@ -1,0 +1,55 @@
+package rehearsal
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/constructs"
+)
+
+// listedAdmins returns the principals that cluster.access makes admins of the whole cluster.
+func listedAdmins(p *config.Platform) (admins []arn.ARN) {
+	if p.Cluster == nil {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Cluster.Access)) {
+		entry := p.Cluster.Access[name]
+		if admin, err := arn.Parse(entry.Principal); err == nil && entry.Policy == constructs.AccessClusterAdmin && len(entry.Namespaces) == 0 {
+			admins = append(admins, admin)
+		}
+	}
+	return admins
+}
+
+// listedDeployer returns the admin who is taken to have set the platform up. Only the
+// first configuration counts: an edit does not change who sits at the keyboard.
+func (r *Session) listedDeployer() (arn.ARN, bool) {
+	first := r.platforms()[0]
+	for _, admin := range listedAdmins(first) {
+		if first.AssumeRole == "" && admin.AccountID == r.place().Account {
+			return admin, true
+		}
+	}
+	return arn.ARN{}, false
+}
+
+func (r *Session) seedDeployer(ctx context.Context) error {
+	admin, listed := r.listedDeployer()
+	if !listed {
+		return nil
+	}
+	if strings.HasPrefix(admin.Resource, "role/") { // whose path the provider looks up
+		if err := r.createIdentities(ctx, admin); err != nil {
+			return fmt.Errorf("cannot make the role %s to deploy as: %w", admin, err)
+		}
+	}
+	r.Stage.ActAs(admin.String())
+	r.standIn("you, by " + admin.String() + ": on AWS you must deploy as a listed clusterAdmin")
+	return nil
+}
