@@ -10,6 +10,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/hook"
 	fsx "github.com/drydock/drydock/internal/providers/aws/fsxlustrefilesystem"
 	"github.com/drydock/drydock/internal/tftext"
 )
@@ -83,6 +84,13 @@ type HyperPodStorageProps struct {
 	Vpc  Vpc
 	// Sample puts an object at SampleFile.
 	Sample bool
+	// AwaitExports holds the removal of a link that exports, and so that of the file system, until its
+	// changes are in S3. That needs the drydock program, on PATH or named by DRYDOCK_BIN. Default: false.
+	AwaitExports bool
+	// Region is the file system's. Required with AwaitExports.
+	Region string
+	// Credentials are those of that wait.
+	Credentials Credentials
 
 	Provider  cdktf.TerraformProvider
 	DependsOn []cdktf.ITerraformDependable
@@ -110,6 +118,10 @@ func NewHyperPodStorage(scope cdk.Construct, id string, props HyperPodStoragePro
 	if props.Sample && props.SampleFile() == "" {
 		faults.Add(fault.At("Sample"), "true", "has no bucket to go in", "add a repository")
 	}
+	if props.AwaitExports {
+		check.Region.Require(&faults, fault.At("Region"), props.Region)
+		faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
+	}
 	props.HyperPodStorageOptions = props.WithDefaults(props.Vpc)
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *HyperPodStorage {
@@ -134,13 +146,23 @@ func NewHyperPodStorage(scope cdk.Construct, id string, props HyperPodStoragePro
 		storage.FileSystem.SubnetID = props.Vpc.PrivateSubnets[props.Zone]
 		storage.FileSystem.CapacityGiB, storage.FileSystem.Efa = props.CapacityGiB, props.Efa
 
+		exporting := map[string]string{}
 		for i, name := range names {
 			repository := props.Repositories[name].WithDefaults(name)
 			if props.Sample && i == 0 {
 				storage.Ready = append(storage.Ready, s.put("sample", buckets[i], folder(repository.Prefix)+sampleObject, "Hello from S3\n"))
 			}
 			// One after another, since FSx works on one link at a time.
-			storage.Ready = []dependable{sites[i].waitingFor(storage.Ready...).link(storage.FileSystem.ID, buckets[i], repository)}
+			link := sites[i].waitingFor(storage.Ready...).link(storage.FileSystem.ID, buckets[i], repository)
+			if storage.Ready = []dependable{link}; len(repository.Export) > 0 {
+				exporting[name] = *link.Id()
+			}
+		}
+		if props.AwaitExports {
+			hook.NewExports(s.scope, "exports", hook.Exports{
+				Account: *s.caller().AccountId(), Region: props.Region, Profile: props.Credentials.Profile, Role: props.Credentials.AssumeRole,
+				FileSystemID: storage.FileSystem.ID,
+			}, exporting)
 		}
 		return storage
 	})

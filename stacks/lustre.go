@@ -17,6 +17,7 @@ var (
 func fillLustre(s *stack) error {
 	storage, err := constructs.NewHyperPodStorage(s.scope, "lustre", constructs.HyperPodStorageProps{
 		HyperPodStorageOptions: s.LustreOptions(), Name: s.Name, Vpc: s.readVpc(), Sample: s.Lustre.Sample,
+		AwaitExports: true, Region: s.Region, Credentials: s.Credentials,
 	})
 	if err != nil {
 		return err

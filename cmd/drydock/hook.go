@@ -19,6 +19,7 @@ func hookCommand() *cobra.Command {
 	cmd.AddCommand(
 		&cobra.Command{Use: hook.SweepCommand, Short: "Sweep after the control plane", Args: cobra.NoArgs, RunE: sweepHook},
 		&cobra.Command{Use: hook.WaitCommand, Short: "Wait for the load balancers of deleted objects", Args: cobra.NoArgs, RunE: waitHook},
+		&cobra.Command{Use: hook.ExportsCommand, Short: "Wait until Lustre has written its changes to S3", Args: cobra.NoArgs, RunE: exportsHook},
 	)
 	return cmd
 }

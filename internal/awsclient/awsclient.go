@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/efs"
@@ -27,6 +28,7 @@ import (
 type Clients struct {
 	AutoScaling    *autoscaling.Client
 	CloudFormation *cloudformation.Client
+	CloudWatch     *cloudwatch.Client
 	FSx            *fsx.Client
 	EC2            *ec2.Client
 	EKS            *eks.Client
@@ -59,6 +61,7 @@ func fromConfig(cfg aws.Config) *Clients {
 	return &Clients{
 		AutoScaling:    autoscaling.NewFromConfig(cfg),
 		CloudFormation: cloudformation.NewFromConfig(cfg),
+		CloudWatch:     cloudwatch.NewFromConfig(cfg),
 		FSx:            fsx.NewFromConfig(cfg),
 		EC2:            ec2.NewFromConfig(cfg),
 		EKS:            eks.NewFromConfig(cfg),

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -23,11 +24,20 @@ type lustre struct {
 	made        int
 	fileSystems map[string]*types.FileSystem
 	links       map[string]*types.DataRepositoryAssociation
+	// backlogs holds the age of each file system's oldest change that is not in S3.
+	backlogs map[string]time.Duration
 }
 
-func lustrePatches(place awsclient.Place, own *tenants, direct *ec2.Client) patches {
-	l := &lustre{place: place, tenants: own, ec2: direct, fileSystems: map[string]*types.FileSystem{}, links: map[string]*types.DataRepositoryAssociation{}}
+func newLustre(place awsclient.Place, own *tenants, direct *ec2.Client) *lustre {
+	return &lustre{
+		place: place, tenants: own, ec2: direct,
+		fileSystems: map[string]*types.FileSystem{}, links: map[string]*types.DataRepositoryAssociation{}, backlogs: map[string]time.Duration{},
+	}
+}
+
+func (l *lustre) patches() patches {
 	return patches{
+		getMetricStatistics: l.measure,
 		{"fsx", "CreateFileSystem"}: func(ctx context.Context, c *call) (*reply, error) {
 			return typed(func(in *fsx.CreateFileSystemInput) (fsx.CreateFileSystemOutput, *refusal) { return l.create(ctx, in) })(ctx, c)
 		},

@@ -44,6 +44,7 @@ type Gateway struct {
 	self      *awsclient.Clients
 	blockages *blockages
 	images    *images
+	lustre    *lustre
 	plane     atomic.Pointer[DataPlane]
 
 	// mu lets one call at a time reach moto, which is not safe for threads, and the patches' own records.
@@ -73,6 +74,7 @@ func New(options Options) *Gateway {
 
 		self:      self,
 		images:    &images{},
+		lustre:    newLustre(options.Place, own, direct.EC2),
 		blockages: &blockages{byID: map[string]*blockage{}},
 	}
 	for _, more := range []patches{
@@ -91,7 +93,7 @@ func New(options Options) *Gateway {
 		instanceRefreshPatches(),
 		bucketPolicyPatches(),
 		bucketTagPatches(m, direct.S3),
-		lustrePatches(options.Place, own, direct.EC2),
+		g.lustre.patches(),
 		hyperPodPatches(options.Place),
 		efsPatches(m),
 		associationPatches(m),
