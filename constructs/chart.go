@@ -22,6 +22,8 @@ type ChartProps struct {
 	// Identity gives the chart's pods a role. It sets the service account in the
 	// values, and is the default for Namespace.
 	Identity *WorkloadIdentity
+	// Guard lets the chart take over a release that another stack has let go. Default: the install would fail.
+	Guard *Guard
 
 	// Provider is a Helm provider.
 	Provider  cdktf.TerraformProvider
@@ -47,9 +49,17 @@ func NewChart(scope cdk.Construct, id string, props ChartProps) (*Chart, error) 
 		props.DependsOn = slices.Concat(props.DependsOn, identity.Ready)
 	}
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *Chart {
-		return &Chart{Construct: s.scope, Resource: s.release(name, props.ChartOptions)}
+		resource := s.release(name, props.ChartOptions)
+		if props.Guard != nil {
+			resource.AddOverride(new("upgrade_install"), "${"+props.Guard.exists(resource)+"}")
+			resource.SetLifecycle(ignoring("upgrade_install"))
+		}
+		return &Chart{Construct: s.scope, Resource: resource}
 	})
 }
+
+// sensitiveComment, at the end of a YAML text, makes Terraform hide all of that text.
+const sensitiveComment = `#${sensitive("")}` + "\n"
 
 func (s site) release(name string, options ChartOptions) cdktf.TerraformResource {
 	return release.NewRelease(s.scope, new("release"), s.releaseConfig(name, options))
@@ -68,12 +78,16 @@ func (s site) releaseConfig(name string, options ChartOptions) *release.ReleaseC
 		Timeout:       number(options.TimeoutSeconds),
 		CleanupOnFail: true,
 		MaxHistory:    number(10),
+		// A failed upgrade is rolled back. Helm would wait for the pods if this were on without Wait.
+		Atomic: *options.Wait,
+		// With a revision the provider leaves the values out of its metadata, which every plan prints.
+		SetWoRevision: number(1),
 	}
 	if chartdir.IsLocal(options.Chart) {
 		config.Chart = tftext.Ptr("./" + s.copyChart(options.Chart))
 	}
 	if len(options.Values) > 0 {
-		config.Values = tftext.List([]string{yamltext.Must(options.Values)})
+		config.Values = &[]*string{new(tftext.Escape(yamltext.Must(options.Values)) + sensitiveComment)}
 	}
 	return config
 }

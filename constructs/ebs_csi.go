@@ -1,6 +1,8 @@
 package constructs
 
 import (
+	"cmp"
+
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -18,6 +20,9 @@ type EbsCsiOptions struct {
 	Binding Binding `yaml:"binding"`
 	// KmsKeyArn encrypts new volumes. Default: the account's default key for EBS.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
+	// ReclaimPolicy is Retain, which keeps a volume, and its bill, when its claim is deleted; or
+	// Delete. Default: Retain; in drydock.yaml Delete, if the cluster has `protect: false`.
+	ReclaimPolicy string `yaml:"reclaimPolicy"`
 }
 
 // Validate reports what is wrong with the options.
@@ -25,6 +30,7 @@ func (o EbsCsiOptions) Validate() fault.List {
 	faults := o.AddonOptions.Validate()
 	checkBinding(&faults, o.Binding)
 	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
+	check.OneOf(&faults, fault.At("reclaimPolicy"), o.ReclaimPolicy, "Retain", "Delete")
 	return faults
 }
 
@@ -70,7 +76,7 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 		}
 		resource := s.addon(props.Cluster, driver)
 		class := storageclassv1.NewStorageClassV1(s.scope, new("gp3"), &storageclassv1.StorageClassV1Config{
-			Provider: props.KubernetesProvider, DependsOn: s.after(resource),
+			Provider: props.KubernetesProvider, DependsOn: s.after(resource), Lifecycle: ignoring(labelsPath),
 			Metadata: &storageclassv1.StorageClassV1Metadata{
 				Name:        new("gp3"),
 				Annotations: tftext.Map(map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}),
@@ -80,6 +86,7 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 			// A volume is tied to a zone, so the pod's node has to be chosen first.
 			VolumeBindingMode:    new("WaitForFirstConsumer"),
 			AllowVolumeExpansion: true,
+			ReclaimPolicy:        new(cmp.Or(props.ReclaimPolicy, "Retain")),
 		})
 		return &EbsCsi{Construct: s.scope, Resource: resource, StorageClass: class}
 	})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/tfblock"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
@@ -130,26 +131,15 @@ func (s site) imports(set ImportSet, protect bool, more map[string][]dependable)
 		}
 		return created[address]
 	}
-	element := &importBlocks{}
+	var blocks []tfblock.Block
 	for _, address := range set.addresses() {
 		if create(address); set[address].ID != "" {
-			element.blocks = append(element.blocks, map[string]string{"to": address, "id": tftext.Escape(set[address].ID)})
+			blocks = append(blocks, tfblock.Block{"to": address, "id": tftext.Escape(set[address].ID)})
 		}
 	}
-	if len(element.blocks) > 0 {
-		cdktf.NewTerraformElement_Override(element, s.scope, new("import"), nil)
-	}
+	tfblock.Add(s.scope, "import", "import", blocks...)
 	return created
 }
-
-// importBlocks adds to a stack's import blocks. cdktf's ImportFrom would run
-// Terraform during synthesis, and an override on the stack would replace another construct's.
-type importBlocks struct {
-	cdktf.TerraformElement
-	blocks []map[string]string
-}
-
-func (b *importBlocks) ToTerraform() any { return map[string]any{"import": b.blocks} }
 
 func (s site) exactResource(address string, entry ImportOptions, protect bool) cdktf.TerraformResource {
 	kind, name, _ := strings.Cut(address, ".")

@@ -40,14 +40,14 @@ func NewIstio(scope cdk.Construct, id string, props IstioProps) (*Istio, error) 
 		if controller := props.LoadBalancerController; controller != nil {
 			s = s.waitingFor(controller.Resource)
 		}
-		system := s.child("system").namespace(IstioNamespace, NamespaceOptions{})
+		system := s.child("system").namespace(IstioNamespace, NamespaceOptions{}, nil)
 		// Each release waits until its pods are ready. So istiod's webhook is there
 		// to give the gateway's pods their image, which the chart leaves as "auto".
 		var previous []dependable
 		for _, name := range props.charts() {
 			chart := builtInChart{release: istioReleases[name], namespace: system.Name, repository: istioRepository, chart: name}
 			if name == "gateway" {
-				chart.namespace = s.child("ingress").namespace(IstioGatewayNamespace, NamespaceOptions{}).Name
+				chart.namespace = s.child("ingress").namespace(IstioGatewayNamespace, NamespaceOptions{}, nil).Name
 			}
 			release := s.child(name).using(props.HelmProvider).waitingFor(previous...).install(chart, props.ChartSource, props.valuesOf(name), props.Values[name])
 			istio.Releases[name], previous = release, []dependable{release}
@@ -55,7 +55,7 @@ func NewIstio(scope cdk.Construct, id string, props IstioProps) (*Istio, error) 
 		istio.Ready = previous
 		members := s.child("inject").waitingFor(previous...)
 		for _, name := range props.Inject {
-			istio.Ready = append(istio.Ready, members.child(name).namespace(name, NamespaceOptions{Existing: true, Labels: props.NamespaceLabels()}).Resource)
+			istio.Ready = append(istio.Ready, members.child(name).namespace(name, NamespaceOptions{Existing: true, Labels: props.NamespaceLabels()}, nil).Resource)
 		}
 		return istio
 	})

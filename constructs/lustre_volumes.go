@@ -15,6 +15,7 @@ import (
 	claim "github.com/drydock/drydock/internal/providers/kubernetes/persistentvolumeclaimv1"
 	volume "github.com/drydock/drydock/internal/providers/kubernetes/persistentvolumev1"
 	"github.com/drydock/drydock/internal/providers/kubernetes/storageclassv1"
+	"github.com/drydock/drydock/internal/tfblock"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
@@ -85,7 +86,7 @@ func NewLustreVolumes(scope cdk.Construct, id string, props LustreVolumesProps) 
 		s = s.using(props.KubernetesProvider).waitingFor(prerequisites...)
 		// With a real provisioner, a claim that missed its volume would create a second, billed file system.
 		class := storageclassv1.NewStorageClassV1(s.scope, new("class"), &storageclassv1.StorageClassV1Config{
-			Provider: s.provider, DependsOn: s.after(),
+			Provider: s.provider, DependsOn: s.after(), Lifecycle: ignoring(labelsPath, annotationsPath),
 			Metadata: &storageclassv1.StorageClassV1Metadata{Name: &props.Name}, StorageProvisioner: new("kubernetes.io/no-provisioner"),
 			ReclaimPolicy: new("Retain"), AllowVolumeExpansion: false,
 		})
@@ -120,7 +121,7 @@ func (s site) connectClients(fileSystem LustreFileSystem, clients map[string]str
 // scratchClass gives each of its claims a new file system, in the same security group.
 func (s site) scratchClass(name string, beside LustreFileSystem) {
 	storageclassv1.NewStorageClassV1(s.scope, new("scratch-class"), &storageclassv1.StorageClassV1Config{
-		Provider: s.provider, DependsOn: s.after(),
+		Provider: s.provider, DependsOn: s.after(), Lifecycle: ignoring(labelsPath, annotationsPath),
 		Metadata: &storageclassv1.StorageClassV1Metadata{Name: &name}, StorageProvisioner: new(fsxDriverName),
 		MountOptions: tftext.List([]string{"flock"}),
 		Parameters: tftext.Map(map[string]string{
@@ -134,7 +135,7 @@ func (s site) scratchClass(name string, beside LustreFileSystem) {
 func (s site) claim(props LustreVolumesProps, class *string, namespace, name string) cdktf.TerraformResource {
 	fileSystem, manyWriters := props.FileSystem, tftext.List([]string{"ReadWriteMany"})
 	created := volume.NewPersistentVolumeV1(s.scope, new("volume"), &volume.PersistentVolumeV1Config{
-		Provider: s.provider, DependsOn: s.after(),
+		Provider: s.provider, DependsOn: s.after(), Lifecycle: ignoring(labelsPath, annotationsPath),
 		Metadata: &volume.PersistentVolumeV1Metadata{Name: new(props.Name + "." + namespace + "." + name)},
 		Spec: []*volume.PersistentVolumeV1Spec{{
 			AccessModes:                   manyWriters,
@@ -162,9 +163,11 @@ func (s site) claim(props LustreVolumesProps, class *string, namespace, name str
 	})
 }
 
-// replacedWith replaces a resource whenever an attribute of another changes.
+// replacedWith replaces a Kubernetes object whenever an attribute of another changes.
 func replacedWith(other cdktf.TerraformResource, attribute string) *cdktf.TerraformResourceLifecycle {
-	return &cdktf.TerraformResourceLifecycle{ReplaceTriggeredBy: &[]any{*other.TerraformResourceType() + "." + *other.FriendlyUniqueId() + "." + attribute}}
+	lifecycle := ignoring(labelsPath, annotationsPath)
+	lifecycle.ReplaceTriggeredBy = &[]any{tfblock.Address(other) + "." + attribute}
+	return lifecycle
 }
 
 // quantity writes a size as Kubernetes will write it back.

@@ -39,7 +39,7 @@ func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*
 			SubnetIds:           tftext.List(g.subnetIDs()),
 			CapacityType:        new(g.capacityType()),
 			LaunchTemplate:      &eksnodegroup.EksNodeGroupLaunchTemplate{Id: template.Id(), Version: latestVersion(template)},
-			ScalingConfig:       &eksnodegroup.EksNodeGroupScalingConfig{MinSize: number(g.Min), MaxSize: number(g.Max), DesiredSize: number(*g.Desired)},
+			ScalingConfig:       &eksnodegroup.EksNodeGroupScalingConfig{MinSize: number(g.Min), MaxSize: number(g.Max), DesiredSize: g.desiredSize()},
 			UpdateConfig:        &eksnodegroup.EksNodeGroupUpdateConfig{MaxUnavailable: number(g.MaxUnavailable)},
 			Labels:              tftext.Map(g.nodeLabels()),
 			Taint:               g.managedTaints(),

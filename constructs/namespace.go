@@ -12,6 +12,7 @@ import (
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/providers/kubernetes/labels"
 	"github.com/drydock/drydock/internal/providers/kubernetes/namespacev1"
+	"github.com/drydock/drydock/internal/tfblock"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
@@ -21,8 +22,8 @@ type NamespaceOptions struct {
 	Labels map[string]string `yaml:"labels"`
 	// Annotations are its annotations. An existing namespace takes none.
 	Annotations map[string]string `yaml:"annotations"`
-	// Existing says that something else creates and deletes the namespace, so
-	// that only its labels are set. Default: true for those of Kubernetes itself.
+	// Existing says that something else creates and deletes the namespace, so that only
+	// its labels are set. Setting it later hands the namespace over. Default: true for those of Kubernetes itself.
 	Existing bool `yaml:"existing"`
 }
 
@@ -51,6 +52,8 @@ type NamespaceProps struct {
 	NamespaceOptions
 	// Name is the namespace's name. Default: the construct's id.
 	Name string
+	// Guard lets the construct take over a namespace that exists. Default: its creation would fail.
+	Guard *Guard
 
 	// Provider is a Kubernetes provider.
 	Provider  cdktf.TerraformProvider
@@ -62,7 +65,7 @@ type Namespace struct {
 	Construct cdk.Construct
 	// Name makes whatever uses it wait for the namespace and its labels.
 	Name string
-	// Resource is nil for an existing namespace with no labels.
+	// Resource completes once the namespace has its labels. It is nil for an existing one with no labels.
 	Resource cdktf.TerraformResource
 }
 
@@ -70,26 +73,60 @@ type Namespace struct {
 func NewNamespace(scope cdk.Construct, id string, props NamespaceProps) (*Namespace, error) {
 	name := cmp.Or(props.Name, id)
 	return build(within(scope, props.Provider, props.DependsOn), id, props.Validate(name), func(s site) *Namespace {
-		return s.namespace(name, props.NamespaceOptions)
+		if props.Existing {
+			tfblock.Forget(s.scope, "namespace", "kubernetes_namespace_v1")
+		}
+		return s.namespace(name, props.NamespaceOptions, props.Guard)
 	})
 }
 
-func (s site) namespace(name string, options NamespaceOptions) *Namespace {
-	switch {
-	case !options.WithDefaults(name).Existing:
+// namespace keeps labels and annotations in resources of their own, which own only their keys.
+// The namespace's resource would remove every key that somebody else has set.
+func (s site) namespace(name string, options NamespaceOptions, guard *Guard) *Namespace {
+	built := &Namespace{Construct: s.scope, Name: name}
+	if !options.WithDefaults(name).Existing {
 		created := namespacev1.NewNamespaceV1(s.scope, new("namespace"), &namespacev1.NamespaceV1Config{
-			Provider: s.provider, DependsOn: s.after(),
-			Metadata: &namespacev1.NamespaceV1Metadata{Name: &name, Labels: tftext.Map(options.Labels), Annotations: tftext.Map(options.Annotations)},
+			Provider: s.provider, DependsOn: s.after(), Metadata: &namespacev1.NamespaceV1Metadata{Name: &name},
+			Lifecycle: ignoring(labelsPath, annotationsPath),
 		})
-		return &Namespace{Construct: s.scope, Name: *created.Metadata().Name(), Resource: created}
-	case len(options.Labels) > 0:
+		guard.takeOver(s, created, name)
+		built.Name, built.Resource = *created.Metadata().Name(), created
+	}
+	if len(options.Annotations) > 0 {
+		built.Resource = s.annotateNamespace(built.Name, options.Annotations)
+		built.Name = *built.Resource.GetStringAttribute(new("metadata[0].name"))
+	}
+	if len(options.Labels) > 0 {
 		labelled := labels.NewLabels(s.scope, new("labels"), &labels.LabelsConfig{
 			Provider: s.provider, DependsOn: s.after(),
-			ApiVersion: new("v1"), Kind: new("Namespace"), Metadata: &labels.LabelsMetadata{Name: &name},
-			Labels: tftext.Map(options.Labels),
+			ApiVersion: new("v1"), Kind: new("Namespace"), Metadata: &labels.LabelsMetadata{Name: &built.Name},
+			Labels: tftext.Map(options.Labels), Force: true,
 		})
-		return &Namespace{Construct: s.scope, Name: *labelled.Metadata().Name(), Resource: labelled}
-	default:
-		return &Namespace{Construct: s.scope, Name: name}
+		built.Name, built.Resource = *labelled.Metadata().Name(), labelled
 	}
+	return built
+}
+
+func (s site) annotateNamespace(name string, annotations map[string]string) cdktf.TerraformResource {
+	annotated := cdktf.NewTerraformResource(s.scope, new("annotations"), &cdktf.TerraformResourceConfig{
+		TerraformResourceType: new("kubernetes_annotations"), Provider: s.provider, DependsOn: s.after(),
+	})
+	annotated.AddOverride(new("api_version"), "v1")
+	annotated.AddOverride(new("kind"), "Namespace")
+	annotated.AddOverride(new("metadata.name"), name)
+	annotated.AddOverride(new("annotations"), tftext.Map(annotations))
+	// Under the labels' manager, each of the two would undo the other.
+	annotated.AddOverride(new("field_manager"), "drydock-annotations")
+	annotated.AddOverride(new("force"), true)
+	return annotated
+}
+
+// Other people and their controllers write to these.
+const (
+	labelsPath      = "metadata[0].labels"
+	annotationsPath = "metadata[0].annotations"
+)
+
+func ignoring(paths ...string) *cdktf.TerraformResourceLifecycle {
+	return &cdktf.TerraformResourceLifecycle{IgnoreChanges: paths}
 }

@@ -26,6 +26,14 @@ func (g nodeBuilder) lifecycle(desiredSize string) *cdktf.TerraformResourceLifec
 	return lifecycle
 }
 
+// desiredSize is the size at which the group is created.
+func (g nodeBuilder) desiredSize() *float64 {
+	if !g.Autoscaled {
+		return number(*g.Desired)
+	}
+	return g.Guard.sizeOf(*g.scope.Node().Path()+"/group", *g.Desired)
+}
+
 // scaleFromZeroTags tell the autoscaler what a node would offer, when the group has none to look at.
 func (o NodeGroupOptions) scaleFromZeroTags() map[string]string {
 	tags := map[string]string{nodeTemplateTag + "resources/ephemeral-storage": strconv.Itoa(o.DiskGiB) + "G"}

@@ -22,6 +22,8 @@ type NodeGroupProps struct {
 	// Autoscaled hands the group to a ClusterAutoscaler: it gets the tags that
 	// one reads, and Desired is only its first size.
 	Autoscaled bool
+	// Guard starts the successor of an autoscaled group at the size that the group had reached. Default: at Desired.
+	Guard *Guard
 	// Tags go on instances, disks and interfaces, which a provider's default tags do not reach.
 	Tags map[string]string
 

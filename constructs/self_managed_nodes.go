@@ -39,7 +39,7 @@ func NewSelfManagedNodes(scope cdk.Construct, id string, props SelfManagedNodesP
 			NamePrefix:           namePrefix(g.fullName(), 200),
 			MinSize:              number(g.Min),
 			MaxSize:              number(g.Max),
-			DesiredCapacity:      number(*g.Desired),
+			DesiredCapacity:      g.desiredSize(),
 			VpcZoneIdentifier:    tftext.List(g.subnetIDs()),
 			InitialLifecycleHook: hooks,
 			InstanceRefresh:      g.instanceRefresh(),

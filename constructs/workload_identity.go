@@ -100,7 +100,7 @@ func NewWorkloadIdentity(scope cdk.Construct, id string, props WorkloadIdentityP
 		}
 		if !options.Existing {
 			built.Ready = append(built.Ready, serviceaccountv1.NewServiceAccountV1(s.scope, new("account"), &serviceaccountv1.ServiceAccountV1Config{
-				Provider: props.KubernetesProvider, DependsOn: s.after(),
+				Provider: props.KubernetesProvider, DependsOn: s.after(), Lifecycle: ignoring(labelsPath),
 				Metadata: &serviceaccountv1.ServiceAccountV1Metadata{
 					Name: &options.ServiceAccount, Namespace: &options.Namespace, Annotations: tftext.Map(built.Annotations),
 				},

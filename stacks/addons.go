@@ -88,7 +88,11 @@ func (a *addonsStack) ebsCsi() error {
 	if a.Addons.EbsCsi == nil {
 		return nil
 	}
-	ebs, err := constructs.NewEbsCsi(a.scope, "ebs-csi", constructs.EbsCsiProps{EbsCsiOptions: *a.Addons.EbsCsi, Cluster: a.cluster, DependsOn: a.earlier})
+	props := constructs.EbsCsiProps{EbsCsiOptions: *a.Addons.EbsCsi, Cluster: a.cluster, DependsOn: a.earlier}
+	if !a.retainsVolumes() {
+		props.ReclaimPolicy = "Delete"
+	}
+	ebs, err := constructs.NewEbsCsi(a.scope, "ebs-csi", props)
 	if err == nil {
 		a.current = append(a.current, ebs.StorageClass)
 	}

@@ -22,9 +22,6 @@ var (
 )
 
 func fillCluster(s *stack) error {
-	if _, err := NewLocalProvider(s.scope, "local"); err != nil {
-		return err
-	}
 	props := constructs.EksClusterProps{
 		EksClusterOptions: s.ClusterOptions(),
 		Addons:            s.Addons.ClusterAddonOptions,

@@ -15,7 +15,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/jsiierr"
 )
 
@@ -36,11 +36,7 @@ func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf
 	if err := platform.Validate().Err(); err != nil {
 		return nil, err
 	}
-	c := &composer{app: app, Platform: platform, places: Places{
-		StateDir:      cmp.Or(places.StateDir, "../../../.state"),
-		KubeconfigDir: cmp.Or(places.KubeconfigDir, "../../../.kube"),
-		ChartsDir:     cmp.Or(places.ChartsDir, "../../../.charts"),
-	}}
+	c := newComposer(app, platform, places)
 	fill := map[string]func(*stack) error{
 		config.NetworkStack: withImports(fillNetwork),
 		config.ClusterStack: fillCluster,
@@ -56,7 +52,7 @@ func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf
 	}
 	for _, name := range config.StackNames() {
 		if platform.Needs(name) {
-			if err := c.add(name, fill[name]); err != nil {
+			if err := c.add(name, guarded(fill[name])); err != nil {
 				return nil, err
 			}
 		}
@@ -81,12 +77,23 @@ type composer struct {
 	names []string
 }
 
+func newComposer(app cdktf.App, platform *config.Platform, places Places) *composer {
+	return &composer{app: app, Platform: platform, places: Places{
+		StateDir:      cmp.Or(places.StateDir, "../../../.state"),
+		KubeconfigDir: cmp.Or(places.KubeconfigDir, "../../../.kube"),
+		ChartsDir:     cmp.Or(places.ChartsDir, "../../../.charts"),
+	}}
+}
+
 // add creates a stack with what all of them have, and has it filled.
 func (c *composer) add(name string, fill func(*stack) error) error {
 	s := &stack{composer: c, name: name, scope: cdktf.NewTerraformStack(c.app, &name)}
 	// There is no required_version, since Checkov cannot read a JSON file that has one.
 	s.backend()
 	if _, err := NewAwsProvider(s.scope, "aws", AwsProviderProps{Credentials: c.Credentials, Region: c.Region, Account: c.Account, Tags: c.Tags}); err != nil {
+		return err
+	}
+	if _, err := NewLocalProvider(s.scope, "local"); err != nil {
 		return err
 	}
 	if err := fill(s); err != nil {
@@ -101,6 +108,7 @@ type stack struct {
 	*composer
 	name  string
 	scope cdktf.TerraformStack
+	guard *constructs.Guard
 }
 
 // follow orders the stack after those of the named ones that precede it.
@@ -109,26 +117,5 @@ func (s *stack) follow(names ...string) {
 		if slices.Contains(names, s.names[i]) {
 			s.scope.AddDependency(earlier)
 		}
-	}
-}
-
-// retire leaves a stack with only the providers and hooks that it takes to remove what it held.
-func retire(s *stack) error {
-	s.follow(config.StackNames()...)
-	if s.name == config.AddonsStack {
-		hook.Removed[hook.Wait](s.scope, "terraform_data.load-balancers_wait_20ABA9A3")
-	}
-	switch s.name {
-	case config.ClusterStack:
-		hook.Removed[hook.Sweep](s.scope, "terraform_data.eks_sweep_06A64C5D")
-		_, err := NewLocalProvider(s.scope, "local")
-		return err
-	case config.NodesStack, config.HyperPodStack, config.AddonsStack, config.VolumesStack:
-		state := s.remoteState(config.ClusterStack)
-		// Once the cluster is retired too, its outputs are gone.
-		state.AddOverride(new("defaults"), map[string]string{endpointOutput.name: "", certificateOutput.name: ""})
-		return s.clusterProviders(s.clusterFrom(state))
-	default:
-		return nil
 	}
 }

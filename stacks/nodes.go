@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/constructs"
 )
@@ -28,10 +29,12 @@ func fillNodes(s *stack) error {
 	// which EKS admits separately, and keeps users' names apart from ours.
 	managed, selfManaged := cdk.NewConstruct(s.scope, new("managed")), cdk.NewConstruct(s.scope, new("self-managed"))
 	roles, scalingGroups := map[string]string{}, map[string]string{}
+	var ids []string
 	for _, name := range slices.Sorted(maps.Keys(s.NodeGroups)) {
 		options := s.NodeGroups[name]
 		props := constructs.NodeGroupProps{
 			NodeGroupOptions: options.NodeGroupOptions, Cluster: cluster, Vpc: vpc, AwsAuth: awsAuth, Autoscaled: s.Autoscaled(options), Tags: s.Tags,
+			Guard: s.guard,
 		}
 		var group constructs.NodeGroup
 		if options.SelfManaged {
@@ -48,7 +51,12 @@ func fillNodes(s *stack) error {
 			group = nodes.NodeGroup
 		}
 		roles[name], scalingGroups[name] = group.RoleArn, group.AutoScalingGroupName
+		ids = append(ids, *group.Resource.GetStringAttribute(new("id")))
 	}
+	// Terraform updates what depended on a group before it destroys the group, and this waits
+	// for all of them. So a group that leaves the configuration goes only once the new ones are ready.
+	roster := cdktf.NewTerraformResource(s.scope, new("roster"), &cdktf.TerraformResourceConfig{TerraformResourceType: new("terraform_data")})
+	roster.AddOverride(new("input"), ids)
 	publish(s, nodeRolesOutput, roles)
 	publish(s, scalingGroupsOutput, scalingGroups)
 	return nil

@@ -85,7 +85,7 @@ func NewHelmProvider(scope cdk.Construct, id string, props ClusterProviderProps)
 	}), nil
 }
 
-// NewLocalProvider creates the provider that an EksCluster's kubeconfig needs.
+// NewLocalProvider creates the provider that a Guard, and an EksCluster's kubeconfig, need.
 func NewLocalProvider(scope cdk.Construct, id string) (_ cdktf.TerraformProvider, err error) {
 	defer jsiierr.Recover(&err)
 	return local.NewLocalProvider(scope, &id, &local.LocalProviderConfig{}), nil

@@ -50,7 +50,7 @@ func fillVolumes(s *stack) error {
 	for _, claim := range slices.Sorted(maps.Keys(volumes.Claims)) {
 		mountable = append(mountable, volumes.Claims[claim])
 	}
-	return s.charts(s.readIdentities(), func(string) []cdktf.ITerraformDependable { return mountable })
+	return s.charts(cluster, mountable, s.readIdentities(), nil)
 }
 
 // readIdentities returns the identities that the addons stack made, for charts in a later one.

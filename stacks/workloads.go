@@ -22,35 +22,7 @@ func (a *addonsStack) workloads() error {
 	if err != nil {
 		return err
 	}
-	return a.charts(identities, func(namespace string) []cdktf.ITerraformDependable {
-		return slices.Concat(a.earlier, inNamespace[namespace])
-	})
-}
-
-// charts adds those of the user's charts that belong in this stack.
-func (s *stack) charts(identities map[string]*constructs.WorkloadIdentity, before func(namespace string) []cdktf.ITerraformDependable) (err error) {
-	parent, charts := cdk.NewConstruct(s.scope, new("charts")), map[string]*constructs.Chart{}
-	for _, name := range s.ChartOrder() {
-		if s.ChartStack(name) != s.name {
-			continue
-		}
-		options := s.Charts[name]
-		props := constructs.ChartProps{ChartOptions: options.ChartOptions, Identity: identities[options.Identity]}
-		namespace := options.WithDefaults().Namespace
-		if props.Identity != nil {
-			namespace = props.Identity.Namespace
-		}
-		props.DependsOn = slices.Clone(before(namespace))
-		for _, predecessor := range options.After {
-			if chart := charts[predecessor]; chart != nil {
-				props.DependsOn = append(props.DependsOn, chart.Resource)
-			}
-		}
-		if charts[name], err = constructs.NewChart(parent, name, props); err != nil {
-			return err
-		}
-	}
-	return nil
+	return a.charts(a.cluster, a.earlier, identities, inNamespace)
 }
 
 // prerequisites maps a namespace to what must exist before a pod starts in it.
@@ -59,7 +31,7 @@ type prerequisites map[string][]cdktf.ITerraformDependable
 func (a *addonsStack) namespaces() (prerequisites, error) {
 	parent, all, inNamespace := cdk.NewConstruct(a.scope, new("namespaces")), a.AllNamespaces(), prerequisites{}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		namespace, err := constructs.NewNamespace(parent, name, constructs.NamespaceProps{NamespaceOptions: all[name], DependsOn: a.earlier})
+		namespace, err := constructs.NewNamespace(parent, name, constructs.NamespaceProps{NamespaceOptions: all[name], Guard: a.guard, DependsOn: a.earlier})
 		if err != nil {
 			return nil, err
 		}

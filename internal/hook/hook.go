@@ -1,5 +1,5 @@
 // Package hook makes the resources that run the drydock program during a
-// destroy, and defines what they tell it. It links no AWS SDK.
+// plan, an apply or a destroy, and defines what they tell it. It links no AWS SDK.
 package hook
 
 import (
@@ -9,6 +9,7 @@ import (
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/drydock/drydock/internal/tfblock"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
@@ -56,18 +57,41 @@ type Input interface{ command() string }
 func (Sweep) command() string { return SweepCommand }
 func (Wait) command() string  { return WaitCommand }
 
-const missing = "This destroy needs the drydock program. Put it on PATH (go install github.com/drydock/drydock/cmd/drydock@latest) " +
-	"or set DRYDOCK_BIN to its full path, then destroy again."
+const (
+	program = "github.com/drydock/drydock/cmd/drydock"
+	missing = "These stacks need the drydock program. Put it on PATH (go install " + program + "@latest) " +
+		"or set DRYDOCK_BIN to its full path, then run this again."
+)
 
-// New creates a hook. It has no trigger: a changed input is an update, which runs nothing.
+// Launcher is the shell command that runs `drydock hook` with its own arguments. In a Go module that has the program, it needs no install.
+const Launcher = `[ -n "$DRYDOCK_BIN" ] || DRYDOCK_BIN=drydock; ` +
+	`if command -v "$DRYDOCK_BIN" >/dev/null; then exec "$DRYDOCK_BIN" hook "$@"; fi; ` +
+	`if go list ` + program + ` >/dev/null 2>&1; then exec go run ` + program + ` hook "$@"; fi; ` +
+	`echo '` + missing + `' >&2; exit 1`
+
+// ownInput is all that a destroy's provisioner may read.
+const ownInput = "${jsonencode(self.input)}"
+
+// New creates a hook of a destroy. It has no trigger: a changed input is an update, which runs nothing.
 func New(scope cdk.Construct, id string, dependsOn *[]cdktf.ITerraformDependable, input Input) cdktf.TerraformResource {
+	return newResource(scope, id, dependsOn, input, "destroy")
+}
+
+// OnChange creates a hook that runs in the first deploy, and in each that changes the trigger.
+func OnChange(scope cdk.Construct, id string, dependsOn *[]cdktf.ITerraformDependable, input Input, trigger string) cdktf.TerraformResource {
+	resource := newResource(scope, id, dependsOn, input, "create")
+	resource.AddOverride(new("triggers_replace"), trigger)
+	return resource
+}
+
+func newResource(scope cdk.Construct, id string, dependsOn *[]cdktf.ITerraformDependable, input Input, when string) cdktf.TerraformResource {
 	// cdktf's own class for terraform_data would run Terraform during synthesis.
 	resource := cdktf.NewTerraformResource(scope, &id, &cdktf.TerraformResourceConfig{TerraformResourceType: new("terraform_data"), DependsOn: dependsOn})
 	var fields map[string]any
 	text, _ := json.Marshal(input) // the inputs hold only text and numbers
 	_ = json.Unmarshal(text, &fields)
 	resource.AddOverride(new("input"), tftext.Tree(fields))
-	resource.AddOverride(new("provisioner"), provisioners(input))
+	resource.AddOverride(new("provisioner"), provisioners(input, when, ownInput))
 	return resource
 }
 
@@ -75,16 +99,23 @@ func New(scope cdk.Construct, id string, dependsOn *[]cdktf.ITerraformDependable
 // would otherwise drop the resource without a word, having no provisioner for it.
 func Removed[In Input](stack cdktf.TerraformStack, address string) {
 	var input In
-	stack.AddOverride(new("removed"), []map[string]any{{"from": address, "lifecycle": map[string]bool{"destroy": true}, "provisioner": provisioners(input)}})
+	removed(stack, address, provisioners(input, "destroy", ownInput))
 }
 
-func provisioners(input Input) []map[string]any {
-	return []map[string]any{{"local-exec": map[string]any{
-		"when": "destroy",
-		"command": fmt.Sprintf(`[ -n "$DRYDOCK_BIN" ] || DRYDOCK_BIN=drydock; `+
-			`command -v "$DRYDOCK_BIN" >/dev/null || { echo '%s' >&2; exit 1; }; exec "$DRYDOCK_BIN" hook %s`, missing, input.command()),
-		// A destroy's provisioner may read only its own resource.
-		"environment": map[string]string{Variable: "${jsonencode(self.input)}"},
+func removed(stack cdktf.TerraformStack, address string, provisioners []tfblock.Block) {
+	tfblock.Add(stack, "removed-"+address, "removed", tfblock.Block{"from": address, "lifecycle": map[string]bool{"destroy": true}, "provisioner": provisioners})
+}
+
+func literal(input Input) string {
+	text, _ := json.Marshal(input) // the inputs hold only text and numbers
+	return tftext.Escape(string(text))
+}
+
+func provisioners(input Input, when, value string) []tfblock.Block {
+	return []tfblock.Block{{"local-exec": tfblock.Block{
+		"when":        when,
+		"command":     "set -- " + input.command() + "; " + Launcher,
+		"environment": map[string]string{Variable: value},
 	}}}
 }
 
@@ -92,7 +123,7 @@ func provisioners(input Input) []map[string]any {
 func Read[In Input](text string) (In, error) {
 	var input In
 	if err := json.Unmarshal([]byte(text), &input); err != nil {
-		return input, fmt.Errorf("%s does not hold a hook's input (%w); only a destroy runs this command", Variable, err)
+		return input, fmt.Errorf("%s does not hold a hook's input (%w); only Terraform runs this command", Variable, err)
 	}
 	return input, nil
 }

@@ -47,7 +47,7 @@ func (s *Stack) index() {
 		}
 	}
 	for _, imported := range objects(s.tree["import"]) {
-		if block := s.blocks[bareAddress(imported["to"])]; block != nil {
+		if block := s.blocks[bareAddress(imported["to"])]; block != nil && imported["for_each"] == nil {
 			block.Imported = true
 		}
 	}

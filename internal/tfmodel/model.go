@@ -137,6 +137,22 @@ func (s *Stack) StatePath() string {
 	return cmp.Or(bareAddress(object(backends["local"])["path"]), bareAddress(object(backends["s3"])["key"]))
 }
 
+// Block returns the block at an address, or nil.
+func (s *Stack) Block(address string) *Block { return s.blocks[address] }
+
+// Bucket returns the bucket of an S3 backend and its region, or "" for any other backend.
+func (s *Stack) Bucket() (name, region string) {
+	backend := object(object(object(s.tree["terraform"])["backend"])["s3"])
+	return bareAddress(backend["bucket"]), bareAddress(backend["region"])
+}
+
+// Forgets reports whether a removed block lets go of the address without destroying it.
+func (s *Stack) Forgets(address string) bool {
+	return slices.ContainsFunc(objects(s.tree["removed"]), func(removed jsonObject) bool {
+		return bareAddress(removed["from"]) == address && object(removed["lifecycle"])["destroy"] == false
+	})
+}
+
 // Moves returns the stack's moved blocks, from the old address to the new.
 func (s *Stack) Moves() map[string]string {
 	moves := map[string]string{}

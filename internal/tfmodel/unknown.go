@@ -1,6 +1,7 @@
 package tfmodel
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -97,4 +98,14 @@ func (v Value) String() string {
 		}
 		return "${" + u.block.Address() + "." + u.attribute + "}"
 	})
+}
+
+// Fill is String, but with each computed attribute replaced by what lookUp gives for it, unless that is "".
+func (v Value) Fill(lookUp func(block *Block, attribute string) string) string {
+	return v.WithText(marker.ReplaceAllStringFunc(v.scalar, func(text string) string {
+		if u := v.model.marked(text); !u.opaque {
+			return cmp.Or(lookUp(u.block, u.attribute), text)
+		}
+		return text
+	})).String()
 }

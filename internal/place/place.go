@@ -1,0 +1,92 @@
+// Package place finds where in drydock.yaml a resource comes from. It goes by the
+// address alone, since that is all that is left of an entry which has been removed.
+package place
+
+import (
+	"regexp"
+	"strings"
+)
+
+// cdktf joins a construct's path with _, and appends a digest of it.
+var digest = regexp.MustCompile(`_[0-9A-F]{8}$`)
+
+// leaf is the last part of a path. Only those named after a policy or a tag may hold a _.
+const leaf = `_(?:policy-.*|tag-.*|[^_]+)$`
+
+type rule struct {
+	name  *regexp.Regexp
+	place string
+}
+
+func of(name, place string) rule { return rule{regexp.MustCompile("^" + name), place} }
+
+// The first that matches decides.
+var rules = []rule{
+	of(`(charts|namespaces|identities)_(.+?)`+leaf, "$1.$2"),
+	of(`(?:self-)?managed_(.+?)`+leaf, "nodeGroups.$1"),
+	of(`eks_access_(.+?)`+leaf, "cluster.access.$1"),
+	of(`eks_deployer_`, "cluster.access"),
+	of(`eks_vpc-cni_`, "addons.vpcCni"),
+	of(`eks_kube-proxy_`, "addons.kubeProxy"),
+	of(`eks_eks-pod-identity-agent_`, "addons.podIdentityAgent"),
+	of(`eks_aws-efs-csi-driver_`, "addons.efsCsi"),
+	of(`eks_snapshot-controller_`, "addons.snapshotController"),
+	of(`eks_amazon-cloudwatch-observability_`, "addons.cloudWatch"),
+	of(`eks_metrics-server_`, "addons.metricsServer"),
+	of(`coredns_`, "addons.coredns"),
+	of(`ebs-csi_`, "addons.ebsCsi"),
+	of(`cluster-autoscaler_`, "addons.clusterAutoscaler"),
+	of(`load-balancer-controller_`, "addons.loadBalancerController"),
+	of(`istio_`, "addons.istio"),
+	of(`(\w+)-device-plugin_`, "addons.${1}DevicePlugin"),
+	of(`aws-auth_`, "cluster.nodeAuth"),
+	of(`network_flow-logs`, "network.flowLogs"),
+	of(`network_endpoint`, "network.endpoints"),
+	of(`network_nat-`, "network.nat"),
+	of(`lustre_repositories_(.+?)`+leaf, "lustre.repositories.$1"),
+	of(`lustre_claims_`, "lustre.claims"),
+	of(`fsx-csi_`, "lustre.driver"),
+	of(`efs_volume-(.+)`, "nomad.efs.volumes.$1"),
+	of(`nomad_(servers|clients)_`, "nomad.$1"),
+}
+
+var otherEksAddon = of(`eks_(.+?)`+leaf, "addons.eks.$1")
+
+// sections are those of the stacks that are named otherwise.
+var sections = map[string]string{"efs": "nomad.efs", "nodes": "nodeGroups", "volumes": "lustre"}
+
+// Imported reports whether an address is an entry of imports.yaml, which alone have no digest.
+func Imported(address string) bool {
+	return strings.HasPrefix(address, "aws_") && !digest.MatchString(address)
+}
+
+// Of returns the place of a resource in a stack, such as charts.db.
+func Of(stack, address string) string {
+	if Imported(address) {
+		return "imports." + address
+	}
+	_, name, _ := strings.Cut(digest.ReplaceAllString(address, ""), ".")
+	for _, r := range rules {
+		if place, found := r.apply(name); found {
+			return place
+		}
+	}
+	if place, found := otherEksAddon.apply(name); found && stack == "addons" {
+		return place
+	}
+	if section, differs := sections[stack]; differs {
+		return section
+	}
+	return stack
+}
+
+func (r rule) apply(name string) (place string, found bool) {
+	match := r.name.FindStringSubmatchIndex(name)
+	if match == nil {
+		return "", false
+	}
+	return string(r.name.ExpandString(nil, r.place, name, match)), true
+}
+
+// Within reports whether a place is the other, or lies inside it.
+func Within(place, other string) bool { return place == other || strings.HasPrefix(place, other+".") }

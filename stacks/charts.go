@@ -1,0 +1,88 @@
+package stacks
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/chartdir"
+	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/tfblock"
+)
+
+// charts adds those of the user's charts that belong in this stack.
+func (s *stack) charts(
+	cluster constructs.Cluster, earlier []cdktf.ITerraformDependable, identities map[string]*constructs.WorkloadIdentity, inNamespace prerequisites,
+) (err error) {
+	parent, charts := s.releaseOthersCharts(), map[string]*constructs.Chart{}
+	names := slices.DeleteFunc(s.ChartOrder(), func(name string) bool { return s.ChartStack(name) != s.name })
+	earlier = slices.Concat(earlier, s.keepVolumes(cluster, earlier, names))
+	for _, name := range names {
+		options := s.Charts[name]
+		props := constructs.ChartProps{
+			ChartOptions: options.ChartOptions, Identity: identities[options.Identity], Guard: s.guard,
+			DependsOn: slices.Concat(earlier, inNamespace[s.chartNamespace(name)]),
+		}
+		for _, predecessor := range options.After {
+			if chart := charts[predecessor]; chart != nil {
+				props.DependsOn = append(props.DependsOn, chart.Resource)
+			}
+		}
+		if charts[name], err = constructs.NewChart(parent, name, props); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// releaseOthersCharts lets go of the charts that belong in another stack, which then takes
+// them over as they run. It returns the parent of this stack's own.
+func (s *stack) releaseOthersCharts() cdk.Construct {
+	parent := cdk.NewConstruct(s.scope, new("charts"))
+	for _, name := range s.ChartOrder() {
+		if s.ChartStack(name) != s.name {
+			tfblock.Forget(cdk.NewConstruct(parent, &name), "release", "helm_release")
+		}
+	}
+	return parent
+}
+
+func (s *stack) chartNamespace(name string) string {
+	chart := s.Charts[name]
+	return cmp.Or(chart.Namespace, s.Identities[chart.Identity].Namespace, "default")
+}
+
+func (s *stack) retainsVolumes() bool {
+	ebs := s.Addons.EbsCsi
+	return ebs != nil && (ebs.ReclaimPolicy == "Retain" || ebs.ReclaimPolicy == "" && s.protects(s.name))
+}
+
+// keepVolumes returns the hook that runs before any of the charts changes. A class's reclaim policy
+// reaches only new volumes, and an upgrade deletes a claim that its chart no longer has.
+func (s *stack) keepVolumes(cluster constructs.Cluster, earlier []cdktf.ITerraformDependable, names []string) []cdktf.ITerraformDependable {
+	if !s.protects(s.name) || len(names) == 0 && !s.retainsVolumes() {
+		return nil
+	}
+	input := hook.Keep{Target: s.target(), Endpoint: cluster.Endpoint, CertificateAuthority: cluster.CertificateAuthority, Proxy: cluster.ProxyURL}
+	if s.retainsVolumes() {
+		input.Class = "gp3"
+	}
+	digest := sha256.New()
+	fmt.Fprintln(digest, input.Class)
+	for _, name := range names {
+		input.Releases = append(input.Releases, s.chartNamespace(name)+"/"+name)
+		options := s.Charts[name].ChartOptions
+		if chartdir.IsLocal(options.Chart) {
+			options.Chart, _ = chartdir.Digest(options.Chart) // Validate has read it
+		}
+		text, _ := json.Marshal(options) // Validate has shown that the values encode
+		fmt.Fprintln(digest, name, string(text))
+	}
+	return []cdktf.ITerraformDependable{hook.OnChange(s.scope, "keep-volumes", &earlier, input, fmt.Sprintf("%.8x", digest.Sum(nil)))}
+}
