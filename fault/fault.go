@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Path leads to an option by its YAML keys. A list position is made by Index.
@@ -29,6 +30,8 @@ func (p Path) String() string {
 	var text strings.Builder
 	for i, element := range p {
 		switch {
+		case utf8.RuneCountInString(element) > longestShownValue:
+			text.WriteString("[" + quote(element) + "]")
 		case indexElement.MatchString(element):
 			text.WriteString(element)
 		case !plainElement.MatchString(element):
@@ -57,7 +60,27 @@ type Fault struct {
 	Warning bool
 }
 
-const longestShownValue = 80
+const (
+	longestShownValue = 80
+	// A problem or a remedy may repeat the user's text.
+	longestSentence = 600
+)
+
+// quote cuts a long text short.
+func quote(text string) string {
+	if runes := []rune(text); len(runes) > longestShownValue {
+		return strconv.Quote(string(runes[:longestShownValue])) + "..."
+	}
+	return strconv.Quote(text)
+}
+
+// abridge keeps both ends of a long sentence.
+func abridge(sentence string) string {
+	if runes := []rune(sentence); len(runes) > longestSentence {
+		return string(runes[:longestSentence/3]) + "..." + string(runes[len(runes)-longestSentence/3:])
+	}
+	return sentence
+}
 
 // String writes the fault on one line, in the form that editors can jump to.
 func (f Fault) String() string {
@@ -74,13 +97,11 @@ func (f Fault) String() string {
 	if len(f.Path) > 0 {
 		parts = append(parts, f.Path.String())
 	}
-	problem := f.Problem
-	if value := []rune(f.Value); len(value) > longestShownValue {
-		problem = strconv.Quote(string(value[:longestShownValue])) + "... " + problem
-	} else if len(value) > 0 {
-		problem = strconv.Quote(f.Value) + " " + problem
+	problem := abridge(f.Problem)
+	if f.Value != "" {
+		problem = quote(f.Value) + " " + problem
 	}
-	return strings.Join(append(parts, problem+"; "+f.Remedy), ": ")
+	return strings.Join(append(parts, problem+"; "+abridge(f.Remedy)), ": ")
 }
 
 // List collects faults, so that all are reported together.
