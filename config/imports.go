@@ -20,7 +20,7 @@ type importsFile struct {
 }
 
 func (p *Platform) readImports(path string) fault.List {
-	file, document, faults := yamlfile.Read[importsFile](path)
+	file, document, faults := yamlfile.ReadVerbatim[importsFile](path)
 	p.imported = map[string]constructs.ImportSet{NetworkStack: file.Network, ClusterStack: file.Cluster, NodesStack: file.Nodes, AddonsStack: file.Addons}
 	if document == nil {
 		return faults

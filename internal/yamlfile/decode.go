@@ -24,10 +24,10 @@ func (r *reader) decode(n *node, target reflect.Value, path fault.Path, outer *s
 	case n.kind == null:
 	case t.Kind() == reflect.Slice:
 		r.decodeSlice(n, target, path, outer)
+	case t.Kind() == reflect.Map && t.Elem().Kind() == reflect.Interface && n.kind == mapping:
+		target.Set(reflect.ValueOf(r.freeFormEntries(n, path)).Convert(t))
 	case t.Kind() == reflect.Map && t.Key().Kind() == reflect.String:
 		r.decodeMap(n, target, path, outer)
-	case t.Kind() == reflect.Interface && t.NumMethod() == 0:
-		target.Set(reflect.ValueOf(freeForm(n)))
 	case t.Kind() == reflect.String:
 		r.decodeString(n, target, path)
 	case t.Kind() == reflect.Bool:

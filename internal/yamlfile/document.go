@@ -48,3 +48,27 @@ func (d *Document) find(path fault.Path) (at position, echo bool) {
 	}
 	return n.at, n.faulty
 }
+
+// Blanks returns the places where a key is written with no value, or with an empty text.
+// In the pattern, * stands for every key of a map and every position of a list.
+func (d *Document) Blanks(pattern fault.Path) []fault.Path { return d.root.blanks(nil, pattern) }
+
+func (n *node) blanks(path, pattern fault.Path) (found []fault.Path) {
+	if len(pattern) == 0 {
+		if n.kind == null || n.kind == scalar && n.text == "" {
+			return []fault.Path{slices.Clone(path)}
+		}
+		return nil
+	}
+	for _, k := range n.keys {
+		if pattern[0] == "*" || pattern[0] == k.name {
+			found = append(found, n.entries[k.name].blanks(append(path, k.name), pattern[1:])...)
+		}
+	}
+	for i, item := range n.items {
+		if pattern[0] == "*" {
+			found = append(found, item.blanks(append(path, fault.Index(i)), pattern[1:])...)
+		}
+	}
+	return found
+}

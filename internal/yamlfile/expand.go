@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,6 +42,9 @@ func (r *reader) expand(source *yaml.Node, path fault.Path) *node {
 	case source.Tag != nullTag:
 		n.kind, n.text = scalar, source.Value
 		n.plain = source.Style == 0 || slices.Contains(typedTags, source.Tag)
+		if n.plain && source.Style&yaml.TaggedStyle != 0 {
+			n.tag = source.Tag
+		}
 	}
 
 	if source.Style&yaml.TaggedStyle != 0 && !slices.Contains(typedTags, source.Tag) && !slices.Contains(otherTags, source.Tag) {
@@ -49,6 +53,10 @@ func (r *reader) expand(source *yaml.Node, path fault.Path) *node {
 	if strings.Contains(n.text, tokenMarker) {
 		r.reject(n, path, tokenProblem, tokenRemedy)
 	}
+	if n.kind == scalar && !r.verbatim {
+		r.checkFolding(n, source, path)
+		r.checkTypography(n, source, path)
+	}
 	return n
 }
 
@@ -56,9 +64,10 @@ func (r *reader) expandEntries(n *node, source *yaml.Node, path fault.Path) {
 	n.entries = map[string]*node{}
 	firstLines := map[string]int{}
 	var merged *yaml.Node
+	var aboveMerge []key
 	for pair := range slices.Chunk(source.Content, 2) {
 		written, value := unalias(pair[0]), pair[1]
-		k := key{written.Value, positionOf(pair[0])}
+		k := key{written.Value, positionOf(pair[0]), written.Style == 0}
 		if written.Kind != yaml.ScalarNode {
 			n.faulty = true
 			r.report(k.at, path, "", "has a list or a map as a key", "use text as the key, and quote a value that starts with {{")
@@ -72,8 +81,9 @@ func (r *reader) expandEntries(n *node, source *yaml.Node, path fault.Path) {
 
 		switch {
 		case written.Tag == mergeTag:
-			merged = value
+			merged, aboveMerge = value, n.keys
 		case len(path) == 0 && strings.HasPrefix(k.name, "x-"):
+		case !r.checkKeyTypography(n, k, append(path, k.name)):
 		case strings.Contains(k.name, tokenMarker):
 			r.report(k.at, append(path, k.name), k.name, tokenProblem, tokenRemedy)
 		case source.Style&yaml.FlowStyle != 0 && written.Style == 0 && strings.Contains(k.name, ":") && value.Tag == nullTag && value.Value == "":
@@ -89,7 +99,7 @@ func (r *reader) expandEntries(n *node, source *yaml.Node, path fault.Path) {
 	}
 	// Merged last, because a map's own keys win wherever the << stands.
 	if merged != nil {
-		r.merge(n, merged, path)
+		r.merge(n, merged, aboveMerge, path)
 	}
 }
 
@@ -105,7 +115,7 @@ func (r *reader) reportDuplicate(n *node, k key, firstLine int, path fault.Path)
 }
 
 // merge adds the entries of a << value that n lacks.
-func (r *reader) merge(n *node, value *yaml.Node, path fault.Path) {
+func (r *reader) merge(n *node, value *yaml.Node, above []key, path fault.Path) {
 	sources := []*yaml.Node{value}
 	if unalias(value).Kind == yaml.SequenceNode {
 		sources = unalias(value).Content
@@ -117,6 +127,10 @@ func (r *reader) merge(n *node, value *yaml.Node, path fault.Path) {
 			continue
 		}
 		other := r.expand(source, path)
+		for _, k := range above {
+			own := n.entries[k.name]
+			own.mergedOver = cmp.Or(own.mergedOver, other.entries[k.name])
+		}
 		for _, k := range other.keys {
 			if n.entries[k.name] == nil {
 				n.add(k, other.entries[k.name])

@@ -59,7 +59,7 @@ func TestFaultsInValues(t *testing.T) {
 		"groups: {a: {colour: red}}":  `1:14: groups.a.colour: "colour" is not a known key; remove it, or use one of max, min, spot`,
 		"cluster: {x-a: 1}":           `1:11: cluster.x-a: "x-a" is not a known key`,
 		"'-': a":                      `1:1: -: "-" is not a known key`,
-		"tags:\n\u00A0\u00A0team: ml": `2:1: ["\u00a0\u00a0team"]: "\u00a0\u00a0team" is not a known key; replace no-break spaces`,
+		"tags:\n\u00A0\u00A0team: ml": `2:1: ["\u00a0\u00a0team"]: "\u00a0\u00a0team" has a no-break space`,
 	} {
 		t.Run(content, func(t *testing.T) {
 			_, doc, faults := read[platform](file, []byte(content))

@@ -1,56 +1,48 @@
 package yamlfile
 
 import (
-	"encoding/json"
-	"regexp"
-	"strconv"
-	"strings"
+	"fmt"
+	"slices"
+
+	"github.com/drydock/drydock/fault"
 )
 
 // freeForm returns a value that has no schema, such as a chart's values.
-func freeForm(n *node) any {
+func (r *reader) freeForm(n *node, path fault.Path) any {
 	switch {
 	case n.kind == null:
 		return nil
 	case n.kind == list:
 		items := make([]any, len(n.items))
 		for i, item := range n.items {
-			items[i] = freeForm(item)
+			items[i] = r.freeForm(item, append(path, fault.Index(i)))
 		}
 		return items
 	case n.kind == mapping:
-		entries := make(map[string]any, len(n.entries))
-		for name, value := range n.entries {
-			entries[name] = freeForm(value)
-		}
-		return entries
-	case n.plain:
-		return plainScalar(n.text)
+		return r.freeFormEntries(n, path)
+	case !n.plain || n.faulty:
+		return n.text
+	case r.verbatim:
+		return verbatimScalar(n.text)
 	}
-	return n.text
+	return r.helmScalar(n, path)
 }
 
-var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
-
-// plainScalar reads unquoted text as Helm does, which follows YAML 1.1, except
-// that a number is never respelt: 1.30 is often an image's tag, and 007 an id.
-func plainScalar(text string) any {
-	switch text {
-	case "true", "True", "TRUE", "yes", "Yes", "YES", "y", "Y", "on", "On", "ON":
-		return true
-	case "false", "False", "FALSE", "no", "No", "NO", "n", "N", "off", "Off", "OFF":
-		return false
-	}
-	if !jsonNumber.MatchString(text) {
-		return text
-	}
-	if whole, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(whole, 10) == text {
-		return whole
-	}
-	if float, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") {
-		if written, err := json.Marshal(float); err == nil && string(written) == text {
-			return float
+func (r *reader) freeFormEntries(n *node, path fault.Path) map[string]any {
+	entries := make(map[string]any, len(n.entries))
+	for _, k := range n.keys {
+		name, value, path := k.name, n.entries[k.name], append(slices.Clip(path), k.name)
+		if !r.verbatim {
+			name, value = r.helmKey(k, path), r.helmEntry(k, value, path)
 		}
+		if _, given := entries[name]; given {
+			r.report(k.at, path, k.name, fmt.Sprintf("is read as the key %s, which is given already", name), quoteIt)
+			continue
+		}
+		if name != k.name {
+			r.warn(k.at, path, k.name, "is read as the key "+name+", as Helm would", quoteIt)
+		}
+		entries[name] = r.freeForm(value, path)
 	}
-	return json.Number(text)
+	return entries
 }

@@ -22,11 +22,16 @@ type node struct {
 	// text is a scalar as it was written, and plain says that it was not marked as text by quotes.
 	text  string
 	plain bool
+	// tag is set if the scalar was given a type, such as !!int.
+	tag string
 
 	items []*node
 	// keys lists the entries in the order of the file.
 	keys    []key
 	entries map[string]*node
+
+	// mergedOver is what a << below this entry gives its key. YAML ignores that, and Helm does not.
+	mergedOver *node
 
 	// faulty is set once a fault of this value is reported.
 	faulty bool
@@ -37,6 +42,8 @@ type node struct {
 type key struct {
 	name string
 	at   position
+	// plain says that it has no quotes and no tag.
+	plain bool
 }
 
 // child returns the value that one element of a fault.Path leads to, or nil.

@@ -12,11 +12,7 @@ import (
 )
 
 // parse returns the root of the file's one document, which is safe to expand.
-func parse(content []byte) (*yaml.Node, *refusal) {
-	text, refused := toText(content)
-	if refused != nil {
-		return nil, refused
-	}
+func parse(text string) (*yaml.Node, *refusal) {
 	parser := parseYAML
 	if json.Valid([]byte(text)) {
 		parser = parseJSON

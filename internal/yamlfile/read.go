@@ -9,7 +9,7 @@
 //   - a slice, for which a lone scalar is a list of one;
 //   - a map with string keys;
 //   - a struct, or a pointer to one, which an empty value or true turns on and false turns off;
-//   - any, for free-form values, which are read as Helm reads them.
+//   - a map of any, for free-form values, which are read as Helm reads them.
 //
 // Top-level keys that start with "x-" are ignored, as a home for anchors.
 package yamlfile
@@ -24,21 +24,35 @@ import (
 // be read or parsed at all. Otherwise value is filled as far as it could be, so
 // that the caller can validate it and pass all the faults to Document.Locate.
 func Read[T any](path string) (value T, doc *Document, faults fault.List) {
-	content, refusal := load(path)
-	if refusal != nil {
-		return value, nil, refusal.in(path)
-	}
-	return read[T](path, content)
+	return readFile[T](&reader{file: path})
 }
 
-func read[T any](path string, content []byte) (value T, doc *Document, faults fault.List) {
-	parsed, refusal := parse(content)
+// ReadVerbatim is Read for a file that a program wrote, and that is not meant for Helm:
+// free-form keys and numbers keep their spelling, and no text is taken for a slip.
+func ReadVerbatim[T any](path string) (value T, doc *Document, faults fault.List) {
+	return readFile[T](&reader{file: path, verbatim: true})
+}
+
+func readFile[T any](r *reader) (value T, doc *Document, faults fault.List) {
+	content, refusal := load(r.file)
 	if refusal != nil {
-		return value, nil, refusal.in(path)
+		return value, nil, refusal.in(r.file)
 	}
-	r := &reader{file: path}
+	return readContent[T](r, content)
+}
+
+func readContent[T any](r *reader, content []byte) (value T, doc *Document, faults fault.List) {
+	text, refusal := toText(content)
+	if refusal != nil {
+		return value, nil, refusal.in(r.file)
+	}
+	parsed, refusal := parse(text)
+	if refusal != nil {
+		return value, nil, refusal.in(r.file)
+	}
+	r.source = newSource(text)
 	root := r.expand(parsed, nil)
 	r.decode(root, reflect.ValueOf(&value).Elem(), nil, nil)
-	doc = &Document{file: path, root: root}
-	return value, doc, doc.Locate(r.faults)
+	doc = &Document{file: r.file, root: root}
+	return value, doc, doc.Locate(append(r.faults, r.warnings...))
 }

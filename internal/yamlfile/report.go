@@ -39,7 +39,18 @@ const maxFaults = 200
 // reader collects the faults of one file while it is expanded and decoded.
 type reader struct {
 	file   string
-	faults fault.List
+	source source
+	// verbatim is set by ReadVerbatim.
+	verbatim         bool
+	faults, warnings fault.List
+}
+
+func (r *reader) warn(at position, path fault.Path, value, problem, remedy string) {
+	if len(r.warnings) < maxFaults {
+		r.warnings = append(r.warnings, fault.Fault{
+			File: r.file, Line: at.line, Column: at.column, Path: slices.Clone(path), Value: value, Problem: problem, Remedy: remedy, Warning: true,
+		})
+	}
 }
 
 func (r *reader) report(at position, path fault.Path, value, problem, remedy string) {

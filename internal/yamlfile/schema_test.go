@@ -1,5 +1,7 @@
 package yamlfile
 
+import "github.com/drydock/drydock/fault"
+
 // The types in this file have one field of each kind that the reader supports.
 
 type platform struct {
@@ -37,3 +39,7 @@ type group struct {
 }
 
 const file = "f.yaml"
+
+func read[T any](path string, content []byte) (T, *Document, fault.List) {
+	return readContent[T](&reader{file: path}, content)
+}

@@ -35,7 +35,10 @@ var explanations = []struct{ message, problem, remedy string }{
 	{"exceeded max depth", tooDeep, flatten},
 }
 
-var errorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+var (
+	errorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	curlyClosed = regexp.MustCompile(`[ \[{](?:"[^"]*[“”]|'[^']*[‘’])[\s,\]}]*$`)
+)
 
 // explainSyntax describes the error that parsing text gave.
 func explainSyntax(text string, err error) *refusal {
@@ -57,6 +60,9 @@ func explainSyntax(text string, err error) *refusal {
 	}
 	if strings.Contains(indentation, noBreakSpace) {
 		return &refusal{position{number, 1}, "this line is indented with no-break spaces", useSpaces}
+	}
+	if closed := curlyClosed.FindStringIndex(line); closed != nil {
+		return &refusal{position{number, 1}.after(line[:closed[0]]), "a straight quote is closed by a curly one", "type a straight quote in its place"}
 	}
 	if strings.HasPrefix(line[len(indentation):], "```") {
 		return &refusal{at, "this is a Markdown code fence", "remove the lines that start with ```"}

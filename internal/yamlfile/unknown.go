@@ -23,8 +23,6 @@ func (r *reader) reportUnknown(n *node, k key, here, outer *section) {
 
 	var remedy string
 	switch homes := strings.Join(homesOf(k.name, here, outer), " or "); {
-	case strings.HasPrefix(k.name, noBreakSpace):
-		remedy = useSpaces
 	case near && homes != "":
 		remedy = fmt.Sprintf("did you mean %q? If not, move it %s", closest, homes)
 	case near:

@@ -64,17 +64,22 @@ func TestValues(t *testing.T) {
 		},
 		"empty documents": {"%YAML 1.2\n---\n# none\n---\nname: a\n...\n---\n", platform{Name: "a"}},
 		"free form": {
-			"values:\n  types: [a, 1, -2.5, true, off, tRUE, ~, '1', !!str 2, 2026-01-02, {y: []}]\n" +
-				"  kept: [1.30, 1e3, 1.0, -0, 12345678901234567890]\n  text: [007, 0x1F, 1_000, +1, .5, .inf, 1:30]\n  none:",
+			"values:\n  types: [a, 1, -2.5, true, tRUE, ~, '1', !!str 2, 2026-01-02, {a: []}]\n  none:",
 			platform{Values: values{
-				"types": []any{"a", int64(1), -2.5, true, false, "tRUE", nil, "1", "2", "2026-01-02", map[string]any{"y": []any{}}},
-				"kept":  []any{json.Number("1.30"), json.Number("1e3"), json.Number("1.0"), json.Number("-0"), json.Number("12345678901234567890")},
-				"text":  []any{"007", "0x1F", "1_000", "+1", ".5", ".inf", "1:30"},
+				"types": []any{"a", int64(1), -2.5, true, "tRUE", nil, "1", "2", "2026-01-02", map[string]any{"a": []any{}}},
 				"none":  nil,
 			}},
 		},
 	} {
 		t.Run(name, func(t *testing.T) { checkValue(t, c.content, c.want) })
+	}
+}
+
+func TestVerbatimValuesKeepTheirSpelling(t *testing.T) {
+	got, _, faults := readContent[platform](&reader{file: file, verbatim: true}, []byte("values: {on: [1.30, 1e3, 007, 0x1F, .inf, “a”, 2, 2.5, off]}"))
+	want := values{"on": []any{json.Number("1.30"), json.Number("1e3"), "007", "0x1F", ".inf", "“a”", int64(2), 2.5, false}}
+	if diff := cmp.Diff(want, got.Values); diff != "" || len(faults) > 0 {
+		t.Errorf("%v (-want +got):\n%s", faults, diff)
 	}
 }
 
@@ -92,7 +97,7 @@ values:
     one
     two
   list:
-    - 1.30
+    - 1.5
     - "2"
 `
 	sampleJSON = `	{
@@ -100,7 +105,7 @@ values:
 	"protect": null,
 	"cluster": {"version": 1.30},
 	"groups": {"a": {"min": 1, "spot": true}},
-	"values": {"script": "one\ntwo\n", "list": [1.30, "2"]}
+	"values": {"script": "one\ntwo\n", "list": [1.5, "2"]}
 }
 `
 )
@@ -118,7 +123,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		Name:    "é/🚢",
 		Cluster: &cluster{"1.30"},
 		Groups:  map[string]group{"a": {size{Min: 1}, true}},
-		Values:  values{"script": "one\ntwo\n", "list": []any{json.Number("1.30"), "2"}},
+		Values:  values{"script": "one\ntwo\n", "list": []any{1.5, "2"}},
 	}
 	for format, text := range map[string]string{"YAML": sampleYAML, "JSON": sampleJSON} {
 		crlf := strings.ReplaceAll(text, "\n", "\r\n")

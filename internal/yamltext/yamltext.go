@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Marshal writes value, by its JSON encoding, as block YAML with sorted keys.
@@ -35,7 +36,16 @@ func Marshal[T any](value T) (string, error) {
 	if err := errors.Join(encoder.Encode(node(tree)), encoder.Close()); err != nil {
 		return "", fmt.Errorf("writing YAML: %w", err)
 	}
-	return text.String(), nil
+	return keepForm(text.String()), nil
+}
+
+// keepForm escapes text that Terraform would put into Unicode's composed form.
+// Whatever is not ASCII stands between double quotes.
+func keepForm(text string) string {
+	if norm.NFC.IsNormalString(text) {
+		return text
+	}
+	return notASCII.ReplaceAllStringFunc(text, func(character string) string { return strings.Trim(strconv.QuoteToASCII(character), `"`) })
 }
 
 // Must is Marshal for values of Drydock's own types, which always encode.
@@ -48,6 +58,7 @@ func Must[T any](value T) string {
 }
 
 var (
+	notASCII     = regexp.MustCompile(`[^[:ascii:]]`)
 	plainKey     = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
 	bareExponent = regexp.MustCompile(`^(-?\d+)e`)
 	reservedKey  = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)

@@ -1,12 +1,14 @@
 package yamltext
 
 import (
+	"maps"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
 	helmyaml "sigs.k8s.io/yaml"
 )
 
@@ -58,5 +60,14 @@ func TestTextStaysTextInBothParsers(t *testing.T) {
 		if err := helmyaml.Unmarshal([]byte(written), &helm); err != nil || !cmp.Equal(want, helm) {
 			t.Fatalf("Helm reads %q as %q (%v)", written, helm, err)
 		}
+	}
+}
+
+func TestTerraformHasNothingToCompose(t *testing.T) {
+	want := map[string]string{"e\u0301": "e\u0301 \U0001F6A2 \\u0301"}
+	text := Must(want)
+	var got map[string]string
+	if err := yaml.Unmarshal([]byte(text), &got); err != nil || !maps.Equal(got, want) || !norm.NFC.IsNormalString(text) {
+		t.Errorf("%q is read as %q: %v", text, got, err)
 	}
 }
