@@ -31,6 +31,11 @@ var clusterFitRules = []Rule{
 		Remedy:      "Use the name that `aws eks describe-addon-versions` lists.",
 	},
 	{
+		ID: "cluster-without-dns", Summary: "A cluster has nodes and no coredns.", check: checkClusterDNS,
+		Consequence: "The deploy succeeds, and then no pod can look up a Service or any other name.",
+		Remedy:      "Add the EKS add-on coredns after the nodes (NewEksAddon), or waive this if something else installs DNS.",
+	},
+	{
 		ID: "istio-source", Summary: "Istio comes from its retired repository, or base and istiod differ in version.", check: checkIstioSource,
 		Consequence: "The chart or its images cannot be pulled, or istiod meets definitions of another version.",
 		Remedy:      "Take every chart from https://blob.istio.io/istio-release/charts, at one version.",
@@ -108,6 +113,21 @@ func checkAddonNames(p *platform, report reporter) {
 			report(addon, "there is no add-on %s; did you mean %s?", name, meant)
 		}
 	}
+}
+
+func checkClusterDNS(p *platform, report reporter) {
+	for _, c := range p.Clusters {
+		// Unless it is told not to, EKS installs coredns itself.
+		bare := c.Get("bootstrap_self_managed_addons").Is("false") && c.Get("compute_config").Absent()
+		if _, addon := c.Addon("coredns"); bare && len(c.Fleets) > 0 && addon == topology.No && !slices.ContainsFunc(p.Objects(c), mayServeDNS) {
+			report(c.Block, "it has nodes, and no coredns add-on")
+		}
+	}
+}
+
+func mayServeDNS(object *block) bool {
+	name := object.Get("chart").Text() + " " + object.Get("metadata", "name").Text() + " " + object.Get("manifest", "metadata", "name").Text()
+	return strings.Contains(name, "coredns") || strings.Contains(name, "kube-dns") || object.Get("chart").Hides()
 }
 
 func checkIstioSource(p *platform, report reporter) {

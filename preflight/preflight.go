@@ -59,7 +59,7 @@ func Rules() []Rule {
 	add("reachability", clusterReachRules, storageReachRules)
 	add("order", nodeOrderRules, workloadOrderRules)
 	add("identity", admissionRules, workloadIdentityRules)
-	add("fit", clusterFitRules, nodeFitRules, lustreFitRules, nomadRules)
+	add("fit", clusterFitRules, nodeFitRules, lustreFitRules, nomadRules, limitRules)
 	return all
 }
 

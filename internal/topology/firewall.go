@@ -52,6 +52,14 @@ type Rule struct {
 	vague bool
 }
 
+// Peers is how many rules AWS counts this one as, at least.
+func (r Rule) Peers() int {
+	if r.toS3 {
+		return len(r.Cidrs) + len(r.Groups) + 1
+	}
+	return len(r.Cidrs) + len(r.Groups)
+}
+
 type ruleKey struct {
 	group     *Block
 	direction Direction
