@@ -2,11 +2,13 @@ package config_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/test/synth"
 )
 
@@ -240,9 +242,11 @@ nodeGroups:
 	}
 }
 
-func TestExamplesLoadWithoutAWord(t *testing.T) {
+func TestExamplesAskOnlyForAnAddress(t *testing.T) {
 	for _, name := range synth.Examples(t) {
-		if _, faults := config.Load(synth.Root("examples", name+".yaml")); len(withoutAgedVersion(faults)) > 0 {
+		if _, faults := config.Load(synth.Root("examples", name+".yaml")); slices.ContainsFunc(withoutAgedVersion(faults), func(f fault.Fault) bool {
+			return f.Value != check.PlaceholderCidr
+		}) {
 			t.Errorf("%s: %q", name, faults)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // Load reads and validates a configuration, without starting Node. It returns
 // every fault with its place in the file; the platform is nil unless all of
-// them are warnings.
+// them are warnings. Its entries are under their real names: see WithRealNames.
 func Load(path string) (*Platform, fault.List) {
 	platform, document, faults := yamlfile.Read[Platform](path)
 	if document == nil {
@@ -27,7 +27,8 @@ func Load(path string) (*Platform, fault.List) {
 	if platform.Adopted() {
 		ofImports = platform.readImports(platform.Imports)
 	}
-	faults = append(document.Locate(slices.Concat(faults, platform.Validate())), ofImports...)
+	explainNamespaceRenames(faults)
+	faults = append(document.Locate(slices.Concat(faults, platform.checkBlanks(document), platform.Validate())), ofImports...)
 	for i, f := range faults {
 		if written, resolved := asWritten[f.Value]; resolved {
 			faults[i].Value = written
@@ -36,7 +37,7 @@ func Load(path string) (*Platform, fault.List) {
 	if faults.Err() != nil {
 		return nil, faults
 	}
-	return &platform, faults
+	return platform.WithRealNames(), faults
 }
 
 // resolvePaths makes paths absolute, and returns how each was written.

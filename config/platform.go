@@ -54,6 +54,8 @@ type Platform struct {
 	Dir string `yaml:"-"`
 	// imported holds the content of Imports, by stack.
 	imported map[string]constructs.ImportSet
+	// renamings are those that WithRealNames has resolved.
+	renamings []renaming
 }
 
 // State is the `state` section.
@@ -85,6 +87,8 @@ type NodeGroup struct {
 	constructs.NodeGroupOptions `yaml:",inline"`
 	// SelfManaged makes an Auto Scaling group instead of an EKS managed group. Default: false.
 	SelfManaged bool `yaml:"selfManaged"`
+	// RenamedFrom is the key that the entry had when it was deployed. The group keeps that name, and its nodes, for as long as this stays.
+	RenamedFrom string `yaml:"renamedFrom"`
 }
 
 // Chart is an entry of `charts`, whose key names the release.
@@ -95,6 +99,8 @@ type Chart struct {
 	After []string `yaml:"after"`
 	// Identity names an entry of `identities`, whose service account the chart's pods then use.
 	Identity string `yaml:"identity"`
+	// RenamedFrom is the key that the entry had when it was deployed. The release keeps that name, and its volumes, for as long as this stays.
+	RenamedFrom string `yaml:"renamedFrom"`
 }
 
 // Unprotect does what `protect: false` at the top and in every section would.

@@ -8,6 +8,11 @@ import (
 
 // Validate reports what is wrong in each section, and between sections.
 func (p *Platform) Validate() fault.List {
+	resolved, faults := p.resolveRenames()
+	return append(faults, resolved.underNewKeys(resolved.validate())...)
+}
+
+func (p *Platform) validate() fault.List {
 	var faults fault.List
 	check.Name.Require(&faults, fault.At("name"), p.Name)
 	check.Region.Require(&faults, fault.At("region"), p.Region)

@@ -77,10 +77,16 @@ func (p *Platform) orderCharts() (order, cycle []string) {
 // ChartStack returns the stack of a valid platform's chart. One that follows
 // lustre is in the volumes stack, so that its pods come after their claim and go before it.
 func (p *Platform) ChartStack(name string) string {
-	if p.Lustre != nil && slices.ContainsFunc(p.Charts[name].After, func(predecessor string) bool {
-		return predecessor == LustreStack || p.ChartStack(predecessor) == VolumesStack
-	}) {
-		return VolumesStack
+	seen := map[string]bool{}
+	for pending := []string{name}; p.Lustre != nil && len(pending) > 0; pending = pending[1:] {
+		for _, predecessor := range p.Charts[pending[0]].After {
+			if predecessor == LustreStack {
+				return VolumesStack
+			}
+			if !seen[predecessor] {
+				seen[predecessor], pending = true, append(pending, predecessor)
+			}
+		}
 	}
 	return AddonsStack
 }

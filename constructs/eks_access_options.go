@@ -7,6 +7,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/rename"
 )
 
 // AccessPolicy is one of EKS's access policies.
@@ -33,12 +34,14 @@ type AccessOptions struct {
 	Principal string `yaml:"principal"`
 	// Policy is clusterAdmin, admin, edit or view. Default: none, so RBAC decides.
 	Policy AccessPolicy `yaml:"policy"`
-	// Namespaces limit Policy; a name may end in *. Default: the whole cluster.
+	// Namespaces limit Policy; a name may end in *. An empty list is refused. Default: the whole cluster.
 	Namespaces []string `yaml:"namespaces"`
 	// Groups are Kubernetes groups for your own RBAC bindings.
 	Groups []string `yaml:"groups"`
 	// Username is the Kubernetes user name. Default: EKS derives it from Principal.
 	Username string `yaml:"username"`
+	// RenamedFrom is the key that the entry had when it was deployed. Its access is left untouched for as long as this stays.
+	RenamedFrom string `yaml:"renamedFrom"`
 }
 
 func (o AccessOptions) administersCluster() bool {
@@ -51,6 +54,7 @@ var (
 )
 
 func checkAccess(faults *fault.List, access map[string]AccessOptions) {
+	access = rename.Checked(faults, fault.At("access"), access, (*AccessOptions).oldKey)
 	firstUse := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(access)) {
 		entry := access[name]
@@ -75,6 +79,9 @@ func (o AccessOptions) validate() fault.List {
 		faults.Add(fault.At("policy"), "", "is missing, so the entry grants nothing", "give a policy, or groups for your own RBAC bindings")
 	} else if o.Policy == "" && len(o.Namespaces) > 0 {
 		faults.Add(fault.At("namespaces"), "", "limits a policy, and there is none", "give a policy, or remove the namespaces")
+	}
+	if o.Namespaces != nil && len(o.Namespaces) == 0 && o.Policy != "" {
+		faults.Add(fault.At("namespaces"), "", "is empty, so the policy would cover the whole cluster", "list some, or remove the entry; to grant the whole cluster, remove this key")
 	}
 	check.Each(&faults, fault.At("namespaces"), o.Namespaces, func(path fault.Path, namespace string) {
 		namespacePattern.Check(&faults, path, namespace)

@@ -9,6 +9,7 @@ import (
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/eksfacts"
+	"github.com/drydock/drydock/internal/rename"
 )
 
 // NodeAuth says how self-managed nodes are admitted to a cluster.
@@ -75,6 +76,7 @@ func (o EksClusterOptions) WithDefaults(vpc Vpc) EksClusterOptions {
 		zones := vpc.zonesWith(o.Subnets)
 		o.Zones = zones[:min(len(zones), 2)]
 	}
+	o.Access = rename.Entries(o.Access, (*AccessOptions).oldKey)
 	o.NodeAuth = cmp.Or(o.NodeAuth, NodeAuthAccessEntries)
 	o.LogRetentionDays = cmp.Or(o.LogRetentionDays, defaultLogRetentionDays)
 	o.Protect = cmp.Or(o.Protect, new(true))
@@ -83,6 +85,7 @@ func (o EksClusterOptions) WithDefaults(vpc Vpc) EksClusterOptions {
 
 // Validate reports what is wrong with the options for a cluster in vpc.
 func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
+	access := o.Access
 	o = o.WithDefaults(vpc)
 	var faults fault.List
 	checkVersion(&faults, o.Version, time.Now())
@@ -90,7 +93,7 @@ func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
 	o.checkServiceRange(&faults, vpc)
 	o.checkEndpoint(&faults)
 	checkRuleCidrs(&faults, fault.At("egressCidrs"), o.EgressCidrs, "NodeSecurityGroupID")
-	checkAccess(&faults, o.Access)
+	checkAccess(&faults, access)
 	check.OneOf(&faults, fault.At("nodeAuth"), o.NodeAuth, NodeAuthAccessEntries, NodeAuthAwsAuth)
 	check.LogRetention(&faults, fault.At("logRetentionDays"), o.LogRetentionDays)
 	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
@@ -137,9 +140,13 @@ func (o EksClusterOptions) checkEndpoint(faults *fault.List) {
 		if prefix, ok := check.Cidr(faults, path, cidr); ok && isPrivate(prefix) {
 			faults.Add(path, cidr, "is a private range, which never reaches the public endpoint", "move it to privateAccessCidrs")
 		}
+		if cidr == check.PlaceholderCidr {
+			faults.Warn(path, cidr, "is a placeholder that admits nobody, so a deploy to AWS could not reach the Kubernetes API",
+				"before you deploy, put in the public address that you deploy from, with /32, or your network's range; a rehearsal needs neither")
+		}
 	})
 	if len(o.PublicAccessCidrs) > 40 {
-		faults.Warn(fault.At("publicAccessCidrs"), "", "has more than the 40 ranges that EKS allows by default", "merge some")
+		faults.Add(fault.At("publicAccessCidrs"), "", "has more than the 40 ranges that EKS allows", "merge some")
 	}
 	checkRuleCidrs(faults, fault.At("privateAccessCidrs"), o.PrivateAccessCidrs, "ControlPlaneSecurityGroupID")
 	check.URL(faults, fault.At("proxyUrl"), o.ProxyURL, "http", "https", "socks5")

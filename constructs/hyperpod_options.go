@@ -12,6 +12,7 @@ import (
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/hyperpod"
+	"github.com/drydock/drydock/internal/rename"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
@@ -54,6 +55,8 @@ type InstanceGroupOptions struct {
 	DeepHealthChecks []string `yaml:"deepHealthChecks"`
 	// TrainingPlanArn takes the nodes from a training plan.
 	TrainingPlanArn string `yaml:"trainingPlanArn"`
+	// RenamedFrom is the key that the entry had when it was deployed. The group keeps that name, and its nodes, for as long as this stays.
+	RenamedFrom string `yaml:"renamedFrom"`
 }
 
 // WithDefaults returns the options with every default filled in for the named EKS cluster in vpc.
@@ -63,7 +66,7 @@ func (o HyperPodClusterOptions) WithDefaults(clusterName string, vpc Vpc) HyperP
 	o.NodeRecovery = cmp.Or(o.NodeRecovery, new(true))
 	o.Chart = o.Chart.WithDefaults()
 	groups := map[string]InstanceGroupOptions{}
-	for name, group := range o.InstanceGroups {
+	for name, group := range rename.Entries(o.InstanceGroups, (*InstanceGroupOptions).oldKey) {
 		group.Count = cmp.Or(group.Count, new(1))
 		group.DiskGiB = cmp.Or(group.DiskGiB, 500)
 		group.Zone = cmp.Or(group.Zone, o.Zone)
@@ -92,6 +95,7 @@ var (
 // It reads OnCreate and a local chart, relative to the working directory.
 func (o HyperPodClusterOptions) Validate(cluster Cluster, vpc Vpc) fault.List {
 	var faults fault.List
+	o.InstanceGroups = rename.Checked(&faults, fault.At("instanceGroups"), o.InstanceGroups, (*InstanceGroupOptions).oldKey)
 	for _, name := range slices.Sorted(maps.Keys(o.InstanceGroups)) {
 		if zone := o.InstanceGroups[name].Zone; zone != "" {
 			vpc.checkZone(&faults, fault.At("instanceGroups", name, "zone"), zone)

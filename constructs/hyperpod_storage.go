@@ -12,6 +12,7 @@ import (
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/hook"
 	fsx "github.com/drydock/drydock/internal/providers/aws/fsxlustrefilesystem"
+	"github.com/drydock/drydock/internal/rename"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
@@ -72,6 +73,7 @@ func (o HyperPodStorageOptions) SampleFile() string {
 	if len(o.Repositories) == 0 {
 		return ""
 	}
+	o.Repositories = rename.Entries(o.Repositories, (*RepositoryOptions).oldKey)
 	first := slices.Min(slices.Collect(maps.Keys(o.Repositories)))
 	return path.Join(o.Repositories[first].WithDefaults(first).Path, sampleObject)
 }
@@ -123,6 +125,7 @@ func NewHyperPodStorage(scope cdk.Construct, id string, props HyperPodStoragePro
 		faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
 	}
 	props.HyperPodStorageOptions = props.WithDefaults(props.Vpc)
+	props.Repositories = rename.Entries(props.Repositories, (*RepositoryOptions).oldKey)
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *HyperPodStorage {
 		storage := &HyperPodStorage{Construct: s.scope, Buckets: map[string]string{}}

@@ -116,5 +116,20 @@ func (o IstioOptions) Validate(kubernetesVersion string) fault.List {
 		}
 		o.Values[chart].check(&faults)
 	}
+	if o.Gateway == InternalGateway {
+		checkStaysInternal(&faults, o.Values["gateway"])
+	}
 	return faults
+}
+
+// checkStaysInternal refuses a null that would delete the annotation which keeps the gateway's load balancer private.
+func checkStaysInternal(faults *fault.List, values Values) {
+	path := fault.At("values", "gateway")
+	for _, key := range []string{"service", "annotations", "service.beta.kubernetes.io/aws-load-balancer-internal"} {
+		value, given := values[key]
+		if path = append(path, key); given && (value == nil || value == "") {
+			faults.Add(path, "", "is empty, which deletes Drydock's annotations and may put the gateway on the internet", "remove the key, or set gateway to public")
+		}
+		values, _ = asValues(value)
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
 	association "github.com/drydock/drydock/internal/providers/aws/fsxdatarepositoryassociation"
+	"github.com/drydock/drydock/internal/rename"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
@@ -25,6 +26,8 @@ type RepositoryOptions struct {
 	// Export lists the changes in the file system that reach S3. Default: NEW
 	// and CHANGED for a new bucket, and none for one of yours.
 	Export []string `yaml:"export"`
+	// RenamedFrom is the key that the entry had when it was deployed. The repository keeps its bucket and its folder for as long as this stays.
+	RenamedFrom string `yaml:"renamedFrom"`
 }
 
 // WithDefaults returns the options with every default filled in for the named repository.
@@ -60,6 +63,7 @@ var (
 )
 
 func checkRepositories(faults *fault.List, repositories map[string]RepositoryOptions) {
+	repositories = rename.Checked(faults, fault.At("repositories"), repositories, (*RepositoryOptions).oldKey)
 	if len(repositories) > 8 {
 		faults.Add(fault.At("repositories"), "", "are more than the 8 that a file system takes", "link a common parent folder instead")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/rename"
 )
 
 const (
@@ -50,6 +51,8 @@ type EfsVolumeOptions struct {
 	Path string `yaml:"path"`
 	// Permissions are those of a new folder, in octal. Default: 750.
 	Permissions string `yaml:"permissions"`
+	// RenamedFrom is the key that the entry had when it was deployed. The volume keeps that id in Nomad, and its folder, for as long as this stays.
+	RenamedFrom string `yaml:"renamedFrom"`
 }
 
 // WithDefaults returns the options with every default filled in.
@@ -66,10 +69,10 @@ func (o NomadEfsOptions) WithDefaults() NomadEfsOptions {
 	}
 	o.Backup, o.Protect = cmp.Or(o.Backup, new(true)), cmp.Or(o.Protect, new(true))
 	o.PluginImage = cmp.Or(o.PluginImage, defaultEfsPluginImage)
-	o.Volumes = maps.Clone(o.Volumes)
+	o.Volumes = rename.Entries(o.Volumes, (*EfsVolumeOptions).oldKey)
 	for id, volume := range o.Volumes {
 		uid := cmp.Or(volume.UID, new(1000))
-		o.Volumes[id] = EfsVolumeOptions{uid, cmp.Or(volume.GID, uid), cmp.Or(volume.Path, "/"+id), cmp.Or(volume.Permissions, "750")}
+		o.Volumes[id] = EfsVolumeOptions{UID: uid, GID: cmp.Or(volume.GID, uid), Path: cmp.Or(volume.Path, "/"+id), Permissions: cmp.Or(volume.Permissions, "750")}
 	}
 	return o
 }
@@ -83,9 +86,9 @@ var (
 
 // Validate reports what is wrong with the options for a file system in vpc.
 func (o NomadEfsOptions) Validate(vpc Vpc) fault.List {
-	given := o.Volumes
-	o = o.WithDefaults()
 	var faults fault.List
+	given := rename.Checked(&faults, fault.At("volumes"), o.Volumes, (*EfsVolumeOptions).oldKey)
+	o = o.WithDefaults()
 	if zones := vpc.zonesWith(PrivateSubnets); o.Zone != "" && len(vpc.Zones) > 0 && !slices.Contains(zones, o.Zone) {
 		faults.Add(fault.At("zone"), o.Zone, "has no private subnet in the network", check.Choose("", zones))
 	}

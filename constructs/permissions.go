@@ -1,6 +1,9 @@
 package constructs
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/iampolicy"
@@ -43,6 +46,27 @@ func (p Permissions) check(faults *fault.List) {
 		}
 		checkAll("actions", iamAction, grant.Actions)
 		checkAll("resources", iamResource, grant.Resources)
+		checkConditions(faults, fault.At("allow", fault.Index(i), "conditions"), grant.Conditions)
+	}
+}
+
+// checkConditions refuses an empty part, which would be dropped or, under a negated operator, match every request.
+func checkConditions(faults *fault.List, path fault.Path, conditions iampolicy.Condition) {
+	refuse := func(keys ...string) {
+		faults.Add(slices.Concat(path, keys), "", "is empty, so the statement could apply without that condition", "give it a value, or remove the key if that is meant")
+	}
+	if conditions != nil && len(conditions) == 0 {
+		refuse()
+	}
+	for _, operator := range slices.Sorted(maps.Keys(conditions)) {
+		if len(conditions[operator]) == 0 {
+			refuse(operator)
+		}
+		for _, key := range slices.Sorted(maps.Keys(conditions[operator])) {
+			if len(conditions[operator][key]) == 0 {
+				refuse(operator, key)
+			}
+		}
 	}
 }
 

@@ -24,12 +24,14 @@ type WorkloadIdentityOptions struct {
 	// Binding is podIdentity or irsa. Default: podIdentity.
 	Binding     Binding `yaml:"binding"`
 	Permissions `yaml:",inline"`
+	// RenamedFrom is the key that the entry had when it was deployed. The identity keeps its role and its service account for as long as this stays.
+	RenamedFrom string `yaml:"renamedFrom"`
 }
 
 // WithDefaults returns the options with every default filled in for the named identity.
 func (o WorkloadIdentityOptions) WithDefaults(name string) WorkloadIdentityOptions {
 	o.Namespace = cmp.Or(o.Namespace, "default")
-	o.ServiceAccount = cmp.Or(o.ServiceAccount, name)
+	o.ServiceAccount = cmp.Or(o.ServiceAccount, o.RenamedFrom, name)
 	o.Existing = o.Existing || o.ServiceAccount == "default"
 	o.Binding = cmp.Or(o.Binding, PodIdentity)
 	return o
@@ -85,6 +87,7 @@ func (w *WorkloadIdentity) chartValues() Values {
 // NewWorkloadIdentity creates the role, its binding and, unless it exists, the
 // service account. The construct's id is the identity's name.
 func NewWorkloadIdentity(scope cdk.Construct, id string, props WorkloadIdentityProps) (*WorkloadIdentity, error) {
+	id = cmp.Or(props.RenamedFrom, id)
 	faults := props.Validate(id)
 	props.Cluster.checkIdentity(&faults)
 	props.Cluster.checkBindable(&faults, props.Binding)

@@ -36,6 +36,7 @@ func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf
 	if err := platform.Validate().Err(); err != nil {
 		return nil, err
 	}
+	platform = platform.WithRealNames()
 	c := &composer{app: app, Platform: platform, places: Places{
 		StateDir:      cmp.Or(places.StateDir, "../../../.state"),
 		KubeconfigDir: cmp.Or(places.KubeconfigDir, "../../../.kube"),

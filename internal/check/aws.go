@@ -24,6 +24,9 @@ var (
 	Policy        = NewFormat(`(arn:aws[a-z-]*:iam::(aws|\d{12}):policy/)?[\w+=,.@/-]+`, "an IAM policy", "give its ARN, or the name of an AWS managed policy such as AmazonS3ReadOnlyAccess")
 )
 
+// PlaceholderCidr stands for the user's address in new projects and examples. It is reserved for documentation, so it admits nobody.
+const PlaceholderCidr = "192.0.2.1/32"
+
 // ID returns the format of an EC2 id with the given prefix.
 func ID(prefix, kind string) Format {
 	return NewFormat(prefix+`-([0-9a-f]{8}|[0-9a-f]{17})`, "the id of "+kind, "write it like "+prefix+"-0123456789abcdef0")

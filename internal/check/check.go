@@ -87,6 +87,7 @@ func Between(faults *fault.List, path fault.Path, value, low, high int) {
 
 // Each calls visit for the items of a list, and reports empty and repeated ones instead.
 func Each(faults *fault.List, path fault.Path, items []string, visit func(path fault.Path, item string)) {
+	seen := make(map[string]bool, len(items))
 	for i, item := range items {
 		itemPath := append(slices.Clone(path), fault.Index(i))
 		switch {
@@ -94,11 +95,12 @@ func Each(faults *fault.List, path fault.Path, items []string, visit func(path f
 			faults.Add(itemPath, "", "is empty", "give a value or remove it")
 		case strings.HasPrefix(item, "#{TfToken["):
 			faults.Add(itemPath, "", "is a list token, whose length is unknown", "pass a slice with one string token for each item")
-		case slices.Index(items, item) < i:
+		case seen[item]:
 			faults.Add(itemPath, item, "is listed twice", "remove one")
 		default:
 			visit(itemPath, item)
 		}
+		seen[item] = true
 	}
 }
 
