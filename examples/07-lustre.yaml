@@ -8,7 +8,7 @@ network:
 
 cluster:
   version: "1.36"
-  publicAccessCidrs: [0.0.0.0/0]
+  publicAccessCidrs: [192.0.2.1/32] # admits nobody: put in your public address before a deploy to AWS
 
 nodeGroups:
   general:

@@ -74,7 +74,7 @@ func requireSecureStack(t *testing.T, stack synth.Stack, name string) {
 
 func TestEndpointAccess(t *testing.T) {
 	synth.Example(t, "06-private").Stack("cluster").Expect("aws_eks_cluster.*", map[string]string{"vpc_config.endpoint_public_access": "false"})
-	output := variant(t, "01-eks", "", "[0.0.0.0/0]", "[203.0.113.0/24]\n  privateAccessCidrs: []\n  proxyUrl: socks5://localhost:1080")
+	output := variant(t, "01-eks", "", "[192.0.2.1/32]", "[203.0.113.0/24]\n  privateAccessCidrs: []\n  proxyUrl: socks5://localhost:1080")
 	cluster := output.Stack("cluster")
 	cluster.Expect("aws_eks_cluster.*", map[string]string{"vpc_config.endpoint_private_access": "true", "vpc_config.public_access_cidrs": `["203.0.113.0/24"]`})
 	requireCount(t, cluster, "aws_vpc_security_group_ingress_rule.eks_control-plane_*", 2) // from the two kinds of node

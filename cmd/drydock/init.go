@@ -25,7 +25,7 @@ func initCommand() *cobra.Command {
 	var project scaffold.Project
 	cmd.Flags().StringVar(&project.Name, "name", "", "the platform's `NAME` (default: the folder's)")
 	cmd.Flags().StringVar(&project.Region, "region", "", "the AWS `REGION` (default: AWS_REGION, or us-west-2)")
-	cmd.Flags().StringVar(&project.Allow, "allow", everyAddress, "the `CIDR` that may reach the Kubernetes API")
+	cmd.Flags().StringVar(&project.Allow, "allow", "", "the `CIDR` that may reach the Kubernetes API (default: a placeholder that admits nobody)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir, err := os.Getwd()
 		if err != nil {
@@ -40,7 +40,11 @@ func initCommand() *cobra.Command {
 		}
 		out := cmd.OutOrStdout()
 		fmt.Fprintf(out, "Wrote %s for %s in %s.\n", strings.Join(written, ", "), project.Name, project.Region)
-		if project.Allow == everyAddress && project.Kind != "nomad" {
+		switch {
+		case project.Kind == "nomad":
+		case project.Allow == "":
+			fmt.Fprintln(out, "Nobody can reach the Kubernetes API yet. Before you deploy to AWS, put your public address in cluster.publicAccessCidrs.")
+		case project.Allow == everyAddress:
 			fmt.Fprintln(out, "Any address may reach the Kubernetes API, though only with IAM credentials. Narrow cluster.publicAccessCidrs.")
 		}
 		fmt.Fprint(out, "\nNext:\n  drydock check       name mistakes, in seconds\n  drydock rehearse    deploy against local services, in minutes\n"+

@@ -50,6 +50,9 @@ func TestEveryNewProjectPassesItsCheck(t *testing.T) {
 		if out := expect(t, "check", 0); !strings.HasSuffix(out, "Errors: 0. Warnings: 0. Waived: 0.\n") {
 			t.Errorf("%s: %s", kind, out)
 		}
+		if written, _ := os.ReadFile("drydock.yaml"); strings.Contains(string(written), "0.0.0.0/0") {
+			t.Errorf("%s is open to every address", kind)
+		}
 		expect(t, "init "+kind, 1, "overwrites nothing")
 	}
 	expect(t, "graph", 0, "flowchart", "Nomad servers")

@@ -3,6 +3,7 @@ package scaffold
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -30,7 +31,7 @@ func Kinds() []string { return []string{"eks", "self-managed", "istio", "hyperpo
 // Project is what `drydock init` is asked for.
 type Project struct {
 	Kind, Name, Region string
-	// Allow is the range that may reach the Kubernetes API.
+	// Allow is the range that may reach the Kubernetes API. Default: a placeholder.
 	Allow string
 }
 
@@ -60,6 +61,7 @@ func (p Project) Write(dir string) ([]string, error) {
 	if err := p.validate(); err != nil {
 		return nil, err
 	}
+	p.Allow = cmp.Or(p.Allow, check.PlaceholderCidr)
 	parsed, err := template.New("").Funcs(template.FuncMap{"quote": strconv.Quote, "join": strings.Join}).ParseFS(templates, "templates/*")
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package scaffold_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,6 +29,17 @@ func TestEveryKindLoadsInEveryKindOfRegion(t *testing.T) {
 				t.Errorf("%s in %s has the zones %s", kind, region, got)
 			}
 		}
+	}
+}
+
+func TestANewProjectAdmitsNobodyAndSaysSo(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := (scaffold.Project{Kind: "eks", Name: "demo", Region: "us-west-2"}).Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	platform, faults := config.Load(filepath.Join(dir, "drydock.yaml"))
+	if faults.Err() != nil || fmt.Sprint(platform.Cluster.PublicAccessCidrs) != "[192.0.2.1/32]" || !strings.Contains(fmt.Sprint(faults), "before you deploy") {
+		t.Errorf("got %v and %q", platform, faults)
 	}
 }
 

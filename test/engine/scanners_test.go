@@ -20,8 +20,8 @@ import (
 type accepted struct{ checks, resources, example, reason string }
 
 var askedFor = []accepted{
-	{"AWS-0040 AWS-0041 CKV_AWS_38 CKV_AWS_39", `^aws_eks_cluster\.`, `(?m)^ +publicAccessCidrs: \[0\.0\.0\.0/0\]`,
-		"The example opens the API to every address, so that it deploys from anywhere. Narrow `publicAccessCidrs`, or leave it out."},
+	{"AWS-0040 CKV_AWS_39", `^aws_eks_cluster\.`, `(?m)^ +publicAccessCidrs: \[192\.0\.2\.1/32\]`,
+		"The example has a public endpoint, which admits only the address that you put in `publicAccessCidrs`. Leave that out for none."},
 	{"AWS-0164 CKV_AWS_130 CKV_AWS_88", `^aws_subnet\.network_public|^aws_launch_template\.`, `subnets: public`,
 		"The example puts nodes in public subnets, where they need public addresses."},
 	{"AWS-0104", `all-to-anywhere|client-network_to-anywhere|server-network_https`, `nodeGroups:|hyperpod:|nomad:`,
