@@ -35,7 +35,7 @@ func asHelmReads(t *testing.T, text string) string {
 
 func TestValuesArriveAsHelmReadsThem(t *testing.T) {
 	for _, text := range []string{
-		"a: [0644, 0o17, 089, 0x1F, 0b11, 1_000, 1_0.5, +1, .5, 1., 1.30, 1e3, 1234e56, 1e999, -0x1F, 012345678901]",
+		"a: [0644, 0o17, 089, 0x1F, 0b11, 1_000, 1_0.5, +1, .5, 1., 1.30, 1e3, 1234e56, 1e999, -0.0, -0x1F, 012345678901]",
 		"a: [1000000, 9007199254740993, 12345678901234567890, 123456789012345678901234567890, 0.0000001]",
 		"a: [y, N, yes, NO, On, off, True, tRUE, ~, Null, nULL, '', =, 1:30, 190:20:30.15]",
 		"a: [2026-01-02, 2026-01-02 10:00:00, 2026-01-02T10:00:00Z, !!timestamp 2026-01-02, 1.2.3, ---, -]",
@@ -78,6 +78,8 @@ func TestTextThatWouldNotArrive(t *testing.T) {
 		"after a blank line":    {userData(">\n#!/bin/bash\n\nprepare\nlaunch"), "nodeGroups.a.userData: " + folded},
 		"in double quotes":      {userData("\"#!/bin/bash\necho one\""), "nodeGroups.a.userData: " + folded},
 		"in single quotes":      {userData("&s '#cloud-config\nruncmd: [a]'"), "nodeGroups.a.userData: " + folded},
+		"with an escape":        {userData("\"#!/bin/bash\nprintf 'a\\n'\""), "nodeGroups.a.userData: " + folded},
+		"by its first line":     {values("boot: >\n  cd /app\n  serve"), "charts.a.values.boot: " + folded},
 		"a plain script":        {values("init:\n  mkdir /data\n  chown 1000 /data"), "charts.a.values.init: " + folded},
 		"a script by its key":   {values("preStopScript: >-\n  drain\n  leave"), "charts.a.values.preStopScript: " + folded},
 		"in a list":             {values("args:\n  - -c\n  - >\n    migrate\n    serve"), "charts.a.values.args[1]: " + folded},
@@ -104,6 +106,7 @@ func TestProseAndWrappedCommandsAreWritable(t *testing.T) {
 		values("description: >\n  This chart is ours. If it fails,\n  echo the error to the team, and\n  set a reminder."),
 		values("motd:\n  Welcome to the cluster\n  of the research team"),
 		values("command: >-\n  python train.py\n  --epochs 3 &&\n  echo done"),
+		values("command: >-\n  docker run\n  -v a:b\n  example/image\n  --help"),
 		values("expr: >-\n  sum(rate(a[5m]))\n  / sum(rate(b[5m]))"),
 		values("a: it’s “fine” here\nb: \"“quoted”\"\nc: “Hello”, she said\nd: \"Bonjour\u00a0!\"\ne: a – b\nf: 👩\u200d💻"),
 		values("a: [1, -2.5, 1000000, true, False, 1.2.3, '1.30', !!float 1.0]"),

@@ -122,14 +122,20 @@ func (o IstioOptions) Validate(kubernetesVersion string) fault.List {
 	return faults
 }
 
-// checkStaysInternal refuses a null that would delete the annotation which keeps the gateway's load balancer private.
+// checkStaysInternal refuses values that would delete the annotation which keeps the gateway's load balancer private.
 func checkStaysInternal(faults *fault.List, values Values) {
+	const problem, remedy = "would delete Drydock's annotations, which keep the gateway off the internet", "give it a value, remove the key, or set gateway to public"
 	path := fault.At("values", "gateway")
-	for _, key := range []string{"service", "annotations", "service.beta.kubernetes.io/aws-load-balancer-internal"} {
+	for _, key := range []string{"service", "annotations"} {
 		value, given := values[key]
-		if path = append(path, key); given && (value == nil || value == "") {
-			faults.Add(path, "", "is empty, which deletes Drydock's annotations and may put the gateway on the internet", "remove the key, or set gateway to public")
+		path = append(path, key)
+		var isMap bool
+		if values, isMap = asValues(value); given && !isMap {
+			faults.Add(path, "", problem, remedy)
 		}
-		values, _ = asValues(value)
+	}
+	const internal = "service.beta.kubernetes.io/aws-load-balancer-internal"
+	if value, given := values[internal]; given && (value == nil || value == "") {
+		faults.Add(append(path, internal), "", problem, remedy)
 	}
 }

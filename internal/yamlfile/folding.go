@@ -14,6 +14,7 @@ var (
 	// linesKey names a script, or a file that is read by lines.
 	linesKey = regexp.MustCompile(`(?i:(script|snippet|user_?data|command|cmd|entrypoint|crontab|corefile)s?$|^(args|run)$)` +
 		`|\.(sh|bash|py|rb|lua|conf|cfg|cnf|ini|toml|ya?ml|properties|env|pem|crt|csv|hcl)$`)
+	opensScript = regexp.MustCompile(`^\s*(#!|set -|export \w+=|(echo|cd|mkdir|chmod|chown) |sleep \d)`)
 	// command leaves out the programs whose names could open a line of prose.
 	command = regexp.MustCompile(`^((sudo|echo|printf|export|exec|cd|cp|mv|rm|ln|ls|cat|mkdir|chmod|chown|curl|wget|tar|sed|awk|grep|sleep|bash|sh|` +
 		`apt|apt-get|apk|yum|dnf|pip3?|python3?|npm|git|aws|kubectl|helm|systemctl|sysctl) |set [-+]|(if|while|until) [\[!]|for \w+ in |\.?/\w|\w+=|(fi|done|esac)$)`)
@@ -41,8 +42,8 @@ func (r *reader) checkFolding(n *node, scalar *yaml.Node, path fault.Path) {
 		return
 	}
 	lines := r.source.written(scalar)
-	if scalar.Style&yaml.DoubleQuotedStyle != 0 && slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, `\n`) }) {
-		return // its line ends are spelt out, as programs write a long text
+	if scalar.Style&yaml.DoubleQuotedStyle != 0 && spellsLineEnds(lines) {
+		return
 	}
 	script := isScript(n.text, path)
 	for _, pair := range joinedLines(lines, scalar.Style) {
@@ -55,8 +56,14 @@ func (r *reader) checkFolding(n *node, scalar *yaml.Node, path fault.Path) {
 	}
 }
 
+// spellsLineEnds finds the form in which programs write a long text: wrapped anywhere, with \n for each real line end.
+func spellsLineEnds(lines []string) bool {
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, `\n`) })
+	return first == 0 || first > 0 && !strings.HasPrefix(lines[0], "#")
+}
+
 func isScript(text string, path fault.Path) bool {
-	return strings.HasPrefix(text, "#!") || strings.HasPrefix(text, "set -") || linesKey.MatchString(keyOf(path))
+	return opensScript.MatchString(text) || linesKey.MatchString(keyOf(path))
 }
 
 // joinedLines returns the neighbours between which YAML puts a space in place of the line end.
@@ -88,6 +95,8 @@ func staysApart(first, second string, script bool) bool {
 		return true
 	case leadsOn.MatchString(first) || carriesOn.MatchString(second):
 		return false
+	case carriesOn.MatchString(first): // more arguments may follow
+		return command.MatchString(second)
 	}
 	return script || command.MatchString(first) && command.MatchString(second) ||
 		slices.ContainsFunc(records, func(shape *regexp.Regexp) bool { return shape.MatchString(first) && shape.MatchString(second) })

@@ -61,7 +61,7 @@ func (r *reader) helmScalar(n *node, path fault.Path) any {
 		} else if shown := strconv.FormatFloat(value, 'g', -1, 64); value >= 1e6 && n.tag == "" && namingKey.MatchString(keyOf(path)) {
 			r.warn(n.at, path, n.text, "is read as a number, which a template writes as "+shown, "put it in quotes if it is text")
 		}
-		if whole, err := strconv.ParseInt(string(encoded), 10, 64); err == nil {
+		if whole, err := strconv.ParseInt(string(encoded), 10, 64); err == nil && string(encoded) != "-0" {
 			return whole
 		}
 	}

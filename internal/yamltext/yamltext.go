@@ -85,6 +85,9 @@ func node(value any) *yaml.Node {
 	case string:
 		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: value}
 	case json.Number:
+		if value == "-0" {
+			value += ".0" // or it would be read as the whole number 0
+		}
 		// YAML 1.1 reads an exponent as a number only after a decimal point.
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: bareExponent.ReplaceAllString(value.String(), "${1}.0e")}
 	case bool:
