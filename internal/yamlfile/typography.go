@@ -82,8 +82,9 @@ func (r *reader) checkTypography(n *node, scalar *yaml.Node, path fault.Path) {
 		r.report(n.at, path, shown, problem, remedy)
 	case isScript(n.text, path):
 		character := found(strayInLines, notCode.ReplaceAllString(n.text, " "))
-		// A here-document, or a file of another kind, may hold prose.
-		if problem := "has " + character + " outside any string or comment"; character != "" && strings.HasPrefix(n.text, "#!") && !strings.Contains(n.text, "<<") {
+		// A here-document, or a file of another kind, may hold prose; and double quotes are the way to keep any character.
+		surely := strings.HasPrefix(n.text, "#!") && !strings.Contains(n.text, "<<") && scalar.Style&yaml.DoubleQuotedStyle == 0
+		if problem := "has " + character + " outside any string or comment"; character != "" && surely {
 			n.faulty = true
 			r.report(n.at, path, "", problem, retype)
 		} else if character != "" {

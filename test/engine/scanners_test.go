@@ -20,7 +20,7 @@ import (
 type accepted struct{ checks, resources, example, reason string }
 
 var askedFor = []accepted{
-	{"AWS-0040 CKV_AWS_39", `^aws_eks_cluster\.`, `(?m)^ +publicAccessCidrs: \[192\.0\.2\.1/32\]`,
+	{"AWS-0040 AWS-0041 CKV_AWS_39", `^aws_eks_cluster\.`, `(?m)^ +publicAccessCidrs: \[192\.0\.2\.1/32\]`,
 		"The example has a public endpoint, which admits only the address that you put in `publicAccessCidrs`. Leave that out for none."},
 	{"AWS-0164 CKV_AWS_130 CKV_AWS_88", `^aws_subnet\.network_public|^aws_launch_template\.`, `subnets: public`,
 		"The example puts nodes in public subnets, where they need public addresses."},
