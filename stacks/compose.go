@@ -36,6 +36,7 @@ func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf
 	if err := platform.Validate().Err(); err != nil {
 		return nil, err
 	}
+	platform = platform.WithRealNames()
 	c := newComposer(app, platform, places)
 	fill := map[string]func(*stack) error{
 		config.NetworkStack: withImports(fillNetwork),
@@ -96,6 +97,7 @@ func (c *composer) add(name string, fill func(*stack) error) error {
 	if _, err := NewLocalProvider(s.scope, "local"); err != nil {
 		return err
 	}
+	s.scope.AddOverride(new("terraform.required_providers.local.version"), ">= 2.6.2, < 3.0.0") // which can run the guard
 	if err := fill(s); err != nil {
 		return err
 	}

@@ -5,12 +5,17 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/guard"
+	"github.com/drydock/drydock/internal/guard/live"
+	"github.com/drydock/drydock/internal/rehearsal/charts"
 	"github.com/drydock/drydock/internal/tools"
 )
 
@@ -18,19 +23,26 @@ func deployCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "deploy [STACK]",
 		Short: "Deploy every stack to AWS in order, or one of them",
-		Long: "Deploy every stack to AWS in order, or one of them. Nothing is touched if the configuration has dropped a\n" +
-			"stack that still holds resources, would delete protected data, or skips a Kubernetes version.",
+		Long: "Deploy every stack to AWS in order, or one of them. Nothing is touched if the deploy would delete protected\n" +
+			"data, lock you out, fail half-way, or build again what exists.",
 		Example: "  drydock deploy\n  drydock deploy nodes\n  drydock deploy --config prod.yaml --auto-approve",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	flags := addDriverFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		driver, err := flags.driver(cmd)
+		platform, err := app.Load(*flags.config, cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		driver, err := flags.driver(cmd, platform)
 		if err != nil {
 			return err
 		}
 		stack := strings.Join(args, "")
-		if err := fetchFor(cmd, driver.Platform, stack); err != nil {
+		if err := app.Claim(driver.Places.OutDir); err != nil {
+			return err
+		}
+		if err := synthFor(cmd, driver, stack); err != nil {
 			return err
 		}
 		return driver.Deploy(cmd.Context(), stack)
@@ -42,29 +54,28 @@ func destroyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "destroy [STACK]",
 		Short: "Destroy every stack in reverse order, or one of them",
-		Long: "Destroy every stack in reverse order, or one of them. While any of them holds a protected\n" +
-			"resource nothing is touched: set `protect: false`, deploy, then destroy.",
+		Long: "Destroy every stack in reverse order, or one of them. While any of them holds protected\n" +
+			"data nothing is touched: set `protect: false`, deploy, then destroy. No mistake in the file stops it.",
 		Example: "  drydock destroy\n  drydock destroy addons",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	flags := addDriverFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		// A rule must never keep a live platform from being taken down.
-		if err := os.Setenv("DRYDOCK_PREFLIGHT", "warn"); err != nil {
-			return err
-		}
-		driver, err := flags.driver(cmd)
+		platform, valid, err := app.LoadForDestroy(*flags.config, cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}
-		stack := strings.Join(args, "")
-		// An engine may plan before it destroys, but a chart that cannot be had must not stop the attempt.
-		if err := fetchFor(cmd, driver.Platform, stack); err != nil {
-			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", err)
+		driver, err := flags.driver(cmd, platform)
+		if err != nil {
+			return err
 		}
-		destroyed, err := driver.Destroy(cmd.Context(), stack)
+		if err := app.Claim(driver.Places.OutDir); err != nil {
+			return err
+		}
+		driver.Invalid = !valid
+		destroyed, err := driver.Destroy(cmd.Context(), strings.Join(args, ""))
 		if err == nil && len(destroyed) == 0 {
-			fmt.Fprintln(cmd.OutOrStdout(), "Nothing to destroy: the state is empty.")
+			fmt.Fprintln(cmd.OutOrStdout(), "Nothing to destroy: the state is empty, and AWS shows no trace of it.")
 		}
 		return err
 	}
@@ -83,10 +94,9 @@ func addDriverFlags(cmd *cobra.Command) driverFlags {
 	}
 }
 
-// driver synthesizes the platform into its own folder, and returns what deploys it from there.
-func (f driverFlags) driver(cmd *cobra.Command) (*deploy.Driver, error) {
-	platform, err := app.Load(*f.config, cmd.ErrOrStderr())
-	if err != nil {
+// driver returns what applies the platform from a folder of its own.
+func (f driverFlags) driver(cmd *cobra.Command, platform *config.Platform) (*deploy.Driver, error) {
+	if err := guard.CheckWorkspace(os.Getenv("TF_WORKSPACE")); err != nil {
 		return nil, err
 	}
 	if !*f.autoApprove && !term.IsTerminal(int(os.Stdin.Fd())) {
@@ -99,19 +109,39 @@ func (f driverFlags) driver(cmd *cobra.Command) (*deploy.Driver, error) {
 	if err := exportOwnBinary(); err != nil {
 		return nil, err
 	}
+	syscall.Umask(0o077) // the engine would write state and plans for all to read
 	driver := &deploy.Driver{
-		Platform: platform, ConfigFile: *f.config, OutDir: app.OwnOutDir(platform), CDKTF: box.Path("cdktf"), Env: os.Environ(),
-		AutoApprove: *f.autoApprove, Run: deploy.OnTerminal,
+		Platform: platform, Places: app.Places{OutDir: app.OwnOutDir(platform), ConfigFile: *f.config}, Synthesize: thenCloseNode,
+		Env: os.Environ(), Connect: live.Connect, Run: deploy.OnTerminal, Out: cmd.OutOrStdout(),
 	}
-	if driver.Engine, err = deploy.Engine(box); err != nil {
-		return nil, err
+	if !*f.autoApprove {
+		driver.Approve = deploy.AskOnTerminal
 	}
-	defer app.Close() // or Node would complain of a later Ctrl-C
-	driver.Stacks, err = app.Synth(platform, app.Places{OutDir: driver.OutDir})
+	driver.Engine, err = deploy.Engine(box)
 	return driver, err
 }
 
-// exportOwnBinary tells the destroy hooks where drydock is, unless the user has.
+func thenCloseNode(synthesize func() error) error {
+	defer app.Close() // or Node would complain of a later Ctrl-C
+	return synthesize()
+}
+
+// synthFor gives the driver its stacks, and gets the charts that the named one needs, or that any does.
+func synthFor(cmd *cobra.Command, driver *deploy.Driver, stack string) error {
+	err := thenCloseNode(func() (err error) {
+		driver.Stacks, err = app.Synth(driver.Platform, driver.Places)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if rehearsal := os.Getenv(app.RehearsalVariable); rehearsal != "" {
+		return charts.SwapAsBefore(cmd.Context(), driver.Platform, driver.Stacks, rehearsal)
+	}
+	return fetchFor(cmd, driver.Platform, stack)
+}
+
+// exportOwnBinary tells the hooks where drydock is, unless the user has.
 func exportOwnBinary() error {
 	if os.Getenv("DRYDOCK_BIN") != "" {
 		return nil

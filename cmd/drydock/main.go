@@ -83,7 +83,9 @@ func rootCommand() *cobra.Command {
 	}
 	group("local", "With no AWS account:", initCommand(), checkCommand(), synthCommand(), graphCommand(), rehearseCommand(), schemaCommand(), fetchCommand(), toolsCommand())
 	group("aws", "With your credentials:", doctorCommand(), planCommand(), deployCommand(), destroyCommand(), sweepCommand(), adoptCommand())
-	root.AddCommand(hookCommand())
+	hooks := hookCommand()
+	hooks.AddCommand(guardHooks()...)
+	root.AddCommand(hooks)
 	return root
 }
 

@@ -19,14 +19,10 @@ func synthCommand() *cobra.Command {
 	}
 	path := configFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		platform, err := app.Load(*path, cmd.ErrOrStderr())
-		if err != nil {
+		if err := exportOwnBinary(); err != nil {
 			return err
 		}
-		if err := ensureNode(cmd.Context()); err != nil {
-			return err
-		}
-		return app.SynthForCLI(platform, cmd.ErrOrStderr())
+		return app.SynthForCLI(*path, cmd.ErrOrStderr(), func() error { return ensureNode(cmd.Context()) })
 	}
 	return cmd
 }

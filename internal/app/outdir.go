@@ -1,6 +1,7 @@
 package app
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/drydock/drydock/config"
@@ -39,29 +41,99 @@ func refuseOtherPlatform(outDir string, p *config.Platform) error {
 	return nil
 }
 
+// makeStaging makes the output folder private, since the stacks hold the charts' values.
 func makeStaging(outDir string) (string, error) {
-	if err := os.MkdirAll(outDir, 0o755); err != nil {
+	if err := os.MkdirAll(outDir, 0o700); err != nil {
 		return "", err
 	}
 	return os.MkdirTemp(outDir, ".synth-")
 }
 
+// noteConfigFile adds to the manifest the way from the output folder to the configuration.
+func noteConfigFile(staging, outDir, configFile string) error {
+	if configFile == "" {
+		return nil
+	}
+	folder, err := resolve(filepath.Dir(configFile))
+	if err != nil {
+		return err
+	}
+	relative, err := filepath.Rel(outDir, filepath.Join(folder, filepath.Base(configFile)))
+	if err != nil {
+		return err
+	}
+	file, manifest := filepath.Join(staging, "manifest.json"), map[string]json.RawMessage{}
+	text, err := os.ReadFile(file)
+	if err = errors.Join(err, json.Unmarshal(text, &manifest)); err != nil {
+		return err
+	}
+	manifest["configuration"], _ = json.Marshal(filepath.ToSlash(relative)) // text always encodes
+	text, _ = json.MarshalIndent(manifest, "", "  ")
+	return os.WriteFile(file, text, 0o600)
+}
+
+const stackFile = "cdk.tf.json"
+
 // install moves what synthesis writes into the output folder, and drops that of
 // stacks which are gone. Terraform's own files there stay.
 func install(staging, outDir string) error {
+	if err := checkNotInUse(outDir); err != nil {
+		if sameStacks(staging, outDir) {
+			return nil
+		}
+		return err
+	}
 	for _, name := range config.StackNames() {
-		for _, product := range []string{"assets", "cdk.tf.json"} {
-			from, to := filepath.Join(staging, "stacks", name, product), filepath.Join(outDir, "stacks", name, product)
-			if err := os.RemoveAll(to); err != nil {
-				return err
-			}
-			if _, err := os.Stat(from); errors.Is(err, fs.ErrNotExist) {
-				continue
-			}
-			if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.Rename(from, to)); err != nil {
+		from, to := filepath.Join(staging, "stacks", name), filepath.Join(outDir, "stacks", name)
+		if err := forgetBackend(from, to); err != nil {
+			return err
+		}
+		for _, product := range []string{"assets", stackFile} {
+			if err := replace(filepath.Join(from, product), filepath.Join(to, product)); err != nil {
 				return err
 			}
 		}
 	}
 	return os.Rename(filepath.Join(staging, "manifest.json"), filepath.Join(outDir, "manifest.json"))
+}
+
+// replace puts a product in its place, for its owner alone, or removes the old one if there is no new.
+func replace(from, to string) error {
+	if err := os.RemoveAll(to); err != nil {
+		return err
+	}
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	folder := filepath.Dir(to)
+	// The folder also gets the engine's plan, which holds the state.
+	return errors.Join(os.Chmod(from, info.Mode()&0o700), os.MkdirAll(folder, 0o700), os.Chmod(folder, 0o700), os.Rename(from, to))
+}
+
+func sameStacks(staging, outDir string) bool {
+	return !slices.ContainsFunc(config.StackNames(), func(name string) bool {
+		next, _ := os.ReadFile(filepath.Join(staging, "stacks", name, stackFile)) // a missing one is empty
+		old, _ := os.ReadFile(filepath.Join(outDir, "stacks", name, stackFile))
+		return !bytes.Equal(next, old)
+	})
+}
+
+// forgetBackend drops the engine's note of a backend that has changed. It would
+// otherwise stop, and offer to migrate; the guard knows whether the state is where it should be.
+func forgetBackend(from, to string) error {
+	backend := func(folder string) string {
+		var stack struct {
+			Terraform struct{ Backend json.RawMessage }
+		}
+		text, _ := os.ReadFile(filepath.Join(folder, stackFile)) // a missing or damaged one has no backend
+		_ = json.Unmarshal(text, &stack)
+		return strings.Join(strings.Fields(string(stack.Terraform.Backend)), "")
+	}
+	if backend(from) == backend(to) {
+		return nil
+	}
+	return os.RemoveAll(filepath.Join(to, ".terraform", "terraform.tfstate"))
 }

@@ -31,7 +31,7 @@ func enforcePreflight(dir string, p *config.Platform, warnings io.Writer) error 
 		fmt.Fprintln(warnings, UnusedWaiver(waiver))
 	}
 	if err := report.Err(); err != nil {
-		return fmt.Errorf("%w\nNothing was written. To accept a finding, add its id and a reason under `waivers`; to destroy all the same, set DRYDOCK_PREFLIGHT=warn", err)
+		return fmt.Errorf("%w\nNothing was written. To accept a finding, add its id and a reason under `waivers`", err)
 	}
 	return nil
 }

@@ -20,6 +20,8 @@ import (
 // Places are where a synthesis and its stacks write. An empty one is beside the configuration.
 type Places struct {
 	OutDir, StateDir, KubeconfigDir, ChartsDir string
+	// ConfigFile, if set, is noted in the output, so that a later change of name or region in it is noticed.
+	ConfigFile string
 	// Warnings gets preflight's. Default: standard error.
 	Warnings io.Writer
 }
@@ -37,24 +39,28 @@ type Stack struct {
 // Synth writes the platform's stacks and returns them in deploy order. If it
 // fails, as it does for an error of preflight, earlier output is as it was.
 func Synth(p *config.Platform, places Places) ([]Stack, error) {
-	return synthIf(p, places, func(dir string) error { return enforcePreflight(dir, p, cmp.Or[io.Writer](places.Warnings, os.Stderr)) })
+	return synthIf(p, places, stacks.Compose, func(dir string) error {
+		return enforcePreflight(dir, p, cmp.Or[io.Writer](places.Warnings, os.Stderr))
+	})
 }
 
 // SynthUnchecked is Synth without preflight, for a caller that reads the output and deploys nothing.
 func SynthUnchecked(p *config.Platform, places Places) ([]Stack, error) {
-	return synthIf(p, places, func(string) error { return nil })
+	return synthIf(p, places, stacks.Compose, func(string) error { return nil })
 }
 
-func synthIf(p *config.Platform, places Places, accept func(dir string) error) ([]Stack, error) {
-	outDir, err := resolve(cmp.Or(places.OutDir, filepath.Join(p.Dir, "cdktf.out")))
+type composer func(cdktf.App, *config.Platform, stacks.Places) ([]cdktf.TerraformStack, error)
+
+func synthIf(p *config.Platform, places Places, compose composer, accept func(dir string) error) ([]Stack, error) {
+	outDir, err := resolve(cmp.Or(places.OutDir, filepath.Join(home(p), "cdktf.out")))
 	if err != nil {
 		return nil, err
 	}
 	if err := refuseOtherPlatform(outDir, p); err != nil {
 		return nil, err
 	}
-	stateDir, stateErr := fromStack(outDir, cmp.Or(places.StateDir, filepath.Join(p.Dir, ".state")))
-	kubeconfigDir, kubeconfigErr := fromStack(outDir, cmp.Or(places.KubeconfigDir, filepath.Join(p.Dir, ".kube")))
+	stateDir, stateErr := fromStack(outDir, cmp.Or(places.StateDir, filepath.Join(home(p), ".state")))
+	kubeconfigDir, kubeconfigErr := fromStack(outDir, cmp.Or(places.KubeconfigDir, filepath.Join(home(p), ".kube")))
 	chartsDir, chartsErr := fromStack(outDir, cmp.Or(places.ChartsDir, ChartsDir(p)))
 	if err := errors.Join(stateErr, kubeconfigErr, chartsErr); err != nil {
 		return nil, err
@@ -63,11 +69,13 @@ func synthIf(p *config.Platform, places Places, accept func(dir string) error) (
 	// Inside the output folder, so that files can be renamed into place.
 	staging, err := makeStaging(outDir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot write to the output folder: %w; choose another with CDKTF_OUTDIR", err)
+		return nil, fmt.Errorf("cannot write to the output folder %s: %w; make room there, or choose another with CDKTF_OUTDIR", outDir, err)
 	}
 	defer os.RemoveAll(staging)
-	synthesized, err := synthInto(staging, p, stacks.Places{StateDir: stateDir, KubeconfigDir: kubeconfigDir, ChartsDir: chartsDir})
-	if err != nil {
+	synthesized, err := synthInto(staging, p, compose, stacks.Places{StateDir: stateDir, KubeconfigDir: kubeconfigDir, ChartsDir: chartsDir})
+	if err != nil && strings.Contains(err.Error(), "ENOSPC") { // which is all that Node says
+		return nil, fmt.Errorf("the disk of the output folder %s, or of %s, is full; make room there", outDir, os.TempDir())
+	} else if err != nil {
 		return nil, err
 	}
 	if err := accept(staging); err != nil {
@@ -76,17 +84,20 @@ func synthIf(p *config.Platform, places Places, accept func(dir string) error) (
 	for i := range synthesized {
 		synthesized[i].Dir = filepath.Join(outDir, "stacks", synthesized[i].Name)
 	}
+	if err := noteConfigFile(staging, outDir, places.ConfigFile); err != nil {
+		return nil, err
+	}
 	return synthesized, install(staging, outDir)
 }
 
-func synthInto(dir string, p *config.Platform, places stacks.Places) (_ []Stack, err error) {
+func synthInto(dir string, p *config.Platform, compose composer, places stacks.Places) (_ []Stack, err error) {
 	defer jsiierr.Recover(&err)
 	PrepareNode()
 	app := cdktf.NewApp(&cdktf.AppConfig{Outdir: &dir, StackTraces: new(false)})
 	if *app.HclOutput() {
 		return nil, errors.New("cdktf's HCL output corrupts scripts and quoted text; leave out --hcl, as Terraform reads the JSON directly")
 	}
-	composed, err := stacks.Compose(app, p, places)
+	composed, err := compose(app, p, places)
 	if err != nil {
 		return nil, err
 	}

@@ -1,22 +1,24 @@
-// Package deploy drives the cdktf CLI over synthesized stacks,
+// Package deploy drives the engine over synthesized stacks,
 // and refuses beforehand what would fail or do harm half-way.
 package deploy
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/guard"
+	"github.com/drydock/drydock/internal/plan"
 )
 
-// Step is one run of a program on one stack.
+// Step is one run of the engine on one stack.
 type Step struct {
 	// Verb is "deploy", "destroy" or "plan".
 	Verb  string
@@ -26,129 +28,114 @@ type Step struct {
 // A Runner runs the command of a step, and decides where its output goes.
 type Runner func(ctx context.Context, step Step, cmd *exec.Cmd) error
 
+// An Approver returns an error unless the plan that has just been shown may be applied.
+type Approver func(ctx context.Context, step Step) error
+
 // Driver deploys and destroys one platform.
 type Driver struct {
 	Platform *config.Platform
-	// ConfigFile, if set, is remembered, so that a later change of name or region in it is noticed.
-	ConfigFile string
-	// OutDir is the folder that was synthesized into.
-	OutDir string
-	// Stacks are in deploy order.
+	// Invalid says that Platform has mistakes, and serves only to destroy.
+	Invalid bool
+	// Places are those that Stacks were synthesized with.
+	Places app.Places
+	// Stacks are in deploy order. A destroy synthesizes its own.
 	Stacks []app.Stack
+	// Synthesize runs a synthesis, and sees to Node.
+	Synthesize func(func() error) error
 
-	// CDKTF and Engine are the programs to run, in the environment Env.
-	CDKTF, Engine string
-	Env           []string
-	AutoApprove   bool
+	// Engine is the program to run, in the environment Env.
+	Engine  string
+	Env     []string
+	Connect guard.Connect
 	// Together deploys and destroys stacks that do not need each other at the same time, and ends the others when one fails.
 	Together bool
-	// Direct runs the engine without the cdktf CLI, and asks for no approval.
-	Direct bool
-	Run    Runner
+	Run      Runner
+	// Out, if set, is shown each plan, and Approve, if set, is then asked.
+	Out     io.Writer
+	Approve Approver
+}
+
+func (d *Driver) open(ctx context.Context) (*guard.Platform, error) {
+	return guard.Open(ctx, d.Places.OutDir, d.Connect)
+}
+
+// Check returns what the guard finds in a deploy of the named stack, or of every stack if the name is empty.
+func (d *Driver) Check(ctx context.Context, name string) (guard.Findings, error) {
+	platform, err := d.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return platform.CheckDeploy(ctx, name)
 }
 
 // Deploy deploys the named stack, or every stack in order if the name is empty.
 func (d *Driver) Deploy(ctx context.Context, name string) error {
-	stacks, err := d.choose(name)
+	stacks, err := choose(d.Stacks, name)
 	if err != nil {
 		return err
 	}
-	if name != "" {
-		if err := d.checkUpstream(ctx, name); err != nil {
+	platform, err := d.open(ctx)
+	if err != nil {
+		return err
+	}
+	if missing := d.missingUpstream(platform, name); len(missing) > 0 {
+		return fmt.Errorf("stack %s needs stacks that are not deployed: %s; deploy those first, or name no stack to deploy all in order",
+			name, strings.Join(missing, ", "))
+	}
+	findings, err := platform.CheckDeploy(ctx, name)
+	if err := errors.Join(err, findings.Err("nothing was deployed")); err != nil {
+		return err
+	}
+	if err := d.checkLaterPlans(ctx, platform, stacks[1:]); err != nil {
+		return err
+	}
+	follows := func(name, other string) bool { return needs(d.Stacks, name, other) }
+	return d.each(ctx, stacks, follows, func(ctx context.Context, stack app.Stack) error {
+		if err := d.checkAPI(ctx, stack); err != nil {
 			return err
 		}
-	}
-	return d.deploy(ctx, stacks)
+		return d.apply(ctx, Step{"deploy", stack.Name}, stack, findings)
+	})
 }
 
-// Check returns the refusal that a deploy of every stack would begin with, or nil.
-func (d *Driver) Check(ctx context.Context) error { return d.checkChanges(ctx, d.Stacks) }
-
-func (d *Driver) deploy(ctx context.Context, stacks []app.Stack) error {
-	if err := d.checkChanges(ctx, stacks); err != nil {
-		return err
+// checkLaterPlans finds what only the providers know, such as a replacement, before the first stack is touched.
+func (d *Driver) checkLaterPlans(ctx context.Context, platform *guard.Platform, stacks []app.Stack) error {
+	var summary plan.Summary
+	for _, stack := range stacks {
+		if !slices.ContainsFunc(platform.Stack(stack.Name).State.Resources, plan.MayBlock) {
+			continue
+		}
+		// One that cannot be planned yet, perhaps for what this deploy mends, is judged in its turn.
+		if planned, err := d.preview(ctx, stack); err == nil {
+			summary = append(summary, planned)
+		}
 	}
-	if err := d.recordOrigin(); err != nil {
-		return err
+	if err := summary.Blocked(); err != nil {
+		return fmt.Errorf("nothing was deployed: %w", err)
 	}
-	return d.each(ctx, stacks, d.needs, d.deployOne)
+	return ctx.Err()
 }
 
-func (d *Driver) deployOne(ctx context.Context, stack app.Stack) error {
-	if err := d.checkAPI(ctx, stack); err != nil {
-		return err
+// missingUpstream names the stacks that one needs and that are not deployed. A retired one is not needed.
+func (d *Driver) missingUpstream(platform *guard.Platform, name string) (missing []string) {
+	for _, stack := range d.Stacks {
+		if needs(d.Stacks, name, stack.Name) && !slices.Contains(d.Platform.Retire, stack.Name) && !platform.Stack(stack.Name).State.Deployed() {
+			missing = append(missing, stack.Name)
+		}
 	}
-	return d.apply(ctx, stack)
+	return missing
 }
 
-// each acts on stacks in their order or, if Together is set, on each as soon as those that it follows are done.
-func (d *Driver) each(ctx context.Context, stacks []app.Stack, follows func(name, other string) bool, act func(context.Context, app.Stack) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	done := make([]chan struct{}, len(stacks))
-	for i, stack := range stacks {
-		done[i] = make(chan struct{})
-		group.Go(func() error {
-			for j, earlier := range stacks[:i] {
-				if d.Together && !follows(stack.Name, earlier.Name) {
-					continue
-				}
-				select {
-				case <-done[j]:
-				case <-ctx.Done():
-					return context.Cause(ctx)
-				}
-			}
-			err := act(ctx, stack)
-			if err == nil {
-				close(done[i])
-			}
-			return err
-		})
-	}
-	return group.Wait()
-}
-
-// Destroy destroys the named stack, or every stack in reverse order if the
-// name is empty. It returns the stacks that had anything to destroy.
-func (d *Driver) Destroy(ctx context.Context, name string) (destroyed []string, err error) {
-	stacks, err := d.destroyable(ctx, name)
+// Outputs returns a deployed stack's outputs, each in JSON.
+func (d *Driver) Outputs(ctx context.Context, stack app.Stack) (map[string]json.RawMessage, error) {
+	platform, err := d.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	slices.Reverse(stacks)
-	var mu sync.Mutex
-	outlives := func(name, other string) bool { return d.needs(other, name) }
-	err = d.each(ctx, stacks, outlives, func(ctx context.Context, stack app.Stack) error {
-		if err := d.remove(ctx, stack); err != nil {
-			return err
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		destroyed = append(destroyed, stack.Name)
-		return nil
-	})
-	return destroyed, err
+	return platform.Stack(stack.Name).State.Outputs, nil
 }
 
-func (d *Driver) choose(name string) ([]app.Stack, error) {
-	if name == "" {
-		return d.Stacks, nil
-	}
-	var names []string
-	for _, stack := range d.Stacks {
-		if stack.Name == name {
-			return []app.Stack{stack}, nil
-		}
-		names = append(names, stack.Name)
-	}
-	return nil, fmt.Errorf("this configuration has no stack %q; choose from %s", name, strings.Join(names, ", "))
-}
-
-// needs reports whether a stack depends on another, directly or not.
-func (d *Driver) needs(name, upstream string) bool {
-	return slices.ContainsFunc(d.Stacks, func(stack app.Stack) bool {
-		return stack.Name == name && slices.ContainsFunc(stack.DependsOn, func(direct string) bool {
-			return direct == upstream || d.needs(direct, upstream)
-		})
-	})
+// Plan plans a stack that is deployed. Its step fails if anything would change.
+func (d *Driver) Plan(ctx context.Context, stack app.Stack) error {
+	return d.Run(ctx, Step{"plan", stack.Name}, d.engine(stack, "plan", "-input=false", "-detailed-exitcode"))
 }

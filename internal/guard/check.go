@@ -40,8 +40,7 @@ func (p *Platform) CheckDeploy(ctx context.Context, name string) (Findings, erro
 // CheckDestroy judges a destroy of the named stacks, which must have been synthesized for that.
 func (p *Platform) CheckDestroy(ctx context.Context, names []string) (Findings, error) {
 	scope := slices.DeleteFunc(slices.Clone(p.Stacks), func(s *Stack) bool { return !slices.Contains(names, s.Name) })
-	watched := slices.DeleteFunc(slices.Clone(p.Stacks), func(s *Stack) bool { return !slices.Contains(scope, s) && !slices.ContainsFunc(scope, s.follows) })
-	if err := p.checkState(ctx, watched); err != nil {
+	if err := p.checkState(ctx, scope); err != nil {
 		return nil, err
 	}
 	if err := p.checkDependants(scope); err != nil {

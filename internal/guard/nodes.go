@@ -54,7 +54,9 @@ func (v *review) waitsForSuccessors(old tfstate.Resource, arriving []*tfmodel.Bl
 	})
 }
 
-func autoscaled(b *tfmodel.Block) bool { return b.Ignores("desired_size") || b.Ignores("desired_capacity") }
+func autoscaled(b *tfmodel.Block) bool {
+	return b.Ignores("desired_size") || b.Ignores("desired_capacity")
+}
 
 func leastOf(group tfstate.Resource) int {
 	type sizes struct {

@@ -13,7 +13,9 @@ const helmRelease = "helm_release"
 
 func deployedRelease(r tfstate.Resource) string { return r.Text("namespace") + "/" + r.Text("name") }
 
-func wantedRelease(b *tfmodel.Block) string { return b.Get("namespace").Text() + "/" + b.Get("name").Text() }
+func wantedRelease(b *tfmodel.Block) string {
+	return b.Get("namespace").Text() + "/" + b.Get("name").Text()
+}
 
 // uninstalled returns the releases that have left the stack, or that get another name or namespace.
 func (s *Stack) uninstalled() []tfstate.Resource {

@@ -61,7 +61,7 @@ func (p *Platform) checkNotLost(ctx context.Context, s *Stack) error {
 		return nil
 	}
 	traces, err := p.account.Traces(ctx, s.Name)
-	if err != nil {
+	if err != nil && !s.settings.Teardown {
 		return fmt.Errorf("stack %s has no state, and AWS does not say whether it exists: %w", s.Name, err)
 	}
 	if len(traces) == 0 {

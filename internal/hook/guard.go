@@ -17,6 +17,9 @@ const (
 	TeardownCommand = "teardown"
 )
 
+// PreviewVariable is set for a plan that is only shown. The guard has been asked already, and lets it go on to its end.
+const PreviewVariable = "DRYDOCK_HOOK_PREVIEW"
+
 // GuardType is the type of the data source that runs GuardCommand.
 const GuardType = "local_command"
 

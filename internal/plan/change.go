@@ -9,8 +9,9 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/guard"
 	"github.com/drydock/drydock/internal/hyperpod"
+	"github.com/drydock/drydock/internal/place"
 )
 
 // Action is what happens to a resource.
@@ -23,15 +24,23 @@ const (
 	Update  Action = "change"
 	Replace Action = "replace"
 	Destroy Action = "destroy"
+	// Forget leaves a resource as it is, for another stack or for somebody else.
+	Forget Action = "let go"
 )
 
 // Change is what happens to one resource.
 type Change struct {
+	// Place is where in drydock.yaml it comes from.
+	Place    string `json:"place"`
 	Address  string `json:"address"`
 	Action   Action `json:"action"`
 	Imported bool   `json:"imported,omitempty"`
 	// Forcing names the attributes that force a replacement.
 	Forcing []string `json:"forcedBy,omitempty"`
+	// Attributes are those that an update or a replacement changes.
+	Attributes []Attribute `json:"attributes,omitempty"`
+	// Effect says what happens to running machines, pods and people.
+	Effect string `json:"effect,omitempty"`
 	// Loses says what kind of cluster or data goes with it, if any does.
 	Loses string `json:"loses,omitempty"`
 }
@@ -55,17 +64,6 @@ type Stack struct {
 	nodes        map[string]string
 }
 
-// Keeps says what kind of cluster or data a type of resource in a stack is, or "" if it can simply be made again.
-func Keeps(stack, resourceType string) string {
-	if stack == config.HyperPodStack && (resourceType == "aws_s3_bucket" || resourceType == "aws_kms_key") {
-		return "" // they keep only the script that the configuration gives
-	}
-	return map[string]string{
-		"aws_eks_cluster": "cluster", "aws_fsx_lustre_file_system": "file system", "aws_efs_file_system": "file system",
-		"aws_s3_bucket": "bucket", "aws_kms_key": "key",
-	}[resourceType]
-}
-
 // Read summarizes the plan of a stack.
 func Read(name string, full *tfjson.Plan) Stack {
 	s := Stack{Name: name, Changes: []Change{}, nodes: map[string]string{}}
@@ -73,13 +71,15 @@ func Read(name string, full *tfjson.Plan) Stack {
 		s.OutputsChanged = s.OutputsChanged || !output.Actions.NoOp()
 	}
 	for _, resource := range full.ResourceChanges {
-		if resource.Mode != tfjson.ManagedResourceMode || resource.Change == nil {
+		if resource.Mode != tfjson.ManagedResourceMode || resource.Change == nil || isKubeconfig(resource) {
 			continue
 		}
 		before, after := attributesOf(resource.Change.Before), attributesOf(resource.Change.After)
 		change := changeOf(resource)
+		change.Place, change.Attributes = place.Of(name, resource.Address), changedAttributes(resource)
+		change.Effect = effectOf(resource.Type, change, before, after)
 		if change.Action == Replace || change.Action == Destroy {
-			change.Loses = Keeps(name, resource.Type)
+			change.Loses = guard.KindOfData(name, resource.Type, resource.Address)
 		}
 		if resource.Type == "aws_cloudformation_stack" {
 			change.lookIntoTemplate(before.TemplateBody, after.TemplateBody)
@@ -92,6 +92,11 @@ func Read(name string, full *tfjson.Plan) Stack {
 	return s
 }
 
+// isKubeconfig finds the one file that is no part of the platform. Each clone writes its own.
+func isKubeconfig(resource *tfjson.ResourceChange) bool {
+	return resource.Type == "local_sensitive_file"
+}
+
 func changeOf(resource *tfjson.ResourceChange) Change {
 	change := Change{Address: resource.Address, Imported: resource.Change.Importing != nil}
 	switch actions := resource.Change.Actions; {
@@ -99,6 +104,8 @@ func changeOf(resource *tfjson.ResourceChange) Change {
 		change.Action = Replace
 	case actions.Delete():
 		change.Action = Destroy
+	case actions.Forget():
+		change.Action = Forget
 	case actions.Create():
 		change.Action = Create
 	case actions.Update():
@@ -132,6 +139,7 @@ func (c *Change) lookIntoTemplate(before, after string) {
 type attributes struct {
 	Version       string          `json:"version"`
 	TemplateBody  string          `json:"template_body"`
+	Desired       *int            `json:"desired_capacity"`
 	Triggers      json.RawMessage `json:"triggers_replace"`
 	ScalingConfig []struct {
 		Min     *int `json:"min_size"`

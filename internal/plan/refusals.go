@@ -7,6 +7,10 @@ import (
 	"slices"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/drydock/drydock/internal/guard"
+	"github.com/drydock/drydock/internal/place"
+	"github.com/drydock/drydock/internal/tfstate"
 )
 
 // imageVersion finds the Kubernetes version in the name of an image's parameter.
@@ -31,7 +35,6 @@ func (s *Stack) check(resource *tfjson.ResourceChange, action Action, before, af
 	switch resource.Type {
 	case "aws_eks_cluster":
 		s.controlPlane = after.Version
-		refuse(CheckUpgrade(before.Version, after.Version))
 	case "aws_eks_node_group":
 		runs(before.Version, after.Version)
 		refuse(checkSizes(after))
@@ -40,15 +43,6 @@ func (s *Stack) check(resource *tfjson.ResourceChange, action Action, before, af
 			runs(match[1])
 		}
 	}
-}
-
-// CheckUpgrade says why EKS would not take a control plane from one version to another in one step.
-func CheckUpgrade(from, to string) error {
-	if minor(from) == 0 || minor(to) <= minor(from)+1 {
-		return nil
-	}
-	return fmt.Errorf("the cluster runs %s, and EKS upgrades it by one minor version at a time, not to %s; set cluster.version to \"1.%d\" and deploy every stack, then go on",
-		from, to, minor(from)+1)
 }
 
 // checkSizes finds limits that leave out the desired size, which the plan keeps as it is for an autoscaled group.
@@ -95,4 +89,9 @@ func (all Summary) newerNodes() (refusals []string) {
 func minor(version string) (n int) {
 	_, _ = fmt.Sscanf(version, "1.%d", &n) // which leaves 0
 	return n
+}
+
+// MayBlock reports whether the plan of a resource can find what the guard does not: a protected replacement, or a refusal.
+func MayBlock(r tfstate.Resource) bool {
+	return guard.KindOfData("", r.Type, r.Address()) != "" || place.Imported(r.Address()) || r.Type == "aws_eks_node_group"
 }

@@ -48,7 +48,8 @@ func (r *Session) deployChange(ctx context.Context) error {
 	defer func() {
 		r.printf("\nThe change:\n%s\n\n", indent(strings.Split(strings.TrimSpace(r.record.Changes.String()), "\n")))
 	}()
-	if err := r.Driver.Check(ctx); err != nil {
+	findings, err := r.Driver.Check(ctx, "")
+	if err := errors.Join(err, findings.Err("nothing was deployed")); err != nil {
 		return err
 	}
 	for _, stack := range r.Driver.Stacks {
@@ -58,8 +59,9 @@ func (r *Session) deployChange(ctx context.Context) error {
 			return err
 		}
 		r.record.Changes = append(r.record.Changes, planned)
-		if planned.Partial || len(r.record.Changes.Refusals()) > 0 {
-			return r.record.Changes.Err()
+		r.record.Changes.Annotate(findings, r.platform.Renamed())
+		if err := r.record.Changes.Blocked(); err != nil {
+			return err
 		}
 		done(planned.Heading())
 		if planned.Changed() {

@@ -69,9 +69,7 @@ func (r *Session) checks() (checks []Check) {
 	}
 	programs := filepath.Base(r.Stage.Engine) + " and the providers, applying the synthesized JSON"
 	if r.DeployOnly {
-		add(Skipped, "the cdktf CLI, reading back and the second plan")
-	} else {
-		programs = "the cdktf CLI, " + programs
+		add(Skipped, "reading back and the second plan")
 	}
 	if r.DeployOnly || r.Keep {
 		add(Skipped, "protection, the destroy and the search for leftovers")

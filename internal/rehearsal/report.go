@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/drydock/drydock/internal/app"
 )
 
 func (r *Session) printf(format string, args ...any) {
@@ -56,7 +58,10 @@ func (r *Session) section(heading string, items []string) {
 }
 
 func (r *Session) explainKept() error {
-	with, err := r.Stage.WriteWrapper("KUBECONFIG=" + r.kubeconfig())
+	if err := r.charts.Remember(r.dir); err != nil {
+		return err
+	}
+	with, err := r.Stage.WriteWrapper("KUBECONFIG="+r.kubeconfig(), app.RehearsalVariable+"="+r.dir, "DRYDOCK_TOOLS="+r.Tools.Root())
 	if err != nil {
 		return err
 	}

@@ -27,9 +27,7 @@ func (r *Session) runStep(ctx context.Context, step deploy.Step, cmd *exec.Cmd) 
 	title, began := step.Verb+" "+step.Stack, time.Now()
 	done := r.begin(title)
 	cmd.Stdout, cmd.Stderr = log, log
-	if !slices.Contains(cmd.Args, "-no-color") {
-		cmd.Args = append(cmd.Args, "--no-color")
-	}
+	cmd.Args = slices.Insert(cmd.Args, 2, "-no-color")
 	finished := make(chan error)
 	running, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)

@@ -86,6 +86,14 @@ func (t *Toolbox) searchPath(path string) string {
 	return strings.Join(append(dirs, filepath.SplitList(path)...), string(filepath.ListSeparator))
 }
 
+// Root is the folder that holds the sets.
+func (t *Toolbox) Root() string { return t.root }
+
+// redirectsEngine finds the variables with which the engine would work on other files, or with other flags, than it is given.
+func redirectsEngine(name string) bool {
+	return name == "TF_DATA_DIR" || strings.HasPrefix(name, "TF_CLI_ARGS")
+}
+
 // Env returns this process's environment, prepared as by EnvFrom.
 func (t *Toolbox) Env() []string { return t.EnvFrom(os.Environ()) }
 
@@ -110,7 +118,7 @@ func (t *Toolbox) EnvFrom(base []string) []string {
 	}
 	kept := slices.DeleteFunc(slices.Clone(base), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.ContainsFunc(ours, func(our string) bool { return strings.HasPrefix(our, name+"=") })
+		return redirectsEngine(name) || slices.ContainsFunc(ours, func(our string) bool { return strings.HasPrefix(our, name+"=") })
 	})
 	return append(kept, ours...)
 }

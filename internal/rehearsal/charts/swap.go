@@ -48,7 +48,7 @@ func (s *Supplier) Swap(ctx context.Context, stackDir string) error {
 	if text, err = json.MarshalIndent(stack, "", "  "); err != nil {
 		return err
 	}
-	return os.WriteFile(file, text, 0o644)
+	return os.WriteFile(file, text, 0o600)
 }
 
 // swapOne returns nil for a release whose chart is local already.
