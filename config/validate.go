@@ -18,6 +18,7 @@ func (p *Platform) Validate() fault.List {
 	if s3 := p.State.S3; s3 != nil {
 		check.Bucket.Require(&faults, fault.At("state", "s3", "bucket"), s3.Bucket)
 		check.Region.Check(&faults, fault.At("state", "s3", "region"), s3.Region)
+		s3.checkKey(&faults, p.Region)
 	}
 	for i, waiver := range p.Waivers {
 		faults.Nest(fault.At("waivers", fault.Index(i)), waiver.Validate())

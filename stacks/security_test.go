@@ -157,7 +157,7 @@ func TestCallerIsTheSameEverywhere(t *testing.T) {
 		stack := output.Stack(described.Name)
 		requireContains(t, stack.At("provider", "aws").JSON(), `"allowed_account_ids":["123456789012"]`, `"profile":"ops"`, role, `"team":"research"`)
 		requireContains(t, stack.At("terraform", "backend", "s3").JSON(), `"key":"sealed/eu-central-1/`+described.Name+`.tfstate"`,
-			`"use_lockfile":true`, `"encrypt":true`, `"allowed_account_ids":["123456789012"]`, `"profile":"ops"`, role)
+			`"use_lockfile":true`, `"allowed_account_ids":["123456789012"]`, `"profile":"ops"`, role)
 		for _, state := range stack.All("data.terraform_remote_state.*") {
 			requireContains(t, state.JSON(), `"backend":"s3"`, `"profile":"ops"`, role)
 		}

@@ -20,7 +20,11 @@ func (s *stack) backend() {
 		cdktf.NewLocalBackend(s.scope, &cdktf.LocalBackendConfig{Path: new(path.Join(s.places.StateDir, s.stateKey(s.name)))})
 		return
 	}
-	config := &cdktf.S3BackendConfig{Bucket: &s3.Bucket, Key: new(s.stateKey(s.name)), Region: new(cmp.Or(s3.Region, s.Region)), Encrypt: new(true)}
+	config := &cdktf.S3BackendConfig{Bucket: &s3.Bucket, Key: new(s.stateKey(s.name)), Region: new(cmp.Or(s3.Region, s.Region))}
+	// Without a key, Encrypt would ask for AES256 and so override the bucket's own encryption.
+	if s3.KmsKeyArn != "" {
+		config.Encrypt, config.KmsKeyId = new(true), &s3.KmsKeyArn
+	}
 	if s.Profile != "" {
 		config.Profile = &s.Profile
 	}
