@@ -17,7 +17,7 @@ func doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the tools, and whether your AWS account fits the configuration",
 		Long: "Check the tools. With credentials, also read what only the account knows: identity, zones,\n" +
-			"instance types on offer, quotas, key pairs and the state bucket. It changes nothing.",
+			"instance types on offer, quotas, key pairs, and the buckets of state and Lustre. It changes nothing.",
 		Example: "  drydock doctor\n  AWS_PROFILE=staging drydock doctor --config staging.yaml",
 		Args:    cobra.NoArgs,
 	}

@@ -44,6 +44,7 @@ func (r *Report) Account(ctx context.Context, clients *awsclient.Clients, platfo
 	a.checkQuotas(ctx)
 	a.checkKeyPairs(ctx)
 	a.checkStateBucket(ctx)
+	a.checkRepositories(ctx)
 }
 
 func (a account) checkIdentity(ctx context.Context) {
