@@ -15,7 +15,8 @@ import (
 const intelligentTiering = "INTELLIGENT_TIERING"
 
 // HyperPodStorageOptions are the file system's part of the `lustre` section of
-// drydock.yaml. Changing its zone, types, version, key or EFA, or shrinking it, replaces it.
+// drydock.yaml. Changing its zone, types, version, key, EFA or drive cache, shrinking it, growing
+// SCRATCH_1 or lowering its metadata IOPS would replace it, which protection refuses.
 type HyperPodStorageOptions struct {
 	// Zone holds the file system. Default: the network's first.
 	Zone string `yaml:"zone"`
@@ -23,7 +24,7 @@ type HyperPodStorageOptions struct {
 	DeploymentType string `yaml:"deploymentType"`
 	// StorageType is SSD, HDD or INTELLIGENT_TIERING. Default: SSD.
 	StorageType string `yaml:"storageType"`
-	// CapacityGiB is the size. Default: the smallest on offer, which is 1200 for SSD without EFA.
+	// CapacityGiB is the size. It can only grow, and on SCRATCH_1 cannot change. Default: the smallest on offer, which is 1200 for SSD without EFA.
 	CapacityGiB int `yaml:"capacityGiB"`
 	// ThroughputPerTiB is in MB/s. Default: 250 for PERSISTENT_2; 200 for PERSISTENT_1, or 12 on HDD.
 	ThroughputPerTiB int `yaml:"throughputPerTiB"`
@@ -31,13 +32,14 @@ type HyperPodStorageOptions struct {
 	ThroughputMBps int `yaml:"throughputMBps"`
 	// ReadCacheGiB is the SSD cache of INTELLIGENT_TIERING; 0 is none. Default: in proportion to throughput.
 	ReadCacheGiB *int `yaml:"readCacheGiB"`
-	// DriveCache gives HDD storage an SSD read cache. Default: false.
+	// DriveCache gives HDD storage an SSD read cache, and cannot change later. Default: false.
 	DriveCache bool `yaml:"driveCache"`
 	// Version is Lustre's. Default: 2.15.
 	Version string `yaml:"version"`
 	// Compression is LZ4 or NONE. Default: LZ4.
 	Compression string `yaml:"compression"`
-	// MetadataIops provisions metadata operations on PERSISTENT_2. Default: automatic, or 6000 for INTELLIGENT_TIERING.
+	// MetadataIops provisions metadata operations on PERSISTENT_2. It cannot go below what the file
+	// system has, even automatically. Default: automatic, or 6000 for INTELLIGENT_TIERING.
 	MetadataIops int `yaml:"metadataIops"`
 	// Efa lets clients in the same zone use EFA, once they are set up for it. Default: false.
 	Efa bool `yaml:"efa"`
