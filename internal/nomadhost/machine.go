@@ -157,19 +157,32 @@ func (m *Machine) Boot(ctx context.Context) error {
 	if err := m.confine(); err != nil {
 		return err
 	}
+	ctx, lost := context.WithCancelCause(ctx)
+	if err := m.startAgent(lost); err != nil {
+		lost(err)
+		return err
+	}
+	return m.Step(ctx, "join")
+}
+
+// startAgent plays nomad.service. It calls lost when the agent ends, unless systemctl asked for a restart.
+func (m *Machine) startAgent(lost context.CancelCauseFunc) error {
 	agent, err := process.Start(m.command("bash", "-c", "echo $$ >nomad.pid && exec nomad agent -config etc/nomad.d -config "+confinementFile))
 	if err != nil {
 		return err
 	}
 	m.agent.Store(agent)
 	m.site.onClose(agent.Kill)
-	ctx, lost := context.WithCancelCause(ctx)
 	go func() {
 		<-agent.Done()
 		os.Remove(m.path("nomad.pid"))
-		lost(errors.New("the Nomad agent has stopped"))
+		if os.Remove(m.path("nomad.restart")) != nil {
+			lost(errors.New("the Nomad agent has stopped"))
+		} else if err := m.startAgent(lost); err != nil {
+			lost(err)
+		}
 	}()
-	return m.Step(ctx, "join")
+	return nil
 }
 
 // Retire tells the machine that its group is terminating it, and returns when it has completed its leave hook.

@@ -61,10 +61,12 @@ func TestAClientInstallsNomadOnlyIfItsChecksumIsRight(t *testing.T) {
 	}
 	for file, want := range map[string]string{
 		"usr/bin/nomad":                    "",
-		"calls":                            "dnf install -y docker\nsystemctl enable --now docker\nsystemctl daemon-reload\nsystemctl enable",
+		"calls":                            "dnf install -y docker\nsystemctl enable --now docker\nsystemctl enable --now --no-block drydock-rejoin.timer\nsystemctl daemon-reload\nsystemctl enable",
 		"etc/systemd/system/nomad.service": "User=root\n",
-		"etc/systemd/system/drydock-leave.service": "drydock-nomad leave\n",
-		"etc/systemd/system/drydock-renew.timer":   "Persistent=true\n[Install]\nWantedBy=timers.target\n",
+		"etc/systemd/system/drydock-leave.service":  "drydock-nomad leave\n",
+		"etc/systemd/system/drydock-rejoin.service": "drydock-nomad rejoin\n",
+		"etc/systemd/system/drydock-rejoin.timer":   "OnUnitInactiveSec=1min\n",
+		"etc/systemd/system/drydock-renew.timer":    "Persistent=true\n[Install]\nWantedBy=timers.target\n",
 	} {
 		if text, err := os.ReadFile(filepath.Join(root, file)); err != nil || !strings.Contains(string(text), want) {
 			t.Errorf("%s lacks %q: %v\n%s", file, want, err, text)

@@ -57,6 +57,9 @@ export RUN_AS=root
 prepare_machine() {
   await "Docker to install" dnf install -y docker
   systemctl enable --now docker
+  unit drydock-rejoin.service <<<$'[Service]\nType=oneshot\n'"ExecStart=$SELF rejoin"
+  unit drydock-rejoin.timer timers <<<$'[Timer]\nOnActiveSec=2min\nOnUnitInactiveSec=1min\nAccuracySec=5s'
+  systemctl enable --now --no-block drydock-rejoin.timer
 }
 
 certificates() {
@@ -87,13 +90,36 @@ plugin "docker" {
 HCL
 }
 
-# The clients share a certificate, so it names no address.
-joined() {
+# ask PATH reads from this client's API. The clients share a certificate, so it names no address.
+ask() {
   curl -fsS -m 10 --noproxy '*' --cacert "$ETC/ca.pem" --resolve "client.global.nomad:4646:$ADDRESS" \
-    https://client.global.nomad:4646/v1/agent/health
+    "https://client.global.nomad:4646/v1/$1"
 }
 
-await_ready() { await "this client to reach a server" joined; }
+# Any server answers this, with no token and even with no leader.
+reaches_a_server() { ask 'status/leader?stale'; }
+
+await_ready() { await "this client to reach a server" reaches_a_server; }
+
+# Nomad looks for servers only until it has found one, so it is restarted if it has lost them all. Its tasks run on.
+rejoin() {
+  local running
+  for _ in 1 2 3; do
+    reaches_a_server >/dev/null && return
+    sleep "$POLL_SECONDS"
+  done
+  running=$(bash "$0" servers)
+  [[ -n $running && $(metadata autoscaling/target-lifecycle-state) != Terminated ]] || return 0
+  say "restarting Nomad, which reaches none of the servers $running"
+  systemctl try-restart nomad.service
+}
+
+# This step is not among those of boot.sh, where a change replaces the servers too.
+if [[ ${1:-} == rejoin ]]; then
+  ADDRESS=$(metadata local-ipv4)
+  rejoin
+  exit
+fi
 
 # Run by cloud-init, this sets the machine up and installs itself. Nomad and systemd then call its steps by name.
 SELF=$ROOT/usr/local/sbin/drydock-nomad
