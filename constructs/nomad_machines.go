@@ -101,6 +101,8 @@ func (m machineBuilder) launch(userData string, after ...dependable) NomadMachin
 		Tag:                    scalingGroupTags(m.tags(), true),
 		WaitForCapacityTimeout: new("25m"),
 		Timeouts:               &autoscalinggroup.AutoscalingGroupTimeouts{Delete: new("30m")},
+		// Auto Scaling retries a launch that fails, as with a new profile or a full zone.
+		IgnoreFailedScalingActivities: true,
 	})
 	return NomadMachines{
 		RoleName: m.role.name, RoleArn: m.role.arn, SecurityGroupID: m.group.id, AutoScalingGroupName: *group.Name(),

@@ -17,8 +17,9 @@ import (
 type SelfManagedNodesProps = NodeGroupProps
 
 // SelfManagedNodes is an Auto Scaling group of EKS nodes. A change to its
-// template starts an instance refresh. AL2023 nodes drain themselves before
-// they go; Bottlerocket nodes shut their pods down gracefully.
+// template starts an instance refresh, which launches a new node before it ends
+// an old one, except in a capacity reservation. AL2023 nodes drain themselves
+// before they go; Bottlerocket nodes shut their pods down gracefully.
 type SelfManagedNodes struct{ NodeGroup }
 
 // The hook that internal/userdata's drain.sh completes.
@@ -46,6 +47,8 @@ func NewSelfManagedNodes(scope cdk.Construct, id string, props SelfManagedNodesP
 			// Rebalancing would terminate healthy nodes unasked.
 			SuspendedProcesses: tftext.List([]string{"AZRebalance"}),
 			Tag:                g.groupTags(),
+			// Auto Scaling retries a launch that fails, as with a new profile or a full zone.
+			IgnoreFailedScalingActivities: true,
 			// Longer than the hook, which a disruption budget can hold to its end.
 			Timeouts: &autoscalinggroup.AutoscalingGroupTimeouts{Delete: new("30m")},
 		}
@@ -105,17 +108,18 @@ func (g nodeBuilder) drainHooks(nodeRole *role) []*autoscalinggroup.AutoscalingG
 }
 
 func (g nodeBuilder) instanceRefresh() *autoscalinggroup.AutoscalingGroupInstanceRefresh {
-	// A share of the largest size, so that no more than MaxUnavailable go at any size.
-	// It stays below 100, where a refresh would need room for a spare node.
-	unavailablePercent := min(max(100*g.MaxUnavailable/g.Max, 1), 100)
-	return &autoscalinggroup.AutoscalingGroupInstanceRefresh{
-		Strategy: new("Rolling"),
-		Preferences: &autoscalinggroup.AutoscalingGroupInstanceRefreshPreferences{
-			MinHealthyPercentage: number(100 - unavailablePercent),
-			InstanceWarmup:       new("180"), // time to join before the next node goes
-			SkipMatching:         true,
-		},
+	// A share of the largest size, so that no more than MaxUnavailable are replaced at any size.
+	share := min(max(100*g.MaxUnavailable/g.Max, 1), 100)
+	preferences := &autoscalinggroup.AutoscalingGroupInstanceRefreshPreferences{
+		MinHealthyPercentage: number(100),
+		MaxHealthyPercentage: number(100 + share),
+		InstanceWarmup:       new("180"), // time to join before an old node goes
+		SkipMatching:         true,
 	}
+	if g.CapacityReservationID != "" { // which has no room for a spare node
+		preferences.MinHealthyPercentage, preferences.MaxHealthyPercentage = number(100-share), nil
+	}
+	return &autoscalinggroup.AutoscalingGroupInstanceRefresh{Strategy: new("Rolling"), Preferences: preferences}
 }
 
 func (g nodeBuilder) mixedInstances(template launchtemplate.LaunchTemplate) *autoscalinggroup.AutoscalingGroupMixedInstancesPolicy {

@@ -46,6 +46,8 @@ type Gateway struct {
 	images    *images
 	lustre    *lustre
 	plane     atomic.Pointer[DataPlane]
+	// launchesFail is set by FailFirstLaunches.
+	launchesFail atomic.Bool
 
 	// mu lets one call at a time reach moto, which is not safe for threads, and the patches' own records.
 	mu sync.Mutex
@@ -90,6 +92,7 @@ func New(options Options) *Gateway {
 		natGatewayPatches(m),
 		placementGroupPatches(options.Place),
 		autoScalingPatches(m),
+		activityPatches(m, &g.launchesFail),
 		instanceRefreshPatches(),
 		bucketPolicyPatches(),
 		bucketTagPatches(m, direct.S3),
