@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ type Lustre struct {
 // that other sections decide. The platform must have one.
 func (p *Platform) LustreOptions() constructs.HyperPodStorageOptions {
 	options := p.Lustre.HyperPodStorageOptions
-	options.Protect = cmp.Or(options.Protect, p.Protect)
+	options.Protect = p.protection("lustre", options.Protect)
 	return options
 }
 

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"reflect"
 
 	"github.com/drydock/drydock/constructs"
@@ -23,7 +22,7 @@ func (p *Platform) RunsNomad() bool { return p.Nomad != nil && p.Nomad.Existing 
 // NomadEfsOptions returns the file system's options, completed by the platform's. The platform must have one.
 func (p *Platform) NomadEfsOptions() constructs.NomadEfsOptions {
 	options := *p.Nomad.Efs
-	options.Protect = cmp.Or(options.Protect, p.Protect)
+	options.Protect = p.protection("nomad.efs", options.Protect)
 	return options
 }
 

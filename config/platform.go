@@ -3,7 +3,6 @@
 package config
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -121,7 +120,7 @@ func (p *Platform) Unprotect() {
 // sections ask of it. The platform must have a cluster.
 func (p *Platform) ClusterOptions() constructs.EksClusterOptions {
 	options := *p.Cluster
-	options.Protect = cmp.Or(options.Protect, p.Protect)
+	options.Protect = p.protection("cluster", options.Protect)
 	options.Irsa = options.Irsa || slices.ContainsFunc(p.roleHolders(), func(h roleHolder) bool { return h.binding == constructs.Irsa })
 	if options.EgressCidrs == nil && p.Builds(NetworkStack) && p.Network.Nat == constructs.NatNone && !p.HasPublicNodes() {
 		options.EgressCidrs = []string{} // all that the routes reach

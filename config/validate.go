@@ -28,6 +28,7 @@ func (p *Platform) validate() fault.List {
 	for i, waiver := range p.Waivers {
 		faults.Nest(fault.At("waivers", fault.Index(i)), waiver.Validate())
 	}
+	p.checkGiveUp(&faults)
 	p.checkStacks(&faults)
 	faults.Nest(fault.At("network"), p.Network.validate(p.Region))
 	p.checkCluster(&faults)

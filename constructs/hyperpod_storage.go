@@ -86,6 +86,8 @@ type HyperPodStorageProps struct {
 	Vpc  Vpc
 	// Sample puts an object at SampleFile.
 	Sample bool
+	// GiveUp names the repositories whose buckets may be deleted with all that they hold, whatever Protect says.
+	GiveUp []string
 	// AwaitExports holds the removal of a link that exports, and so that of the file system, until its
 	// changes are in S3. That needs the drydock program, on PATH or named by DRYDOCK_BIN. Default: false.
 	AwaitExports bool
@@ -135,7 +137,7 @@ func NewHyperPodStorage(scope cdk.Construct, id string, props HyperPodStoragePro
 		for i, name := range names {
 			sites[i], buckets[i] = parent.child(name), bucket{name: props.Repositories[name].Bucket}
 			if buckets[i].name == "" {
-				buckets[i] = sites[i].newBucket(props.Name+"-"+name, *props.Protect)
+				buckets[i] = sites[i].newBucket(props.Name+"-"+name, *props.Protect && !slices.Contains(props.GiveUp, name))
 			}
 			storage.Buckets[name], allBuckets = buckets[i].name, append(allBuckets, buckets[i].settings...)
 		}

@@ -35,12 +35,23 @@ func (s *stack) target() hook.Target {
 func (s *stack) guardInput() hook.Guard {
 	input := hook.Guard{
 		Target: s.target(), Account: s.Account,
-		Protect: s.protects(s.name), GiveUp: s.GiveUp, SeparateFrom: s.SeparateFrom, Adopted: s.Adopted(),
+		Protect: s.protects(s.name), GiveUp: s.givenUp(), SeparateFrom: s.SeparateFrom, Adopted: s.Adopted(),
 	}
 	if s.Cluster != nil {
 		input.Proxy = s.Cluster.ProxyURL
 	}
 	return input
+}
+
+// givenUp returns `giveUp`, with renamed entries under the names that their resources have.
+func (c *composer) givenUp() []string {
+	places := slices.Clone(c.GiveUp)
+	for old, now := range c.Renamed() {
+		if i := slices.Index(c.GiveUp, now); i >= 0 {
+			places[i] = old
+		}
+	}
+	return places
 }
 
 // protects goes by the section that a stack belongs to, or by the top if that is silent or gone.

@@ -1,6 +1,8 @@
 package stacks
 
 import (
+	"strings"
+
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
 )
@@ -17,7 +19,7 @@ var (
 func fillLustre(s *stack) error {
 	storage, err := constructs.NewHyperPodStorage(s.scope, "lustre", constructs.HyperPodStorageProps{
 		HyperPodStorageOptions: s.LustreOptions(), Name: s.Name, Vpc: s.readVpc(), Sample: s.Lustre.Sample,
-		AwaitExports: true, Region: s.Region, Credentials: s.Credentials,
+		AwaitExports: true, Region: s.Region, Credentials: s.Credentials, GiveUp: s.givenUpRepositories(),
 	})
 	if err != nil {
 		return err
@@ -29,6 +31,15 @@ func fillLustre(s *stack) error {
 	publish(s, lustreSubnetOutput, storage.FileSystem.SubnetID)
 	publish(s, lustreBucketsOutput, storage.Buckets)
 	return nil
+}
+
+func (s *stack) givenUpRepositories() (names []string) {
+	for _, place := range s.givenUp() {
+		if name, isRepository := strings.CutPrefix(place, "lustre.repositories."); isRepository {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // readLustre returns the file system for a later stack.

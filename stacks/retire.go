@@ -62,6 +62,8 @@ func (s *stack) empty(guard hook.Guard) error {
 	switch s.name {
 	case config.AddonsStack:
 		hook.Removed[hook.Wait](s.scope, "terraform_data.load-balancers_wait_20ABA9A3")
+	case config.LustreStack:
+		hook.Removed[hook.Exports](s.scope, "terraform_data.lustre_exports_5B165553")
 	case config.ClusterStack:
 		hook.Removed[hook.Sweep](s.scope, "terraform_data.eks_sweep_06A64C5D")
 	}

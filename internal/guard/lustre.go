@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/drydock/drydock/internal/hook"
 	"github.com/drydock/drydock/internal/tfstate"
 )
 
@@ -12,13 +13,11 @@ const lustreLink = "aws_fsx_data_repository_association"
 
 // checkExports refuses to end a link's exports while some are queued, protected or not: they are meant for the user's bucket.
 func (v *review) checkExports(ctx context.Context) error {
-	// The hook of a stack that is emptied waits for them, once the jobs have stopped.
-	awaited := v.emptied() && slices.ContainsFunc(v.State.Of("terraform_data"), func(r tfstate.Resource) bool { return r.Address() == ExportsHook })
 	for _, r := range v.State.Of(lustreLink) {
 		link := v.block(r)
 		ends := link.Get("s3", "auto_export_policy").Absent() || v.changes(r, "file_system_path") ||
 			v.platform.resolve(link.Get("data_repository_path")) != r.Text("data_repository_path")
-		if awaited || !ends || !exports(r) || v.givenUp(v.placeOf(r.Address())) {
+		if !ends || !exports(r) || v.awaitsExports(r) {
 			continue
 		}
 		reason, err := v.platform.account.PendingExports(ctx, r.Text("file_system_id"), r.Text("id"))
@@ -26,11 +25,17 @@ func (v *review) checkExports(ctx context.Context) error {
 			return err
 		}
 		if reason != "" {
-			v.refuse(r.Address(), "would stop exporting to "+r.Text("data_repository_path")+", but "+reason,
-				fmt.Sprintf("Run this again once that is over. To drop what has not been exported, add `giveUp: [%s]`.", v.placeOf(r.Address())))
+			v.refuse(r.Address(), "would stop exporting to "+r.Text("data_repository_path")+", but "+reason, "Run this again once that is over.")
 		}
 	}
 	return nil
+}
+
+// awaitsExports finds the link's own hook, which waits for them when the jobs have stopped.
+func (s *Stack) awaitsExports(link tfstate.Resource) bool {
+	return slices.ContainsFunc(s.State.Of("terraform_data"), func(r tfstate.Resource) bool {
+		return tfstate.Decode[struct{ Input struct{ Value hook.Exports } }](r).Input.Value.AssociationID == link.Text("id")
+	})
 }
 
 func exports(link tfstate.Resource) bool {
@@ -60,6 +65,3 @@ func (v *review) checkRelinking(context.Context) error {
 	}
 	return nil
 }
-
-// ExportsHook PENDING
-const ExportsHook = "x"

@@ -1,1 +1,2 @@
 accessLogs: true
+#${sensitive("")}

@@ -1,3 +1,4 @@
 tolerations:
   - key: "CriticalAddonsOnly"
     operator: "Exists"
+#${sensitive("")}

@@ -8,3 +8,4 @@ tolerations:
   - key: "CriticalAddonsOnly"
     operator: "Exists"
 vpcId: "${data.terraform_remote_state.network-state.outputs.vpc_id}"
+#${sensitive("")}

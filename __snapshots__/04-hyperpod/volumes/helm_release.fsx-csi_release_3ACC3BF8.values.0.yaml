@@ -5,3 +5,4 @@ controller:
   replicaCount: 0
 node:
   region: "us-west-2"
+#${sensitive("")}

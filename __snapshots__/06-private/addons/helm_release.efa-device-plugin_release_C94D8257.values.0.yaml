@@ -7,3 +7,4 @@ supportedInstanceLabels:
     - "true"
 tolerations:
   - operator: "Exists"
+#${sensitive("")}

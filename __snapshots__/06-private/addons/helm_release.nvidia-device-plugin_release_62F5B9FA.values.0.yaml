@@ -5,3 +5,4 @@ nodeSelector:
   drydock/nvidia-plugin: "true"
 tolerations:
   - operator: "Exists"
+#${sensitive("")}

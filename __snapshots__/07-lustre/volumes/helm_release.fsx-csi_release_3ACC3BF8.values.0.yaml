@@ -9,3 +9,4 @@ controller:
       operator: "Exists"
 node:
   region: "us-east-2"
+#${sensitive("")}

@@ -1,3 +1,4 @@
 serviceAccount:
   create: false
   name: "reporter"
+#${sensitive("")}

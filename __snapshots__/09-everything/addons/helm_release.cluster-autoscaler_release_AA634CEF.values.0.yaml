@@ -15,3 +15,4 @@ rbac:
 tolerations:
   - key: "CriticalAddonsOnly"
     operator: "Exists"
+#${sensitive("")}

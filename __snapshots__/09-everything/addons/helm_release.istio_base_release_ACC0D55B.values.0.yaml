@@ -1,1 +1,2 @@
 defaultRevision: "default"
+#${sensitive("")}

@@ -7,3 +7,4 @@ service:
 tolerations:
   - key: "CriticalAddonsOnly"
     operator: "Exists"
+#${sensitive("")}

@@ -23,3 +23,4 @@ nvidia-device-plugin:
                   - "ml.g5.8xlarge"
   tolerations:
     - operator: "Exists"
+#${sensitive("")}

@@ -14,6 +14,7 @@ import (
 	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/guard"
 	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/lustreexports"
 	"github.com/drydock/drydock/internal/tfstate"
 )
 
@@ -107,5 +108,5 @@ func (a *account) Empty(ctx context.Context, r tfstate.Resource) (bool, error) {
 }
 
 func (a *account) PendingExports(ctx context.Context, fileSystemID, linkID string) (string, error) {
-	return "", nil // PENDING
+	return lustreexports.Pending(ctx, a.Clients, fileSystemID, linkID)
 }

@@ -3,3 +3,4 @@ sizes:
   - 1
   - 2
 template: "${name}"
+#${sensitive("")}

@@ -17,3 +17,4 @@ rbac:
 tolerations:
   - key: "CriticalAddonsOnly"
     operator: "Exists"
+#${sensitive("")}

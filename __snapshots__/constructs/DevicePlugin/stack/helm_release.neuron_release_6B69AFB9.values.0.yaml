@@ -7,3 +7,4 @@ devicePlugin:
     - operator: "Exists"
 npd:
   enabled: false
+#${sensitive("")}

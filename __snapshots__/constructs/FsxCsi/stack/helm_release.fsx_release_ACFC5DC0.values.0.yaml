@@ -25,3 +25,4 @@ sidecars:
   resizer:
     image:
       repository: "registry.example/mirror/csi-components/csi-resizer"
+#${sensitive("")}

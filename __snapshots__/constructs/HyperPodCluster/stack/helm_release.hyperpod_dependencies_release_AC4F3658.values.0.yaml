@@ -34,3 +34,4 @@ nvidia-device-plugin:
 training-operators:
   image:
     repository: "registry.example/mirror/kubeflow/training-operator"
+#${sensitive("")}

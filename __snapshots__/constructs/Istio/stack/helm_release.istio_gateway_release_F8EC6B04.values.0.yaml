@@ -6,3 +6,4 @@ service:
 tolerations:
   - key: "CriticalAddonsOnly"
     operator: "Exists"
+#${sensitive("")}

@@ -4,3 +4,4 @@ profile: "ambient"
 tolerations:
   - key: "CriticalAddonsOnly"
     operator: "Exists"
+#${sensitive("")}

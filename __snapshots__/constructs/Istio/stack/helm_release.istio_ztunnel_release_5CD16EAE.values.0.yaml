@@ -1,3 +1,4 @@
 global:
   hub: "registry.example/mirror/istio"
 profile: "ambient"
+#${sensitive("")}

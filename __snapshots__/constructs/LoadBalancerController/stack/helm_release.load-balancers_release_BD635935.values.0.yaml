@@ -14,3 +14,4 @@ tolerations:
   - key: "CriticalAddonsOnly"
     operator: "Exists"
 vpcId: "vpc-0123456789abcdef0"
+#${sensitive("")}

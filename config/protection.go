@@ -1,0 +1,31 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/place"
+)
+
+// protection returns a section's `protect`, or that of the top if it has none.
+func (p *Platform) protection(section string, own *bool) *bool {
+	if slices.ContainsFunc(p.GiveUp, func(given string) bool { return place.Within(section, given) }) {
+		return new(false)
+	}
+	return cmp.Or(own, p.Protect)
+}
+
+var placeInFile = check.NewFormat(
+	`(network|cluster|nodeGroups|hyperpod|lustre|addons|namespaces|identities|charts|nomad|imports)(\.[\w-]+)*`,
+	"the place of an entry", "write it as the refusal does, like charts.db",
+)
+
+func (p *Platform) checkGiveUp(faults *fault.List) {
+	check.Each(faults, fault.At("giveUp"), p.GiveUp, func(path fault.Path, given string) {
+		if placeInFile.Check(faults, path, given); placeInFile.Matches(given) {
+			faults.Warn(path, given, "has no protection for as long as it is listed", "take it off the list once that is deployed")
+		}
+	})
+}
