@@ -86,18 +86,15 @@ func TestADeployFinishesAfterItsEngineWasKilled(t *testing.T) {
 	contains(t, succeeds(t, a.command(binary, "plan")), "network: no changes")
 }
 
-// kill ends drydock and the cdktf CLI with no warning, and waits for the engine.
-// Unless toEngine ends that too, it outlives them to finish its stack and save its state.
+// kill ends drydock with no warning, and waits for the engine.
+// Unless toEngine ends that too, it outlives drydock to finish its stack and save its state.
 func (r *run) kill(engine string, toEngine func(*ps.Process) error) {
 	var engines []int
-	for _, cli := range answered(answered(ps.NewProcess(int32(r.cmd.Process.Pid))).Children()) {
-		for _, child := range answered(cli.Children()) {
-			if name, _ := child.Name(); name == engine { // a child that has ended has no name
-				engines = append(engines, int(child.Pid))
-				must(r.T, toEngine(child))
-			}
+	for _, child := range answered(answered(ps.NewProcess(int32(r.cmd.Process.Pid))).Children()) {
+		if name, _ := child.Name(); name == engine { // a child that has ended has no name
+			engines = append(engines, int(child.Pid))
+			must(r.T, toEngine(child))
 		}
-		must(r.T, cli.Kill())
 	}
 	must(r.T, r.cmd.Process.Kill())
 	if len(engines) != 1 {

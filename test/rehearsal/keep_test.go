@@ -3,6 +3,7 @@
 package rehearsal_test
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -31,6 +32,14 @@ func TestKeepWithAFetchedChart(t *testing.T) {
 	contains(t, r.output, "release served, rendered from "+repository.URL)
 	contains(t, succeeds(t, exec.Command(with, "aws", "eks", "list-clusters")), `"broken"`)
 	contains(t, succeeds(t, exec.Command(with, "kubectl", "get", "nodes,jobs")), "Ready", "job.batch/served", "Complete")
+
+	t.Log("in its shell, drydock works on the rehearsal's state and charts, and leaves the project's alone")
+	const projects = `{"version": 4, "serial": 7, "resources": []}`
+	state := filepath.Join(dir, ".state", "broken", "us-west-2", "network.tfstate")
+	must(t, errors.Join(os.MkdirAll(filepath.Dir(state), 0o700), os.WriteFile(state, []byte(projects), 0o600)))
+	contains(t, succeeds(t, exec.Command(with, binary, "plan", "--config", config)), "network: no changes", "addons: no changes")
+	contains(t, succeeds(t, exec.Command(with, binary, "deploy", "network", "--auto-approve", "--config", config)), "No changes.")
+	same(t, "the project's state", []string{state, projects}, append(answered(filepath.Glob(filepath.Dir(state)+"/*")), string(answered(os.ReadFile(state)))))
 
 	foreign := succeeds(t, exec.Command(with, "aws", "eks", "get-token", "--cluster-name", "another", "--query", "status.token", "--output", "text"))
 	contains(t, fails(t, exec.Command(with, "kubectl", "--token", strings.TrimSpace(foreign), "get", "nodes")), "logged in")

@@ -268,7 +268,9 @@ func (j *judged) subnetInUse(t *testing.T) {
 	must(t, json.Unmarshal(answered(j.Driver.Outputs(t.Context(), j.Driver.Stacks[0]))["private_subnet_ids"], &subnets))
 	id := subnets["us-west-2b"]
 	cidr := *answered(j.EC2.DescribeSubnets(t.Context(), &ec2.DescribeSubnetsInput{SubnetIds: []string{id}})).Subnets[0].CidrBlock
-	failsWith(t, j.deployEdited(t, "network", cidr, "10.0.254.0/24"), "DependencyViolation", id, "EKS cluster judged")
+	failsWith(t, j.deployEdited(t, "network", cidr, "10.0.254.0/24"), "nothing was deployed", id+" from under cluster")
+	// The guard does not see through an expression, and then AWS refuses.
+	failsWith(t, j.deployEdited(t, "network", cidr, `${lower(\"10.0.254.0/24\")}`), "DependencyViolation", id, "EKS cluster judged")
 }
 
 func (j *judged) lockedOut(t *testing.T) {

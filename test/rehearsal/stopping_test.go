@@ -14,7 +14,6 @@ func TestInterruptLeavesNoProcess(t *testing.T) {
 	t.Parallel()
 	r := rehearse(t, "drydock.yaml", nil)
 	r.until("deploy network")
-	// The engine is the hard one to end, as cdktf gives it a session of its own.
 	for !slices.Contains(r.processes(), "terraform") {
 		if len(r.processes()) == 0 {
 			t.Fatal("it ended before the engine was seen")
