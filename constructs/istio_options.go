@@ -116,5 +116,26 @@ func (o IstioOptions) Validate(kubernetesVersion string) fault.List {
 		}
 		o.Values[chart].check(&faults)
 	}
+	if o.Gateway == InternalGateway {
+		checkStaysInternal(&faults, o.Values["gateway"])
+	}
 	return faults
+}
+
+// checkStaysInternal refuses values that would delete the annotation which keeps the gateway's load balancer private.
+func checkStaysInternal(faults *fault.List, values Values) {
+	const problem, remedy = "would delete Drydock's annotations, which keep the gateway off the internet", "give it a value, remove the key, or set gateway to public"
+	path := fault.At("values", "gateway")
+	for _, key := range []string{"service", "annotations"} {
+		value, given := values[key]
+		path = append(path, key)
+		var isMap bool
+		if values, isMap = asValues(value); given && !isMap {
+			faults.Add(path, "", problem, remedy)
+		}
+	}
+	const internal = "service.beta.kubernetes.io/aws-load-balancer-internal"
+	if value, given := values[internal]; given && (value == nil || value == "") {
+		faults.Add(append(path, internal), "", problem, remedy)
+	}
 }

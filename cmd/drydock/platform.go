@@ -25,8 +25,10 @@ func ensureTools(ctx context.Context, sets ...tools.Set) (*tools.Toolbox, error)
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range box.Env() {
-		if name, value, _ := strings.Cut(entry, "="); os.Getenv(name) != value {
+	env := box.Env()
+	os.Clearenv()
+	for _, entry := range env {
+		if name, value, _ := strings.Cut(entry, "="); name != "" {
 			err = errors.Join(err, os.Setenv(name, value))
 		}
 	}

@@ -2,8 +2,6 @@ package deploy
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -25,16 +23,16 @@ func (d *Driver) checkAPI(ctx context.Context, stack app.Stack) error {
 	if !stack.Kubernetes {
 		return nil
 	}
-	if held, err := d.state(ctx, stack); err != nil || !held.deployed() {
+	platform, err := d.open(ctx)
+	if err != nil || !platform.Stack(stack.Name).State.Deployed() {
 		return err
 	}
-	outputs, err := d.Outputs(ctx, d.Stacks[slices.IndexFunc(d.Stacks, func(s app.Stack) bool { return s.Name == config.ClusterStack })])
-	if err != nil {
-		return err
+	p, cluster := d.Platform, platform.Stack(config.ClusterStack).State
+	target := apigate.Target{
+		Name: p.Name, Region: p.Region, Endpoint: cluster.Output("endpoint"), CertificateAuthority: cluster.Output("certificate_authority"),
+		Proxy: p.Cluster.ProxyURL, Profile: p.Profile, Role: p.AssumeRole, WaitSeconds: apiWaitSeconds,
 	}
-	p := d.Platform
-	target := apigate.Target{Name: p.Name, Region: p.Region, Proxy: p.Cluster.ProxyURL, Profile: p.Profile, Role: p.AssumeRole, WaitSeconds: apiWaitSeconds}
-	if errors.Join(json.Unmarshal(outputs["endpoint"], &target.Endpoint), json.Unmarshal(outputs["certificate_authority"], &target.CertificateAuthority)) != nil {
+	if target.Endpoint == "" {
 		return fmt.Errorf("stack %s needs the cluster's outputs, and there are none; deploy the cluster stack", stack.Name)
 	}
 	var reason strings.Builder

@@ -14,11 +14,19 @@ import (
 // synthesizing is held for a synthesis, since a process has one Node for all its sessions.
 var synthesizing sync.Mutex
 
-func (r *Session) writeStacks() (err error) {
+func (r *Session) withNode(synthesize func() error) error {
 	synthesizing.Lock()
 	defer synthesizing.Unlock()
 	defer app.Close() // or Node would complain of a later Ctrl-C; the next synthesis starts another
-	if r.Driver.Stacks, err = app.Synth(r.platform, r.places()); err != nil || r.Edit == nil {
+	return synthesize()
+}
+
+func (r *Session) writeStacks() error {
+	err := r.withNode(func() (err error) {
+		r.Driver.Stacks, err = app.Synth(r.platform, r.places())
+		return err
+	})
+	if err != nil || r.Edit == nil {
 		return err
 	}
 	return r.Edit(r.places().OutDir)

@@ -3,15 +3,17 @@ package rehearsal
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/guard"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
 )
 
@@ -34,7 +36,7 @@ func (r *Session) liftProtection(ctx context.Context) error {
 		return err
 	}
 	for _, stack := range r.Driver.Stacks {
-		if bytes.Equal(before[stack.Name], after[stack.Name]) {
+		if sameResources(before[stack.Name], after[stack.Name]) {
 			continue // its plan has just been shown to be empty
 		}
 		if err := r.Driver.Deploy(ctx, stack.Name); err != nil {
@@ -44,10 +46,23 @@ func (r *Session) liftProtection(ctx context.Context) error {
 	return nil
 }
 
+// sameResources leaves out the guard, whose change needs no deploy.
+func sameResources(before, after []byte) bool {
+	resources := func(text []byte) map[string]map[string]json.RawMessage {
+		var stack struct {
+			Resource map[string]map[string]json.RawMessage
+		}
+		_ = json.Unmarshal(text, &stack) // synthesis wrote it
+		maps.DeleteFunc(stack.Resource["terraform_data"], func(name string, _ json.RawMessage) bool { return strings.HasPrefix(name, "guard_") })
+		return stack.Resource
+	}
+	return reflect.DeepEqual(resources(before), resources(after))
+}
+
 func (r *Session) expectRefusal(ctx context.Context) error {
 	done := r.begin("destroy, protected")
 	_, err := r.Driver.Destroy(ctx, "")
-	refusal, refused := errors.AsType[*deploy.ProtectedError](err)
+	refusal, refused := errors.AsType[*guard.Refusal](err)
 	switch {
 	case err == nil:
 		return errors.New("the platform was destroyed although the configuration protects it")
@@ -63,7 +78,7 @@ func (r *Session) expectRefusal(ctx context.Context) error {
 	}
 	done("refused, with nothing touched")
 	var addresses []string
-	for _, resource := range refusal.Resources {
+	for _, resource := range refusal.Findings {
 		addresses = append(addresses, resource.Address)
 	}
 	r.detail("protected: " + strings.Join(addresses, ", "))

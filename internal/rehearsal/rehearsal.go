@@ -33,7 +33,7 @@ type Options struct {
 
 	// Edit, if set, may change the output folder after each synthesis.
 	Edit func(outDir string) error
-	// DeployOnly ends the rehearsal after the deploy, which then runs the engine without the cdktf CLI.
+	// DeployOnly ends the rehearsal after the deploy.
 	DeployOnly bool
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/guard/live"
 	"github.com/drydock/drydock/internal/nomadhost"
 	"github.com/drydock/drydock/internal/rehearsal/charts"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
@@ -73,11 +74,11 @@ func Open(ctx context.Context, platform *config.Platform, options Options) (*Ses
 		options.Out = io.Discard
 	}
 	r := &Session{Options: options, platform: platform, dir: dir, given: map[string]string{}}
-	live, err := r.start(ctx, engine)
+	running, err := r.start(ctx, engine)
 	if err != nil {
 		return nil, nil, r.end(ctx, err)
 	}
-	return r, live, nil
+	return r, running, nil
 }
 
 func (r *Session) start(outer context.Context, engine string) (ctx context.Context, err error) {
@@ -152,8 +153,8 @@ func (r *Session) prepare(ctx context.Context) error {
 		r.charts.Helm = r.Tools.Path("helm")
 	}
 	r.Driver = &deploy.Driver{
-		Platform: r.platform, OutDir: r.places().OutDir, CDKTF: r.Tools.Path("cdktf"), Engine: r.Stage.Engine,
-		Env: r.Stage.LeanEnv, AutoApprove: true, Together: true, Direct: r.DeployOnly, Run: r.runStep,
+		Platform: r.platform, Places: r.places(), Engine: r.Stage.Engine, Env: r.Stage.LeanEnv, Connect: live.Through(r.Stage.AWS),
+		Together: true, Run: r.runStep, Synthesize: r.withNode,
 	}
 	for _, platform := range r.platforms() {
 		if err := r.charts.SupplyFetched(ctx, platform, r.places().ChartsDir); err != nil {

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/guard"
+	"github.com/drydock/drydock/internal/guard/live"
+	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/kubeclient"
+	"github.com/drydock/drydock/internal/protection"
+)
+
+func guardHooks() []*cobra.Command {
+	return []*cobra.Command{
+		{Use: hook.GuardCommand + " WORKSPACE", Short: "Judge the plan of the stack in the working directory", Args: cobra.ExactArgs(1), RunE: guardHook},
+		{Use: hook.TeardownCommand + " [PATTERN...]", Short: "Synthesize for `cdktf destroy`", RunE: teardownHook},
+		{Use: hook.KeepCommand, Short: "Make volumes and claims outlive a change", Args: cobra.NoArgs, RunE: keepHook},
+		{Use: hook.UnprotectCommand, Short: "Lift AWS's protection from what is about to be deleted", Args: cobra.NoArgs, RunE: unprotectHook},
+	}
+}
+
+func guardHook(cmd *cobra.Command, args []string) error {
+	if err := guard.CheckWorkspace(args[0]); err != nil {
+		return err
+	}
+	dir, err := filepath.Abs(".")
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir) // the stacks' relative paths start from the real folder
+	}
+	if err != nil {
+		return err
+	}
+	platform, err := guard.Open(cmd.Context(), filepath.Dir(filepath.Dir(dir)), live.Connect)
+	if err != nil {
+		return err
+	}
+	if rehearsal := os.Getenv(app.RehearsalVariable); rehearsal != "" {
+		if err := platform.KeepStateInside(rehearsal); err != nil {
+			return err
+		}
+	}
+	verdict, err := platform.Verdict(cmd.Context(), filepath.Base(dir))
+	if err != nil {
+		return err
+	}
+	if err := platform.HideState(filepath.Base(dir)); err != nil {
+		return fmt.Errorf("cannot make the state private: %w", err)
+	}
+	if os.Getenv(hook.PreviewVariable) != "" {
+		verdict.Refusal = ""
+	}
+	return json.NewEncoder(cmd.OutOrStdout()).Encode(verdict)
+}
+
+func teardownHook(cmd *cobra.Command, patterns []string) error {
+	if err := guard.CheckWorkspace(os.Getenv("TF_WORKSPACE")); err != nil {
+		return err
+	}
+	platform, valid, err := app.LoadForDestroy(app.ConfigPath(), cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	driver := &deploy.Driver{
+		Platform: platform, Invalid: !valid, Places: app.Places{OutDir: filepath.Clean(app.CLIOutDir()), ConfigFile: app.ConfigPath()},
+		Synthesize: func(synthesize func() error) error { return synthesize() }, Connect: live.Connect,
+	}
+	return driver.PrepareDestroy(cmd.Context(), patterns)
+}
+
+func connectTo(cmd *cobra.Command, target hook.Target) (*awsclient.Clients, error) {
+	clients, _, err := awsclient.Connect(cmd.Context(), awsclient.Login{Region: target.Region, Profile: target.Profile, Role: target.Role})
+	return clients, err
+}
+
+func keepHook(cmd *cobra.Command, _ []string) error {
+	input, err := hook.Read[hook.Keep](os.Getenv(hook.Variable))
+	if err != nil {
+		return err
+	}
+	clients, err := connectTo(cmd, input.Target)
+	if err != nil {
+		return err
+	}
+	config, err := kubeclient.Config(cmd.Context(), clients.STS, kubeclient.Cluster{
+		Name: input.Cluster, Endpoint: input.Endpoint, CertificateAuthority: input.CertificateAuthority, Proxy: input.Proxy,
+	})
+	if err != nil {
+		return err
+	}
+	api, err := kubernetes.NewForConfig(config)
+	if err == nil {
+		err = protection.KeepVolumes(cmd.Context(), api, input.Class, input.Releases, cmd.OutOrStdout())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot make the volumes outlive their claims, so no chart was changed: %w; mend that and deploy again", err)
+	}
+	return nil
+}
+
+func unprotectHook(cmd *cobra.Command, _ []string) error {
+	input, err := hook.Read[hook.Unprotect](os.Getenv(hook.Variable))
+	if err != nil {
+		return err
+	}
+	clients, err := connectTo(cmd, input.Target)
+	if err != nil {
+		return err
+	}
+	if input.Bucket != "" {
+		return protection.EmptyBucket(cmd.Context(), clients.S3, input.Bucket)
+	}
+	return protection.LiftFromCluster(cmd.Context(), clients.EKS, input.Cluster)
+}
