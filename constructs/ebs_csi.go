@@ -64,6 +64,11 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *EbsCsi {
 		driver := s.addonWithRole(props.Cluster, ebsDriverName, EksAddonOptions{AddonOptions: props.AddonOptions, Binding: props.Binding})
 		parameters := map[string]string{"type": "gp3", "encrypted": "true"}
+		policy := cmp.Or(props.ReclaimPolicy, "Retain")
+		if policy == "Retain" {
+			// The driver's default. A class's policy cannot change, and the provider makes a new class only for new parameters.
+			parameters["csi.storage.k8s.io/fstype"] = "ext4"
+		}
 		if key := props.KmsKeyArn; key != "" {
 			parameters["kmsKeyId"] = key
 			driver.identity.allow("volume-key",
@@ -86,7 +91,7 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 			// A volume is tied to a zone, so the pod's node has to be chosen first.
 			VolumeBindingMode:    new("WaitForFirstConsumer"),
 			AllowVolumeExpansion: true,
-			ReclaimPolicy:        new(cmp.Or(props.ReclaimPolicy, "Retain")),
+			ReclaimPolicy:        &policy,
 		})
 		return &EbsCsi{Construct: s.scope, Resource: resource, StorageClass: class}
 	})

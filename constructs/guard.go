@@ -95,7 +95,7 @@ func (g *Guard) exists(resource cdktf.TerraformResource) string {
 func (g *Guard) takeOver(s site, resource cdktf.TerraformResource, id string) {
 	if g != nil {
 		tfblock.Add(s.scope, "take-over", "import", tfblock.Block{
-			"for_each": fmt.Sprintf("${%s ? [true] : []}", g.exists(resource)), "to": tfblock.Address(resource), "id": id,
+			"for_each": fmt.Sprintf(`${toset(%s ? ["existing"] : [])}`, g.exists(resource)), "to": tfblock.Address(resource), "id": id,
 		})
 	}
 }

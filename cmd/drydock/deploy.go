@@ -74,10 +74,15 @@ func destroyCommand() *cobra.Command {
 		}
 		driver.Invalid = !valid
 		destroyed, err := driver.Destroy(cmd.Context(), strings.Join(args, ""))
-		if err == nil && len(destroyed) == 0 {
-			fmt.Fprintln(cmd.OutOrStdout(), "Nothing to destroy: the state is empty, and AWS shows no trace of it.")
+		switch {
+		case err != nil:
+			return err
+		case len(destroyed) == 0:
+			fmt.Fprintln(cmd.OutOrStdout(), "Nothing to destroy: the state is empty, and AWS shows nothing that Drydock made under this name.")
+		default:
+			fmt.Fprintf(cmd.OutOrStdout(), "Destroy complete! These stacks are empty: %s.\n", strings.Join(destroyed, ", "))
 		}
-		return err
+		return nil
 	}
 	return cmd
 }

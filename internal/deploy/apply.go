@@ -47,7 +47,7 @@ func (d *Driver) apply(ctx context.Context, step Step, stack app.Stack, findings
 			return err
 		}
 	}
-	err = d.Run(ctx, step, d.engine(stack, slices.Concat([]string{"apply", "-input=false"}, mode, []string{file})...))
+	err = d.Run(ctx, step, d.engine(stack, "apply", "-input=false", file))
 	if _, unsaved := os.Stat(filepath.Join(stack.Dir, "errored.tfstate")); err != nil && unsaved == nil {
 		_, advice := guard.Open(context.WithoutCancel(ctx), filepath.Dir(filepath.Dir(stack.Dir)), d.Connect)
 		return errors.Join(err, advice)

@@ -114,6 +114,7 @@ func literal(input Input) string {
 func provisioners(input Input, when, value string) []tfblock.Block {
 	return []tfblock.Block{{"local-exec": tfblock.Block{
 		"when":        when,
+		"quiet":       true,
 		"command":     "set -- " + input.command() + "; " + Launcher,
 		"environment": map[string]string{Variable: value},
 	}}}

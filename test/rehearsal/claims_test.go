@@ -68,7 +68,7 @@ func TestAReleasedPlatformIsUpgradedAndItsClaimIsGuarded(t *testing.T) {
 	p.requirePrivateFiles(t)
 
 	t.Log("a failed upgrade is rolled back, and is still to do")
-	contains(t, fails(t, p.try("values: {password", `timeoutSeconds: 4, values: {cpu: "64", password`).drydock("deploy", "addons")), "rollback", "atomic")
+	contains(t, fails(t, p.try("values: {password", `timeoutSeconds: 4, values: {cpu: "64", password`).drydock("deploy", "addons")), "has been rolled back")
 	contains(t, p.kubectl("get", "deployment", "db", "-n", "data", "-o", "jsonpath={..requests.cpu}"), "5m")
 	contains(t, succeeds(t, p.plan()), "change   charts.pg")
 

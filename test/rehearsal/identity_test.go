@@ -45,7 +45,9 @@ func TestNeverASecondPlatform(t *testing.T) {
 	must(t, os.Rename(filepath.Join(p.dir, errored), file))
 
 	t.Log("another name, workspace, account or backend")
+	must(t, os.RemoveAll(filepath.Join(p.dir, "cdktf.out"))) // which would refuse another name by itself
 	p.refuses(t, every(p.try("name: team", "name: crew")), "was deployed as team in us-west-2", "separateFrom: [team/us-west-2]")
+	must(t, os.RemoveAll(filepath.Join(p.dir, "cdktf.out")))
 	inWorkspace := every(p.try())
 	for _, cmd := range inWorkspace {
 		cmd.Env = append(cmd.Environ(), "TF_WORKSPACE=staging")

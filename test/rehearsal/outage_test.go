@@ -39,7 +39,7 @@ func TestNoEditStopsTheNodesOrLocksTheDeployerOut(t *testing.T) {
 	}))
 	contains(t, succeeds(t, p.edit("[m7i.large], max", "[m7i.large, m6i.large], max").drydock("deploy", "nodes")),
 		"replace  nodeGroups.work", "replaces its machines, the new ones first", `instance_types: ["m7i.large"] -> ["m7i.large","m6i.large"]`)
-	renamed := unwrapped(succeeds(t, p.edit("work:", "batch:").cdktf("deploy", "nodes")))
+	renamed := unwrapped(succeeds(t, p.edit(" work:", " batch:").cdktf("deploy", "nodes")))
 	if size := *group("batch-").Nodegroup.ScalingConfig.DesiredSize; size != 6 {
 		t.Errorf("the successor has %d nodes", size)
 	}

@@ -113,7 +113,9 @@ func (p *project) refuses(t *testing.T, commands []*exec.Cmd, texts ...string) {
 }
 
 // everyDeploy is each way to deploy the whole platform.
-func (p *project) everyDeploy() []*exec.Cmd { return []*exec.Cmd{p.drydock("deploy"), p.cdktf("deploy", "*")} }
+func (p *project) everyDeploy() []*exec.Cmd {
+	return []*exec.Cmd{p.drydock("deploy"), p.cdktf("deploy", "*")}
+}
 
 func (p *project) everyDestroy() []*exec.Cmd {
 	return []*exec.Cmd{p.drydock("destroy"), p.cdktf("destroy", "*")}

@@ -53,13 +53,13 @@ func (a *account) vpcs(ctx context.Context) (traces []string, _ error) {
 		if err != nil || whole.Bits() > subnetplan.LongestPrefix {
 			continue
 		}
-		subnets, err := a.EC2.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{Filters: slices.Concat(
-			awsclient.Filter("vpc-id", *vpc.VpcId), awsclient.Filter("cidr-block", subnetplan.Public(whole, 0).String()), awsclient.Filter("tag:Name", name+"-public-*"),
-		)})
+		subnets, err := a.EC2.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{Filters: awsclient.Filter("vpc-id", *vpc.VpcId)})
 		if err != nil {
 			return nil, err
 		}
-		if len(subnets.Subnets) > 0 {
+		if slices.ContainsFunc(subnets.Subnets, func(subnet ec2types.Subnet) bool {
+			return aws.ToString(subnet.CidrBlock) == subnetplan.Public(whole, 0).String() && strings.HasPrefix(awsclient.Tags(subnet.Tags)["Name"], name+"-public-")
+		}) {
 			traces = append(traces, "the VPC "+*vpc.VpcId)
 		}
 	}
