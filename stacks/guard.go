@@ -16,7 +16,7 @@ func guarded(fill func(*stack) error) func(*stack) error {
 		// A destroy of every stack begins with those that hold no data themselves.
 		anyProtected := slices.ContainsFunc([]string{config.ClusterStack, config.LustreStack, config.EfsStack}, func(name string) bool {
 			return s.Needs(name) && s.protects(name)
-		})
+		}) || s.RunsNomad() && s.protects(config.NomadStack)
 		s.guard, err = constructs.NewGuard(s.scope, "guard", constructs.GuardProps{
 			Name: s.Name, Region: s.Region, Credentials: s.Credentials, Account: s.Account, ProxyURL: input.Proxy,
 			Protect: &input.Protect, RefuseDestroy: &anyProtected, GiveUp: input.GiveUp, SeparateFrom: input.SeparateFrom, Adopted: input.Adopted,

@@ -1,6 +1,7 @@
 package stacks
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/drydock/drydock/constructs"
@@ -44,21 +45,29 @@ func fillNomad(s *stack) error {
 
 // publishNomadCommands look a server up when they are run, since servers come and go.
 func (s *stack) publishNomadCommands(nomad *constructs.NomadCluster) {
-	aws := "aws --region " + s.Region
+	aws, asRole := "aws --region "+s.Region, "%s"
 	if s.Profile != "" {
 		aws += " --profile '" + strings.ReplaceAll(s.Profile, "'", `'\''`) + "'"
 	}
+	if s.AssumeRole != "" {
+		// The AWS CLI takes a role only from a profile, so a subshell holds the role's keys.
+		asRole = `(keys="$(` + strings.ReplaceAll(aws, "%", "%%") + " sts assume-role --role-arn " + s.AssumeRole + " --role-session-name drydock" +
+			` --query 'Credentials.[AccessKeyId,SecretAccessKey,SessionToken]' --output text)" && set -- $(echo "$keys")` +
+			` && export AWS_ACCESS_KEY_ID="$1" AWS_SECRET_ACCESS_KEY="$2" AWS_SESSION_TOKEN="$3" && %s)`
+		aws = "aws --region " + s.Region
+	}
+	command := func(o output, text string) { publish(s, o, tftext.Escape(fmt.Sprintf(asRole, text))) }
 	server := `"$(` + aws + " ec2 describe-instances --filters Name=tag:" + nomad.ServerTagKey + ",Values=" + nomad.ServerTagValue +
 		` Name=instance-state-name,Values=running --query 'Reservations[0].Instances[0].InstanceId' --output text)"`
 	secret := aws + " secretsmanager get-secret-value --secret-id " + nomad.OperatorSecretArn + " --query SecretString --output text | jq -r "
 	invocation := ` --instance-id "$server" --command-id "$run"`
 
-	publish(s, nomadTunnelOutput, tftext.Escape(aws+" ssm start-session --target "+server+
-		" --document-name AWS-StartPortForwardingSession --parameters portNumber=4646,localPortNumber=4646"))
-	publish(s, nomadTokenOutput, tftext.Escape(secret+".token"))
-	publish(s, nomadCAOutput, tftext.Escape(secret+".ca"))
-	publish(s, nomadCheckOutput, tftext.Escape("server="+server+
+	command(nomadTunnelOutput, aws+" ssm start-session --target "+server+
+		" --document-name AWS-StartPortForwardingSession --parameters portNumber=4646,localPortNumber=4646")
+	command(nomadTokenOutput, secret+".token")
+	command(nomadCAOutput, secret+".ca")
+	command(nomadCheckOutput, "server="+server+
 		` && run="$(`+aws+` ssm send-command --instance-ids "$server" --document-name `+nomad.SetupDocument+
 		` --parameters action=check --query Command.CommandId --output text)" && { `+aws+" ssm wait command-executed"+invocation+"; "+
-		aws+" ssm get-command-invocation"+invocation+" --query '[StandardErrorContent,Status]' --output text; }"))
+		aws+" ssm get-command-invocation"+invocation+" --query '[StandardErrorContent,Status]' --output text; }")
 }

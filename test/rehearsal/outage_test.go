@@ -43,9 +43,9 @@ func TestNoEditStopsTheNodesOrLocksTheDeployerOut(t *testing.T) {
 	if size := *group("batch-").Nodegroup.ScalingConfig.DesiredSize; size != 6 {
 		t.Errorf("the successor has %d nodes", size)
 	}
-	ready, going := strings.Index(renamed, "(managed/batch/group): Creation complete"), strings.Index(renamed, ": Destroying...")
+	ready, going := strings.Index(renamed, "(managed/batch/group): Creation complete"), strings.Index(renamed, "aws_eks_node_group.managed_work_group_1F5E3E3B: Destroying")
 	if ready < 0 || going < ready {
-		t.Errorf("something went before the successor was ready:\n%s", renamed)
+		t.Errorf("the group went before its successor was ready:\n%s", renamed)
 	}
 
 	t.Log("the deployer keeps its access")
