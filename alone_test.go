@@ -249,6 +249,25 @@ var constructsAlone = map[string]func(host) error{
 			},
 		}))
 	},
+	"Guard": func(h host) error {
+		local, localErr := stacks.NewLocalProvider(h.TerraformStack, "local")
+		guard, err := drydock.NewGuard(h.TerraformStack, "guard", drydock.GuardProps{
+			Name: "own", Region: "us-west-2", Account: "123456789012", ProxyURL: "socks5://localhost:1080", Provider: local,
+			Credentials: drydock.Credentials{Profile: "ops"}, GiveUp: []string{"charts.old"}, SeparateFrom: []string{"other"},
+		})
+		return errors.Join(localErr, err,
+			errorOf(drydock.NewManagedNodes(h.TerraformStack, "general", drydock.ManagedNodesProps{
+				Cluster: ownCluster, Vpc: ownVpc, Guard: guard, Autoscaled: true, Provider: h.aws, DependsOn: h.first,
+				NodeGroupOptions: drydock.NodeGroupOptions{InstanceTypes: []string{"m7i.large"}, Min: 1, Max: 9},
+			})),
+			errorOf(drydock.NewNamespace(h.TerraformStack, "web", drydock.NamespaceProps{
+				Guard: guard, Provider: h.kubernetes, DependsOn: h.first, NamespaceOptions: drydock.NamespaceOptions{Annotations: map[string]string{"owner": "web"}},
+			})),
+			errorOf(drydock.NewChart(h.TerraformStack, "cache", drydock.ChartProps{
+				Guard: guard, Provider: h.helm, DependsOn: h.first, ChartOptions: drydock.ChartOptions{Chart: "oci://registry.example/charts/cache", Version: "1.2.3"},
+			})),
+		)
+	},
 	"Chart": func(h host) error {
 		return errorOf(drydock.NewChart(h.TerraformStack, "cache", drydock.ChartProps{
 			Provider: h.helm, DependsOn: h.first,
@@ -292,7 +311,8 @@ func TestConstructsPassOnProviderAndDependsOn(t *testing.T) {
 				t.Errorf("%s: %s has the provider %s", name, block.Address, got)
 			}
 			isResource := kind == block.Address && !strings.HasPrefix(kind, "local.")
-			if isResource && block.Address != first.Address && !stack.Waits(block, first) {
+			isAnchor := strings.HasPrefix(kind, "terraform_data.guard_") // a guard takes no DependsOn, since it runs in the plan
+			if isResource && !isAnchor && block.Address != first.Address && !stack.Waits(block, first) {
 				t.Errorf("%s: %s ignores DependsOn", name, block.Address)
 			}
 		}

@@ -197,8 +197,17 @@ func ExampleNewChart() {
 	chart.Resource.AddOverride(new("wait_for_jobs"), true)
 	show(chart.Resource, "values", "wait_for_jobs")
 	// Output:
-	// helm_release.values = ["replicas: 2\n"]
+	// helm_release.values = ["replicas: 2\n#\n"]
 	// helm_release.wait_for_jobs = true
+}
+
+func ExampleNewGuard() {
+	stack := newStack()
+	must(stacks.NewLocalProvider(stack, "local"))
+	guard := must(drydock.NewGuard(stack, "guard", drydock.GuardProps{Name: "demo", Region: "us-west-2"}))
+	must(drydock.NewNamespace(stack, "web", drydock.NamespaceProps{Guard: guard}))
+	show(guard.Resource, "lifecycle")
+	// Output: terraform_data.lifecycle = {"prevent_destroy":true}
 }
 
 func ExampleNewHyperPodCluster() {

@@ -28,7 +28,7 @@ func TestBuiltInChartsArePinnedAndOrdered(t *testing.T) {
 	for i := 1; i < len(chain); i++ {
 		addons.RequireOrder(chain[i-1], chain[i])
 	}
-	addons.Expect("kubernetes_labels.*", map[string]string{"metadata.name": "default", "labels": `{"istio.io/dataplane-mode":"ambient"}`})
+	addons.Expect("kubernetes_labels.namespaces_default_*", map[string]string{"metadata.name": "default", "labels": `{"istio.io/dataplane-mode":"ambient"}`})
 }
 
 func TestControllersTakeTheirAccountFromOneValue(t *testing.T) {
@@ -83,8 +83,11 @@ func TestOnlyAutoscaledGroupsIgnoreTheirSize(t *testing.T) {
 
 func TestInjectionLabelJoinsThoseOfOurOwnNamespace(t *testing.T) {
 	addons := variant(t, "03-istio", "namespaces: {web: {labels: {team: a}}}", "[default]", "[default, web]").Stack("addons")
-	addons.Expect("kubernetes_namespace_v1.namespaces_web_*", map[string]string{"metadata.labels": `{"istio-injection":"enabled","team":"a"}`})
-	addons.Expect("kubernetes_labels.*", map[string]string{"metadata.name": "default", "labels": `{"istio-injection":"enabled"}`})
+	addons.Expect("kubernetes_namespace_v1.namespaces_web_*", map[string]string{
+		"metadata.labels": "null", "lifecycle.ignore_changes": `["metadata[0].labels","metadata[0].annotations"]`, // which others write too
+	})
+	addons.Expect("kubernetes_labels.namespaces_web_*", map[string]string{"labels": `{"istio-injection":"enabled","team":"a"}`})
+	addons.Expect("kubernetes_labels.namespaces_default_*", map[string]string{"metadata.name": "default", "labels": `{"istio-injection":"enabled"}`})
 }
 
 func TestGatewayKinds(t *testing.T) {

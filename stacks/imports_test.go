@@ -43,7 +43,9 @@ func TestAdoptionAddsNothingToAWS(t *testing.T) {
 	cluster.RequireOrder("aws_iam_role.old", "aws_eks_cluster.old")
 	cluster.RequireOrder(sweepHook, "aws_eks_cluster.old")
 	cluster.Expect(sweepHook, map[string]string{"input.keep_groups": `["sg-00000001"]`, "input.vpc_id": "vpc-00000001"})
-	requireCount(t, addons, "terraform_data.*", 0) // so importing needs no way to the Kubernetes API
+	// With no gate and no hook, importing needs no way to the Kubernetes API.
+	requireCount(t, addons, "terraform_data.*", 1)
+	requireCount(t, addons, "terraform_data.guard_*", 1)
 	addons.Expect("aws_iam_role.added", map[string]string{"lifecycle": "null"})
 	if got := addons.At("import").JSON(); got != `[{"id":"old:coredns","to":"aws_eks_addon.coredns"}]` {
 		t.Errorf("the import blocks are %s", got)

@@ -33,8 +33,8 @@ func TestStacksExistOnlyIfNeeded(t *testing.T) {
 	output.Stack("cluster").Expect("data.aws_vpc.*", map[string]string{"id": "vpc-00000001"})
 
 	retired := synth.Platform(t, ours+cluster+"retire: [addons]").Stack("addons")
-	if retired.At("resource").JSON() != "null" || len(retired.At("provider").Keys()) != 3 {
-		t.Errorf("a retired stack should have its three providers and no resource: %s", retired.JSON())
+	if retired.At("resource").JSON() != "null" || len(retired.At("provider").Keys()) != 4 {
+		t.Errorf("a retired stack should have its three providers, the guard's, and no resource: %s", retired.JSON())
 	}
 }
 

@@ -32,7 +32,7 @@ func (v *review) checkSuccession(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if least := leastOf(old); size > least && autoscaled(arriving[0]) && len(arriving) > 1 {
+		if least := leastOf(old); size > least && len(arriving) > 1 && slices.ContainsFunc(arriving, autoscaled) {
 			v.refuse(old.Address(), fmt.Sprintf("has grown to %d machines, and it is not clear which new group should start with them", size), remedy)
 		}
 	}

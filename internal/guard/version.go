@@ -10,15 +10,15 @@ import (
 // checkVersion refuses a step that EKS would not take. The version pins are replaced before EKS is asked.
 func (v *review) checkVersion(ctx context.Context) error {
 	for _, r := range v.State.Of("aws_eks_cluster") {
-		wanted := v.block(r).Get("version").Text()
-		if problem, _ := versionStep(r.Text("version"), wanted); problem == "" {
+		wanted := v.block(r).Get("version")
+		if !wanted.Known() {
 			continue
 		}
 		running, err := v.platform.account.ClusterVersion(ctx, r.Text("name")) // which AWS itself may have changed
 		if err != nil {
 			return err
 		}
-		if problem, remedy := versionStep(running, wanted); problem != "" {
+		if problem, remedy := versionStep(running, wanted.Text()); problem != "" {
 			v.refuse(r.Address(), problem, remedy)
 		}
 	}
@@ -32,7 +32,7 @@ func versionStep(from, to string) (problem, remedy string) {
 	case !nowKnown || !nextKnown:
 	case next < now:
 		return fmt.Sprintf("the cluster runs %s, and a deploy cannot take it, its nodes and its add-ons back to %s", from, to),
-			fmt.Sprintf("Set cluster.version to %q again.", from)
+			fmt.Sprintf("Set cluster.version to %q.", from)
 	case next > now+1:
 		return fmt.Sprintf("the cluster runs %s, and EKS upgrades it by one minor version at a time, not to %s", from, to),
 			fmt.Sprintf("First set cluster.version to \"1.%d\" and deploy every stack, then go on.", now+1)

@@ -66,6 +66,7 @@ func Of(stack, address string) string {
 		return "imports." + address
 	}
 	_, name, _ := strings.Cut(digest.ReplaceAllString(address, ""), ".")
+	name = unabridged(name, digest.FindString(address))
 	for _, r := range rules {
 		if place, found := r.apply(name); found {
 			return place

@@ -14,7 +14,7 @@ import (
 
 // change is a resource change as `terraform show -json` gives it.
 func change(kind, actions, more string) string {
-	return fmt.Sprintf(`{"address": "%s.x", "mode": "managed", "type": %[1]q, "change": {"actions": ["%s"] %s}}`, kind, strings.ReplaceAll(actions, " ", `","`), more)
+	return fmt.Sprintf(`{"address": "%s.managed_web_x_0123ABCD", "mode": "managed", "type": %[1]q, "change": {"actions": ["%s"] %s}}`, kind, strings.ReplaceAll(actions, " ", `","`), more)
 }
 
 func read(t *testing.T, stack string, changes ...string) plan.Stack {
@@ -39,11 +39,11 @@ func TestSummary(t *testing.T) {
 	}
 	const want = `network: no changes
 nodes: 1 to import, 1 to create, 1 to change, 1 to replace, 1 to destroy
-  import   aws_subnet.x
-  create   aws_launch_template.x
-  change   helm_release.x
-  replace  aws_eks_node_group.x, forced by remote_access.0.ec2_ssh_key, subnet_ids
-  destroy  aws_iam_role.x
+  import   nodeGroups.web (aws_subnet.managed_web_x_0123ABCD)
+  create   nodeGroups.web (aws_launch_template.managed_web_x_0123ABCD)
+  change   nodeGroups.web (helm_release.managed_web_x_0123ABCD): may restart its pods
+  replace  nodeGroups.web (aws_eks_node_group.managed_web_x_0123ABCD), forced by remote_access.0.ec2_ssh_key, subnet_ids: replaces its machines, the new ones first
+  destroy  nodeGroups.web (aws_iam_role.managed_web_x_0123ABCD)
 addons: waiting for nodes
 `
 	if got.String() != want || got.Err() != nil {
@@ -79,12 +79,11 @@ func TestWhatFailsAPlan(t *testing.T) {
 		{"lustre", []string{change("aws_fsx_lustre_file_system", "create delete", "")}, "LOSES the file system"},
 		{"efs", []string{change("aws_efs_file_system", "delete", "")}, "LOSES the file system"},
 		{"lustre", []string{change("aws_s3_bucket", "delete", "")}, "LOSES the bucket"},
-		{"hyperpod", []string{change("aws_s3_bucket", "delete", "")}, ""},
-		{"nodes", []string{change("aws_iam_role", "delete create", `, "importing": {"id": "r"}`)}, "replace aws_iam_role.x, once imported"},
+		{"hyperpod", []string{strings.ReplaceAll(change("aws_s3_bucket", "delete", ""), "managed_web", "hyperpod_scripts")}, ""},
+		{"nodes", []string{change("aws_iam_role", "delete create", `, "importing": {"id": "r"}`)}, "replace aws_iam_role.managed_web_x_0123ABCD, once imported"},
 		{"hyperpod", []string{hyperPod(template("b", "s", 1))}, "ClusterName in template_body: LOSES the HyperPod cluster"},
 		{"hyperpod", []string{hyperPod(template("a", "t", 1))}, "VpcConfig in template_body"},
 		{"hyperpod", []string{hyperPod(template("a", "s", 2))}, ""},
-		{"cluster", []string{version("aws_eks_cluster", "1.34", "1.36")}, `set cluster.version to "1.35"`},
 		{"cluster", []string{version("aws_eks_cluster", "1.35", "1.36"), version("aws_eks_node_group", "1.35", "1.36")}, ""},
 		{"cluster", []string{version("aws_eks_cluster", "1.36", "1.35"), version("aws_eks_node_group", "1.36", "1.36")}, "nodes at 1.36 would be newer"},
 		{"cluster", []string{version("aws_eks_cluster", "1.36", "1.35"), change("terraform_data", "no-op", pin)}, "nodes at 1.36 would be newer"},

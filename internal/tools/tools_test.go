@@ -142,6 +142,18 @@ func TestEnvFrom(t *testing.T) {
 	}
 }
 
+func TestEnvFromDropsWhatWouldRedirectTheEngine(t *testing.T) {
+	box := Toolbox{root: "/t", sets: []Set{Deploy}}
+	dropped := []string{"TF_DATA_DIR=/elsewhere", "TF_CLI_ARGS=-state=other", "TF_CLI_ARGS_plan=-target=x"}
+	kept := []string{"TF_LOG=debug", "TF_WORKSPACE=staging"} // which the guard refuses by name
+	env := box.EnvFrom(slices.Concat(dropped, kept))
+	for _, entry := range slices.Concat(dropped, kept) {
+		if slices.Contains(env, entry) != slices.Contains(kept, entry) {
+			t.Errorf("%v is wrong about %s", env, entry)
+		}
+	}
+}
+
 func TestMirrorServesBothEngines(t *testing.T) {
 	b := newBench(t)
 	const provider = "hashicorp/aws/1.0.0/linux_amd64/terraform-provider-aws"

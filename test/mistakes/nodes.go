@@ -129,7 +129,10 @@ var ofNodes = []Mistake{
 	},
 	{
 		Row: 19, Title: "The minimum is above a desired size that is ignored", Platform: "mesh", Rule: "group-size", Says: "min 3, desired 2",
-		Break: func(o *Output) { o.Set(nodeGroup, "scaling_config.min_size", "3") },
+		Break: func(o *Output) {
+			o.Set(nodeGroup, "scaling_config.min_size", "3")
+			o.Set(nodeGroup, "scaling_config.desired_size", "2") // in place of the guard's, which is within the limits
+		},
 	},
 	{
 		Title: "The desired size is ignored, with no autoscaler", Platform: "managed", Rule: "desired-size-ignored", Says: "no cluster-autoscaler release",
