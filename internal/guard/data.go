@@ -16,10 +16,14 @@ var dataKinds = map[string]string{
 
 // KindOfData says what kind of cluster or data a resource is, or "" if it can simply be made again.
 func KindOfData(stack, resourceType, address string) string {
-	if place.Of(stack, address) == "hyperpod" {
+	switch entry := place.Of(stack, address); {
+	case entry == "hyperpod":
 		return "" // its bucket and key keep only the script that the configuration gives
+	case entry == "nomad.servers" && resourceType == "aws_autoscaling_group":
+		return "jobs and variables on the servers"
+	default:
+		return dataKinds[resourceType]
 	}
-	return dataKinds[resourceType]
 }
 
 // checkData keeps protecting what has left the configuration, and so has lost its prevent_destroy.

@@ -58,6 +58,10 @@ func Open(ctx context.Context, outDir string, connect Connect) (*Platform, error
 	if len(p.Stacks) == 0 {
 		return nil, fmt.Errorf("no stack in %s has a guard of this version of drydock; synthesize them again", outDir)
 	}
+	upstream := func(s *Stack) int {
+		return len(slices.DeleteFunc(slices.Clone(model.Stacks), func(other *tfmodel.Stack) bool { return !s.Wanted.Follows(other) }))
+	}
+	slices.SortStableFunc(p.Stacks, func(a, b *Stack) int { return upstream(a) - upstream(b) })
 	if p.account, err = connect(ctx, p.settings); err != nil {
 		return nil, err
 	}

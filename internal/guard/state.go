@@ -12,6 +12,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
+	"github.com/drydock/drydock/internal/tfmodel"
 	"github.com/drydock/drydock/internal/tfstate"
 )
 
@@ -57,7 +58,9 @@ func (p *Platform) checkAccount() error {
 
 // checkNotLost asks AWS whether a stack that has no state exists all the same.
 func (p *Platform) checkNotLost(ctx context.Context, s *Stack) error {
-	if s.State.Holds() || s.settings.Adopted {
+	// What is imported is meant to exist already.
+	imports := s.Wanted != nil && slices.ContainsFunc(s.Wanted.Resources(), func(b *tfmodel.Block) bool { return b.Imported })
+	if s.State.Holds() || imports {
 		return nil
 	}
 	traces, err := p.account.Traces(ctx, s.Name)

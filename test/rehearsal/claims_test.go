@@ -128,7 +128,7 @@ func (p *project) requirePrivateFiles(t *testing.T) {
 func TestAChartMovesBetweenStacksAndHyperPodKeepsItsNodes(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "tofu", smallCluster+`addons: {ebsCsi: {}}
-lustre: {claims: [default/shared], repositories: {data: {}}}
+lustre: {claims: [default/shared], repositories: {data: {}}, driver: {repository: "`+serveEmptyChart(t, "aws-fsx-csi-driver", "1.17.0")+`"}}
 hyperpod: {chart: {path: ./dependencies}, instanceGroups: {workers: {instanceType: ml.g5.8xlarge, count: 2}}}
 namespaces: {own: {annotations: {owner: team}, labels: {team: a}}}
 charts: {db: {chart: ./db}}

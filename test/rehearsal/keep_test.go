@@ -15,21 +15,17 @@ import (
 
 func TestKeepWithAFetchedChart(t *testing.T) {
 	t.Parallel()
-	dir := t.TempDir()
-	repository := httptest.NewServer(http.FileServer(http.Dir(dir)))
-	defer repository.Close()
-	succeeds(t, exec.Command(binary, "tools", "run", "rehearse", "--", "helm", "package", "testdata/charts/served", "--destination", dir))
-	succeeds(t, exec.Command(binary, "tools", "run", "rehearse", "--", "helm", "repo", "index", dir))
+	dir, repository := t.TempDir(), serveChart(t, "testdata/charts/served")
 	base, err := os.ReadFile("testdata/broken.yaml")
 	must(t, err)
 	config := filepath.Join(dir, "drydock.yaml")
-	served := `served: {chart: served, version: 1.2.3, repository: "` + repository.URL + `"}`
+	served := `served: {chart: served, version: 1.2.3, repository: "` + repository + `"}`
 	must(t, os.WriteFile(config, []byte(strings.Replace(string(base), "broken: {chart: ./charts/broken}", served, 1)), 0o600))
 
 	r := rehearse(t, config, nil, "--keep", "--fetch-charts")
 	with := strings.Fields(r.until(" aws "))[0]
 	r.until("Ctrl-C")
-	contains(t, r.output, "release served, rendered from "+repository.URL)
+	contains(t, r.output, "release served, rendered from "+repository)
 	contains(t, succeeds(t, exec.Command(with, "aws", "eks", "list-clusters")), `"broken"`)
 	contains(t, succeeds(t, exec.Command(with, "kubectl", "get", "nodes,jobs")), "Ready", "job.batch/served", "Complete")
 
@@ -48,6 +44,22 @@ func TestKeepWithAFetchedChart(t *testing.T) {
 		t.Errorf("the exit status is %d", status)
 	}
 	r.leftNothing()
+}
+
+// serveChart returns the address of a repository that has the chart in a folder.
+func serveChart(t *testing.T, chart string) string {
+	dir := t.TempDir()
+	repository := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	t.Cleanup(repository.Close)
+	succeeds(t, exec.Command(binary, "tools", "run", "rehearse", "--", "helm", "package", chart, "--destination", dir))
+	succeeds(t, exec.Command(binary, "tools", "run", "rehearse", "--", "helm", "repo", "index", dir))
+	return repository.URL
+}
+
+func serveEmptyChart(t *testing.T, name, version string) string {
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "Chart.yaml"), []byte("apiVersion: v2\nname: "+name+"\nversion: "+version+"\n"), 0o600))
+	return serveChart(t, dir)
 }
 
 func succeeds(t *testing.T, cmd *exec.Cmd) string {
