@@ -78,8 +78,8 @@ func NewAdoptedCluster(scope cdk.Construct, id string, props AdoptedClusterProps
 		faults.Add(fault.At("Resources"), "", "must hold one "+clusterType+", whose name is Name", "describe the cluster there, as `drydock adopt` does")
 	}
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *AdoptedCluster {
-		c, address := clusterBuilder{site: s, EksClusterProps: props.EksClusterProps}, clusters[0]
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *AdoptedCluster {
+		c, address := clusterBuilder{resourceScope: s, EksClusterProps: props.EksClusterProps}, clusters[0]
 		protect := *cmp.Or(props.Protect, new(true))
 		set := maps.Clone(props.Resources)
 		controlPlane := set[address]

@@ -38,7 +38,7 @@ func NewAPIGate(scope cdk.Construct, id string, props APIGateProps) (*APIGate, e
 	faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
 	check.Between(&faults, fault.At("TimeoutSeconds"), timeout, 1, 3600)
 
-	return build(within(scope, nil, props.DependsOn), id, faults, func(s site) *APIGate {
+	return build(within(scope, nil, props.DependsOn), id, faults, func(s resourceScope) *APIGate {
 		gate := s.terraformData("wait", tftext.Escape(cluster.Name))
 		gate.AddOverride(new("triggers_replace"), tftext.List([]string{cluster.Endpoint}))
 		gate.SetProvisioners(&[]any{&cdktf.LocalExecProvisioner{

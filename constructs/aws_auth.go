@@ -39,7 +39,7 @@ type awsAuthRow struct {
 
 // NewAwsAuth creates the ConfigMap. Node groups add their own rows.
 func NewAwsAuth(scope cdk.Construct, id string, props AwsAuthProps) (*AwsAuth, error) {
-	return build(within(scope, props.Provider, props.DependsOn), id, nil, func(s site) *AwsAuth {
+	return build(within(scope, props.Provider, props.DependsOn), id, nil, func(s resourceScope) *AwsAuth {
 		configMap := configmapv1.NewConfigMapV1(s.scope, new("config-map"), &configmapv1.ConfigMapV1Config{
 			Provider: s.provider, DependsOn: s.after(),
 			Metadata: &configmapv1.ConfigMapV1Metadata{Name: new("aws-auth"), Namespace: new("kube-system")},

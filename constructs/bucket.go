@@ -33,7 +33,7 @@ type bucket struct {
 
 // newBucket creates a private, encrypted, versioned bucket that takes only TLS.
 // Unless it is protected, it is destroyed with all that it holds.
-func (s site) newBucket(name string, protect bool) bucket {
+func (s resourceScope) newBucket(name string, protect bool) bucket {
 	if tftext.IsToken(name) {
 		name = *cdktf.Fn_Replace(cdktf.Fn_Lower(&name), new("_"), new("-"))
 	} else {
@@ -76,7 +76,7 @@ func (s site) newBucket(name string, protect bool) bucket {
 
 // bucketKey creates a key that serves, through S3 alone, whoever in the account may use the
 // bucket. That takes in FSx's own role, which exists only once the file system is linked.
-func (s site) bucketKey(name string, protect bool) *string {
+func (s resourceScope) bucketKey(name string, protect bool) *string {
 	account := *s.caller().AccountId()
 	return kmskey.NewKmsKey(s.scope, new("key"), &kmskey.KmsKeyConfig{
 		Provider: s.provider, DependsOn: s.after(),
@@ -95,7 +95,7 @@ func (s site) bucketKey(name string, protect bool) *string {
 }
 
 // put stores text in the bucket.
-func (s site) put(id string, b bucket, key, text string) cdktf.TerraformResource {
+func (s resourceScope) put(id string, b bucket, key, text string) cdktf.TerraformResource {
 	config := &s3object.S3ObjectConfig{
 		Provider: s.provider, DependsOn: s.after(b.settings...), Bucket: &b.name, Key: tftext.Ptr(key),
 		// An object takes only ten tags, so the provider's are left off.

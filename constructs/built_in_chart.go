@@ -46,7 +46,7 @@ type builtInChart struct {
 }
 
 // install lays the user's values over Drydock's.
-func (s site) install(c builtInChart, source ChartSource, ours, users Values) cdktf.TerraformResource {
+func (s resourceScope) install(c builtInChart, source ChartSource, ours, users Values) cdktf.TerraformResource {
 	return s.release(c.release, ChartOptions{
 		Chart: c.chart, Namespace: c.namespace, Values: ours.with(users),
 		Repository: cmp.Or(source.Repository, c.repository), Version: cmp.Or(source.Version, c.version),

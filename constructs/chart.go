@@ -48,7 +48,7 @@ func NewChart(scope cdk.Construct, id string, props ChartProps) (*Chart, error) 
 		props.Values = valuesAt(props.WithDefaults().ServiceAccountPath, identity.chartValues()).with(props.Values)
 		props.DependsOn = slices.Concat(props.DependsOn, identity.Ready)
 	}
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *Chart {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *Chart {
 		resource := s.release(name, props.ChartOptions)
 		if props.Guard != nil {
 			resource.AddOverride(new("upgrade_install"), "${"+props.Guard.exists(resource)+"}")
@@ -61,11 +61,11 @@ func NewChart(scope cdk.Construct, id string, props ChartProps) (*Chart, error) 
 // sensitiveComment, at the end of a YAML text, makes Terraform hide all of that text.
 const sensitiveComment = `#${sensitive("")}` + "\n"
 
-func (s site) release(name string, options ChartOptions) cdktf.TerraformResource {
+func (s resourceScope) release(name string, options ChartOptions) cdktf.TerraformResource {
 	return release.NewRelease(s.scope, new("release"), s.releaseConfig(name, options))
 }
 
-func (s site) releaseConfig(name string, options ChartOptions) *release.ReleaseConfig {
+func (s resourceScope) releaseConfig(name string, options ChartOptions) *release.ReleaseConfig {
 	options = options.WithDefaults()
 	config := &release.ReleaseConfig{
 		Provider: s.provider, DependsOn: s.after(),
@@ -93,7 +93,7 @@ func (s site) releaseConfig(name string, options ChartOptions) *release.ReleaseC
 }
 
 // copyChart returns the copy's path in the stack's folder, which is the same on every machine.
-func (s site) copyChart(chart string) string {
+func (s resourceScope) copyChart(chart string) string {
 	// Validate has read the chart, so neither fails.
 	digest, _ := chartdir.Digest(chart)
 	absolute, _ := filepath.Abs(chart)

@@ -61,7 +61,7 @@ func NewClusterAutoscaler(scope cdk.Construct, id string, props ClusterAutoscale
 	cluster.checkTakesAddons(&faults)
 	cluster.checkBindable(&faults, props.Binding)
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *ClusterAutoscaler {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *ClusterAutoscaler {
 		i := s.newIdentity(cluster, serviceAccount{autoscalerChart.namespace, autoscalerChart.release}, props.Binding)
 		i.allow("autoscaler", s.autoscalerPolicy(cluster)...)
 		values := Values{
@@ -85,7 +85,7 @@ func autoscalerImageTag(version string) string {
 	return cmp.Or(autoscalerTags[version], first)
 }
 
-func (s site) autoscalerPolicy(cluster Cluster) []iampolicy.Statement {
+func (s resourceScope) autoscalerPolicy(cluster Cluster) []iampolicy.Statement {
 	return []iampolicy.Statement{
 		{Action: iampolicy.Actions("autoscaling:Describe", "AutoScalingGroups AutoScalingInstances LaunchConfigurations ScalingActivities"), Resource: iampolicy.Everything()},
 		{Action: iampolicy.Actions("ec2:", "DescribeImages DescribeInstanceTypes DescribeLaunchTemplateVersions GetInstanceTypesFromInstanceRequirements"), Resource: iampolicy.Everything()},

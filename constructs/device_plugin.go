@@ -24,7 +24,7 @@ const (
 func (o NodeGroupOptions) Devices() []Device {
 	var devices []Device
 	switch accelerator := o.Hardware().Accelerator; {
-	case accelerator == Nvidia && o.OS != Bottlerocket:
+	case accelerator == Nvidia && !o.os().HasNvidiaPlugin():
 		devices = append(devices, NvidiaDevice)
 	case accelerator == Neuron:
 		devices = append(devices, NeuronDevice)
@@ -110,7 +110,7 @@ func NewDevicePlugin(scope cdk.Construct, id string, props DevicePluginProps) (*
 	if !known {
 		faults.Add(fault.At("Device"), string(props.Device), "is not a device", check.Choose(string(props.Device), []string{"nvidia", "neuron", "efa"}))
 	}
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *DevicePlugin {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *DevicePlugin {
 		values := plugin.values.with(props.imageValues(plugin.imageKey, plugin.image))
 		return &DevicePlugin{Construct: s.scope, Resource: s.install(plugin.builtInChart, props.ChartSource, values, props.Values)}
 	})

@@ -61,7 +61,7 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 	props.Cluster.checkTakesAddons(&faults)
 	props.Cluster.checkBindable(&faults, props.Binding)
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *EbsCsi {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *EbsCsi {
 		driver := s.addonWithRole(props.Cluster, ebsDriverName, EksAddonOptions{AddonOptions: props.AddonOptions, Binding: props.Binding})
 		parameters := map[string]string{"type": "gp3", "encrypted": "true"}
 		policy := cmp.Or(props.ReclaimPolicy, "Retain")

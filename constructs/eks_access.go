@@ -39,7 +39,7 @@ func (c clusterBuilder) access(cluster Cluster) []dependable {
 	return append(created, s.child("deployer").deployerAccess(cluster, principals))
 }
 
-func (s site) deployerAccess(cluster Cluster, listedPrincipals []string) dependable {
+func (s resourceScope) deployerAccess(cluster Cluster, listedPrincipals []string) dependable {
 	session := dataawsiamsessioncontext.NewDataAwsIamSessionContext(s.scope, new("session"),
 		&dataawsiamsessioncontext.DataAwsIamSessionContextConfig{Provider: s.provider, Arn: s.caller().Arn()})
 	// Pinned, so that a colleague's deploy does not take the entry over.
@@ -56,7 +56,7 @@ func (s site) deployerAccess(cluster Cluster, listedPrincipals []string) dependa
 }
 
 // accessEntry returns the entry, and the resource after which it is in force.
-func (s site) accessEntry(cluster Cluster, options AccessOptions) (entry, last cdktf.TerraformResource) {
+func (s resourceScope) accessEntry(cluster Cluster, options AccessOptions) (entry, last cdktf.TerraformResource) {
 	created := eksaccessentry.NewEksAccessEntry(s.scope, new("entry"), &eksaccessentry.EksAccessEntryConfig{
 		Provider: s.provider, DependsOn: s.after(),
 		ClusterName:      &cluster.Name,

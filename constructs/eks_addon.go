@@ -101,12 +101,12 @@ func NewEksAddon(scope cdk.Construct, id string, props EksAddonProps) (*EksAddon
 	faults := props.Validate(name)
 	props.Cluster.checkTakesAddons(&faults)
 	props.Cluster.checkBindable(&faults, props.Binding)
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *EksAddon {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *EksAddon {
 		return &EksAddon{Construct: s.scope, Resource: s.addon(props.Cluster, s.addonWithRole(props.Cluster, name, props.EksAddonOptions))}
 	})
 }
 
-func (s site) addonWithRole(cluster Cluster, name string, options EksAddonOptions) addon {
+func (s resourceScope) addonWithRole(cluster Cluster, name string, options EksAddonOptions) addon {
 	options = options.WithDefaults(name)
 	a, needs := addon{name: name, AddonOptions: options.AddonOptions}, knownAddons[name]
 	if len(needs.policies) > 0 || !options.isEmpty() {
@@ -131,7 +131,7 @@ type addon struct {
 	preserve bool
 }
 
-func (s site) addon(cluster Cluster, a addon) cdktf.TerraformResource {
+func (s resourceScope) addon(cluster Cluster, a addon) cdktf.TerraformResource {
 	config := &eksaddon.EksAddonConfig{
 		Provider: s.provider, DependsOn: s.after(),
 		ClusterName:              &cluster.Name,
@@ -160,7 +160,7 @@ func (s site) addon(cluster Cluster, a addon) cdktf.TerraformResource {
 	return eksaddon.NewEksAddon(s.scope, new("addon"), config)
 }
 
-func (s site) addonVersion(cluster Cluster, a addon) string {
+func (s resourceScope) addonVersion(cluster Cluster, a addon) string {
 	if a.Version != "" {
 		return a.Version
 	}

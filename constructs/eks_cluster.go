@@ -66,8 +66,8 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 	props.Vpc.checkWiring(&faults)
 	props.EksClusterOptions = props.WithDefaults(props.Vpc)
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *EksCluster {
-		c := clusterBuilder{site: s, EksClusterProps: props}
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *EksCluster {
+		c := clusterBuilder{resourceScope: s, EksClusterProps: props}
 		groups := c.securityGroups()
 		resource := c.controlPlane(groups)
 		cluster := Cluster{
@@ -97,7 +97,7 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 }
 
 type clusterBuilder struct {
-	site
+	resourceScope
 	EksClusterProps
 }
 

@@ -68,7 +68,7 @@ func NewFsxCsi(scope cdk.Construct, id string, props FsxCsiProps) (*FsxCsi, erro
 	if props.DynamicProvisioning {
 		cluster.checkBindable(&faults, props.Binding)
 	}
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *FsxCsi {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *FsxCsi {
 		controller := Values{"replicaCount": 0, "podDisruptionBudget": Values{"enabled": false}}
 		if props.DynamicProvisioning {
 			i := s.newIdentity(cluster, serviceAccount{fsxChart.namespace, fsxAccount}, props.Binding)
@@ -86,7 +86,7 @@ func NewFsxCsi(scope cdk.Construct, id string, props FsxCsiProps) (*FsxCsi, erro
 	})
 }
 
-func (s site) fsxPolicy() []iampolicy.Statement {
+func (s resourceScope) fsxPolicy() []iampolicy.Statement {
 	return []iampolicy.Statement{
 		{Action: append(iampolicy.Actions("fsx:", "CreateFileSystem DescribeFileSystems TagResource"), "s3:ListBucket"), Resource: iampolicy.Everything()},
 		{

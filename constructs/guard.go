@@ -65,7 +65,7 @@ func NewGuard(scope cdk.Construct, id string, props GuardProps) (*Guard, error) 
 	}
 	protect := *cmp.Or(props.Protect, new(true))
 
-	return build(within(scope, props.Provider, nil), id, faults, func(s site) *Guard {
+	return build(within(scope, props.Provider, nil), id, faults, func(s resourceScope) *Guard {
 		_, verdict := hook.NewGuard(s.scope, "verdict", s.provider, hook.Guard{
 			Target:  hook.Target{Cluster: props.Name, Region: props.Region, Profile: props.Credentials.Profile, Role: props.Credentials.AssumeRole},
 			Account: props.Account, Proxy: props.ProxyURL,
@@ -92,7 +92,7 @@ func (g *Guard) exists(resource cdktf.TerraformResource) string {
 }
 
 // takeOver imports a resource if it exists. The guard may be nil.
-func (g *Guard) takeOver(s site, resource cdktf.TerraformResource, id string) {
+func (g *Guard) takeOver(s resourceScope, resource cdktf.TerraformResource, id string) {
 	if g != nil {
 		tfblock.Add(s.scope, "take-over", "import", tfblock.Block{
 			"for_each": fmt.Sprintf(`${toset(%s ? ["existing"] : [])}`, g.exists(resource)), "to": tfblock.Address(resource), "id": id,

@@ -58,7 +58,7 @@ func NewHyperPodCluster(scope cdk.Construct, id string, props HyperPodClusterPro
 	}
 	props.HyperPodClusterOptions = props.WithDefaults(props.Cluster.Name, props.Vpc)
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *HyperPodCluster {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *HyperPodCluster {
 		h := hyperPodBuilder{s, props}
 		// SageMaker's managed policy reads only buckets whose names start like this.
 		scripts := s.child("scripts").newBucket("sagemaker-"+props.Name, false)
@@ -80,7 +80,7 @@ func NewHyperPodCluster(scope cdk.Construct, id string, props HyperPodClusterPro
 }
 
 type hyperPodBuilder struct {
-	site
+	resourceScope
 	HyperPodClusterProps
 }
 

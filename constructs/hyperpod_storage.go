@@ -129,10 +129,10 @@ func NewHyperPodStorage(scope cdk.Construct, id string, props HyperPodStoragePro
 	props.HyperPodStorageOptions = props.WithDefaults(props.Vpc)
 	props.Repositories = rename.Entries(props.Repositories, (*RepositoryOptions).oldKey)
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *HyperPodStorage {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *HyperPodStorage {
 		storage := &HyperPodStorage{Construct: s.scope, Buckets: map[string]string{}}
 		names, parent := slices.Sorted(maps.Keys(props.Repositories)), s.child("repositories")
-		sites, buckets := make([]site, len(names)), make([]bucket, len(names))
+		sites, buckets := make([]resourceScope, len(names)), make([]bucket, len(names))
 		var allBuckets []dependable
 		for i, name := range names {
 			sites[i], buckets[i] = parent.child(name), bucket{name: props.Repositories[name].Bucket}
@@ -175,7 +175,7 @@ func NewHyperPodStorage(scope cdk.Construct, id string, props HyperPodStoragePro
 
 // lustreFileSystem follows the buckets, so that they outlive it, and its own
 // group's rules, which FSx checks before it starts.
-func (s site) lustreFileSystem(props HyperPodStorageProps, buckets []dependable) (LustreFileSystem, cdktf.TerraformResource) {
+func (s resourceScope) lustreFileSystem(props HyperPodStorageProps, buckets []dependable) (LustreFileSystem, cdktf.TerraformResource) {
 	group := s.securityGroup("file-servers", props.Name+"-lustre", "FSx for Lustre", props.Vpc.ID, nil)
 	config := &fsx.FsxLustreFileSystemConfig{
 		Provider: s.provider, DependsOn: s.after(slices.Concat(group.admitLustre("itself", group.peer(), props.Efa), buckets)...),

@@ -112,13 +112,13 @@ type Imports struct {
 func NewImports(scope cdk.Construct, id string, props ImportsProps) (*Imports, error) {
 	var faults fault.List
 	faults.Nest(fault.At("Resources"), props.Resources.Validate())
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *Imports {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *Imports {
 		return &Imports{Construct: s.scope, Resources: s.imports(props.Resources, *cmp.Or(props.Protect, new(true)), nil)}
 	})
 }
 
 // imports creates the set. Some of its resources may have more to wait for.
-func (s site) imports(set ImportSet, protect bool, more map[string][]dependable) map[string]cdktf.TerraformResource {
+func (s resourceScope) imports(set ImportSet, protect bool, more map[string][]dependable) map[string]cdktf.TerraformResource {
 	created := map[string]cdktf.TerraformResource{}
 	var create func(address string) cdktf.TerraformResource
 	create = func(address string) cdktf.TerraformResource {
@@ -141,7 +141,7 @@ func (s site) imports(set ImportSet, protect bool, more map[string][]dependable)
 	return created
 }
 
-func (s site) exactResource(address string, entry ImportOptions, protect bool) cdktf.TerraformResource {
+func (s resourceScope) exactResource(address string, entry ImportOptions, protect bool) cdktf.TerraformResource {
 	kind, name, _ := strings.Cut(address, ".")
 	resource := cdktf.NewTerraformResource(s.scope, &address, &cdktf.TerraformResourceConfig{
 		TerraformResourceType: &kind, Provider: s.provider, DependsOn: s.after(),

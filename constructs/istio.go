@@ -35,7 +35,7 @@ func NewIstio(scope cdk.Construct, id string, props IstioProps) (*Istio, error) 
 	faults := props.Validate(props.Cluster.Version)
 	props.IstioOptions = props.WithDefaults()
 
-	return build(within(scope, props.KubernetesProvider, props.DependsOn), id, faults, func(s site) *Istio {
+	return build(within(scope, props.KubernetesProvider, props.DependsOn), id, faults, func(s resourceScope) *Istio {
 		istio := &Istio{Construct: s.scope, Releases: map[string]cdktf.TerraformResource{}}
 		if controller := props.LoadBalancerController; controller != nil {
 			s = s.waitingFor(controller.Resource)

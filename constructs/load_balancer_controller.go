@@ -57,7 +57,7 @@ func NewLoadBalancerController(scope cdk.Construct, id string, props LoadBalance
 	cluster.checkBindable(&faults, props.Binding)
 	check.Required(&faults, fault.At("VpcID"), props.VpcID, "pass the id of the cluster's VPC")
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *LoadBalancerController {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *LoadBalancerController {
 		i := s.newIdentity(cluster, serviceAccount{loadBalancerChart.namespace, loadBalancerChart.release}, props.Binding)
 		i.allow("load-balancers", s.loadBalancerPolicy()...)
 		// Region and VPC are given because pods cannot reach instance metadata.

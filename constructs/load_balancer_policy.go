@@ -9,7 +9,7 @@ import (
 
 // loadBalancerPolicy grants what the pinned controller documents that it needs.
 // It may change only what carries its tag, and must tag what it creates.
-func (s site) loadBalancerPolicy() []iampolicy.Statement {
+func (s resourceScope) loadBalancerPolicy() []iampolicy.Statement {
 	const (
 		elb                     = "elasticloadbalancing:"
 		requestTag, resourceTag = "aws:RequestTag/elbv2.k8s.aws/cluster", "aws:ResourceTag/elbv2.k8s.aws/cluster"

@@ -39,7 +39,7 @@ func NewLoadBalancerWait(scope cdk.Construct, id string, props LoadBalancerWaitP
 	faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
 	check.Between(&faults, fault.At("TimeoutSeconds"), timeout, 1, 3600)
 
-	return build(within(scope, nil, props.DependsOn), id, faults, func(s site) *LoadBalancerWait {
+	return build(within(scope, nil, props.DependsOn), id, faults, func(s resourceScope) *LoadBalancerWait {
 		return &LoadBalancerWait{Construct: s.scope, Resource: hook.New(s.scope, "wait", s.after(), hook.Wait{
 			Target:   hook.Target{Cluster: cluster.Name, Region: cluster.Region, Profile: props.Credentials.Profile, Role: props.Credentials.AssumeRole},
 			Endpoint: cluster.Endpoint, CertificateAuthority: cluster.CertificateAuthority, Proxy: cluster.ProxyURL, TimeoutSeconds: timeout,

@@ -90,7 +90,7 @@ func checkRepositories(faults *fault.List, repositories map[string]RepositoryOpt
 }
 
 // link associates a folder with a bucket, and imports the objects that are already there.
-func (s site) link(fileSystemID string, b bucket, o RepositoryOptions) association.FsxDataRepositoryAssociation {
+func (s resourceScope) link(fileSystemID string, b bucket, o RepositoryOptions) association.FsxDataRepositoryAssociation {
 	config := &association.FsxDataRepositoryAssociationConfig{
 		Provider: s.provider, DependsOn: s.after(b.settings...),
 		FileSystemId:                &fileSystemID,

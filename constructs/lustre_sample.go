@@ -17,7 +17,7 @@ const (
 	sampleScript = `trap exit TERM; until cat "$1"; do sleep 5; done; date >"$(dirname "$1")/hello_from_pod.txt"; sleep infinity & wait`
 )
 
-func (s site) samplePod(props LustreVolumesProps, claim cdktf.TerraformResource) {
+func (s resourceScope) samplePod(props LustreVolumesProps, claim cdktf.TerraformResource) {
 	namespace, claimName, _ := strings.Cut(props.Claims[0], "/")
 	// Kubernetes expands $(NAME) in a command, and reads $$ as $.
 	file := strings.ReplaceAll(path.Join("/data", props.SampleFile), "$", "$$")

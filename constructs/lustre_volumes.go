@@ -77,7 +77,7 @@ func NewLustreVolumes(scope cdk.Construct, id string, props LustreVolumesProps) 
 		faults.Add(fault.At("SampleFile"), props.SampleFile, "has no claim to be read through", "add a claim")
 	}
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *LustreVolumes {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *LustreVolumes {
 		prerequisites := s.connectClients(fileSystem, props.ClientSecurityGroups)
 		if props.Driver != nil {
 			prerequisites = append(prerequisites, props.Driver.Resource)
@@ -106,7 +106,7 @@ func NewLustreVolumes(scope cdk.Construct, id string, props LustreVolumesProps) 
 }
 
 // connectClients puts the rules of both sides here, in the later stack.
-func (s site) connectClients(fileSystem LustreFileSystem, clients map[string]string) (rules []dependable) {
+func (s resourceScope) connectClients(fileSystem LustreFileSystem, clients map[string]string) (rules []dependable) {
 	if fileSystem.SecurityGroupID == "" {
 		return nil
 	}
@@ -119,7 +119,7 @@ func (s site) connectClients(fileSystem LustreFileSystem, clients map[string]str
 }
 
 // scratchClass gives each of its claims a new file system, in the same security group.
-func (s site) scratchClass(name string, beside LustreFileSystem) {
+func (s resourceScope) scratchClass(name string, beside LustreFileSystem) {
 	storageclassv1.NewStorageClassV1(s.scope, new("scratch-class"), &storageclassv1.StorageClassV1Config{
 		Provider: s.provider, DependsOn: s.after(), Lifecycle: ignoring(labelsPath, annotationsPath),
 		Metadata: &storageclassv1.StorageClassV1Metadata{Name: &name}, StorageProvisioner: new(fsxDriverName),
@@ -132,7 +132,7 @@ func (s site) scratchClass(name string, beside LustreFileSystem) {
 }
 
 // claim creates a volume and a claim, each pinned to the other.
-func (s site) claim(props LustreVolumesProps, class *string, namespace, name string) cdktf.TerraformResource {
+func (s resourceScope) claim(props LustreVolumesProps, class *string, namespace, name string) cdktf.TerraformResource {
 	fileSystem, manyWriters := props.FileSystem, tftext.List([]string{"ReadWriteMany"})
 	created := volume.NewPersistentVolumeV1(s.scope, new("volume"), &volume.PersistentVolumeV1Config{
 		Provider: s.provider, DependsOn: s.after(), Lifecycle: ignoring(labelsPath, annotationsPath),

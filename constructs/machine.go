@@ -14,7 +14,7 @@ import (
 
 // privateTemplate starts the launch template of any machine. Containers with
 // a network of their own are a hop too far from its metadata, and so from its role.
-func (s site) privateTemplate(name string, tags map[string]string) *launchtemplate.LaunchTemplateConfig {
+func (s resourceScope) privateTemplate(name string, tags map[string]string) *launchtemplate.LaunchTemplateConfig {
 	var tagSpecifications []*launchtemplate.LaunchTemplateTagSpecifications
 	for _, resourceType := range []string{"instance", "volume", "network-interface"} {
 		tagSpecifications = append(tagSpecifications, &launchtemplate.LaunchTemplateTagSpecifications{
@@ -38,13 +38,13 @@ func encryptedDisk(device string, sizeGiB *float64) *launchtemplate.LaunchTempla
 	}}
 }
 
-func (s site) encodeUserData(text string) *string {
+func (s resourceScope) encodeUserData(text string) *string {
 	// As a function's argument, cdktf would escape the text by other, faulty rules.
 	return cdktf.Fn_Base64encode(cdktf.NewTerraformLocal(s.scope, new("user-data"), tftext.Escape(text)).AsString())
 }
 
 // pinParameter reads an image's SSM parameter, and holds its value until its name or one of until changes.
-func (s site) pinParameter(parameter string, until ...string) *string {
+func (s resourceScope) pinParameter(parameter string, until ...string) *string {
 	current := dataawsssmparameter.NewDataAwsSsmParameter(s.scope, new("current-image"),
 		&dataawsssmparameter.DataAwsSsmParameterConfig{Provider: s.provider, Name: &parameter})
 	return new(s.pin("image", current.InsecureValue(), append([]string{parameter}, until...)...))

@@ -48,9 +48,10 @@ func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*
 			config.InstanceTypes = tftext.List(g.InstanceTypes)
 		}
 		if g.ImageID == "" {
-			config.AmiType = new(g.image().amiType)
+			image := g.image(g.Cluster.Version)
+			config.AmiType = &image.AmiType
 			config.Version = &g.Cluster.Version
-			config.ReleaseVersion = g.pinImage(g.image().releaseParameter)
+			config.ReleaseVersion = g.pinImage(image.ReleaseParameter)
 		}
 		group := eksnodegroup.NewEksNodeGroup(g.scope, new("group"), config)
 		scalingGroup := group.Resources().Get(number(0)).AutoscalingGroups().Get(number(0)).Name()

@@ -72,7 +72,7 @@ type Namespace struct {
 // NewNamespace creates or labels a namespace.
 func NewNamespace(scope cdk.Construct, id string, props NamespaceProps) (*Namespace, error) {
 	name := cmp.Or(props.Name, id)
-	return build(within(scope, props.Provider, props.DependsOn), id, props.Validate(name), func(s site) *Namespace {
+	return build(within(scope, props.Provider, props.DependsOn), id, props.Validate(name), func(s resourceScope) *Namespace {
 		if props.Existing {
 			tfblock.Forget(s.scope, "namespace", "kubernetes_namespace_v1")
 		}
@@ -82,7 +82,7 @@ func NewNamespace(scope cdk.Construct, id string, props NamespaceProps) (*Namesp
 
 // namespace keeps labels and annotations in resources of their own, which own only their keys.
 // The namespace's resource would remove every key that somebody else has set.
-func (s site) namespace(name string, options NamespaceOptions, guard *Guard) *Namespace {
+func (s resourceScope) namespace(name string, options NamespaceOptions, guard *Guard) *Namespace {
 	built := &Namespace{Construct: s.scope, Name: name}
 	if !options.WithDefaults(name).Existing {
 		created := namespacev1.NewNamespaceV1(s.scope, new("namespace"), &namespacev1.NamespaceV1Config{
@@ -107,7 +107,7 @@ func (s site) namespace(name string, options NamespaceOptions, guard *Guard) *Na
 	return built
 }
 
-func (s site) annotateNamespace(name string, annotations map[string]string) cdktf.TerraformResource {
+func (s resourceScope) annotateNamespace(name string, annotations map[string]string) cdktf.TerraformResource {
 	annotated := cdktf.NewTerraformResource(s.scope, new("annotations"), &cdktf.TerraformResourceConfig{
 		TerraformResourceType: new("kubernetes_annotations"), Provider: s.provider, DependsOn: s.after(),
 	})

@@ -64,7 +64,7 @@ func NewNetwork(scope cdk.Construct, id string, props NetworkProps) (*Network, e
 	check.Name.Check(&faults, fault.At("ClusterName"), props.ClusterName)
 	props.NetworkOptions = props.WithDefaults()
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *Network {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *Network {
 		resource := vpc.NewVpc(s.scope, new("vpc"), &vpc.VpcConfig{
 			Provider: s.provider, DependsOn: s.after(),
 			CidrBlock:          &props.Cidr,
@@ -72,7 +72,7 @@ func NewNetwork(scope cdk.Construct, id string, props NetworkProps) (*Network, e
 			EnableDnsHostnames: true,
 			Tags:               tftext.Map(nameTag(props.Name)),
 		})
-		n := networkBuilder{site: s, NetworkProps: props, vpcID: resource.Id()}
+		n := networkBuilder{resourceScope: s, NetworkProps: props, vpcID: resource.Id()}
 		// Adopting the default group with no rules closes it.
 		defaultsecuritygroup.NewDefaultSecurityGroup(s.scope, new("default-security-group"), &defaultsecuritygroup.DefaultSecurityGroupConfig{
 			Provider: s.provider, VpcId: n.vpcID, Tags: tftext.Map(nameTag(props.Name + "-default")),
@@ -87,7 +87,7 @@ func NewNetwork(scope cdk.Construct, id string, props NetworkProps) (*Network, e
 }
 
 type networkBuilder struct {
-	site
+	resourceScope
 	NetworkProps
 	vpcID *string
 }

@@ -46,7 +46,7 @@ type NodeGroup struct {
 }
 
 type nodeBuilder struct {
-	site
+	resourceScope
 	NodeGroupProps
 	selfManaged bool
 }
@@ -75,7 +75,7 @@ func buildNodes[T any](scope cdk.Construct, id string, props NodeGroupProps, sel
 		requireCluster(&faults, "EfaSecurityGroupID", props.Cluster.EfaSecurityGroupID)
 	}
 	props.NodeGroupOptions = props.WithDefaults(props.Vpc)
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *T {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *T {
 		return create(nodeBuilder{s, props, selfManaged})
 	})
 }

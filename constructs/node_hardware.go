@@ -145,7 +145,7 @@ func (o NodeGroupOptions) checkInstanceTypes(faults *fault.List) {
 			faults.Add(path, name, fmt.Sprintf("is %s, but %s is %s, and a group has one image", facts.imageKind(), o.InstanceTypes[0], first.imageKind()), "put it in a group of its own")
 		}
 	})
-	if first.Architecture == Arm64 && first.Accelerator == Neuron && o.ImageID == "" {
+	if !o.os().HasImage(first.forImage()) && o.ImageID == "" {
 		faults.Add(fault.At("instanceTypes"), o.InstanceTypes[0], "has no EKS image", "give your own in imageId")
 	}
 }

@@ -20,8 +20,8 @@ func TestImageFollowsTheInstanceType(t *testing.T) {
 		{Bottlerocket, "g5.xlarge", "BOTTLEROCKET_x86_64_NVIDIA", bottlerocket + "-nvidia/x86_64/latest/image_id"},
 		{Bottlerocket, "inf2.xlarge", "BOTTLEROCKET_x86_64", bottlerocket + "/x86_64/latest/image_id"},
 	} {
-		got := imageFor(c.os, NodeGroupOptions{InstanceTypes: []string{c.instanceType}}.Hardware(), "1.36")
-		if got.amiType != c.amiType || got.idParameter != c.parameter {
+		got := NodeGroupOptions{OS: c.os, InstanceTypes: []string{c.instanceType}}.image("1.36")
+		if got.AmiType != c.amiType || got.IDParameter != c.parameter {
 			t.Errorf("%s on %s: got %+v", c.os, c.instanceType, got)
 		}
 	}

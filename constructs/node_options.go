@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/nodeos"
 	"github.com/drydock/drydock/internal/check"
 )
 
@@ -111,7 +112,7 @@ func (o NodeGroupOptions) Validate(vpc Vpc) fault.List {
 	vpc.checkPlacement(&faults, o.Subnets, o.Zones)
 	o.checkEfa(&faults)
 	o.checkReservation(&faults)
-	check.OneOf(&faults, fault.At("os"), o.OS, AL2023, Bottlerocket)
+	check.OneOf(&faults, fault.At("os"), string(o.OS), nodeos.Names()...)
 	imageID.Check(&faults, fault.At("imageId"), o.ImageID)
 	check.Between(&faults, fault.At("diskGiB"), o.DiskGiB, 20, 16384)
 	if o.MaxPods != 0 {

@@ -30,11 +30,15 @@ func (g nodeBuilder) templateConfig() *launchtemplate.LaunchTemplateConfig {
 }
 
 func (g nodeBuilder) disks() []*launchtemplate.LaunchTemplateBlockDeviceMappings {
-	if g.OS == Bottlerocket {
-		// The first disk holds only the OS, and keeps the image's size.
-		return []*launchtemplate.LaunchTemplateBlockDeviceMappings{encryptedDisk("/dev/xvda", nil), encryptedDisk("/dev/xvdb", number(g.DiskGiB))}
+	var mappings []*launchtemplate.LaunchTemplateBlockDeviceMappings
+	for _, disk := range g.os().Disks() {
+		var size *float64
+		if disk.Data {
+			size = number(g.DiskGiB)
+		}
+		mappings = append(mappings, encryptedDisk(disk.Device, size))
 	}
-	return []*launchtemplate.LaunchTemplateBlockDeviceMappings{encryptedDisk("/dev/xvda", number(g.DiskGiB))}
+	return mappings
 }
 
 // interfaces name the security groups, which keeps EKS from adding its own:

@@ -17,10 +17,7 @@ func (o NodeGroupOptions) renderUserData(join *userdata.Join, drainsItself bool)
 	if join != nil {
 		join.Labels, join.Taints = o.nodeLabels(), parseTaints(o.Taints)
 	}
-	if o.OS == Bottlerocket {
-		return userdata.Bottlerocket(node)
-	}
-	return userdata.AL2023(node)
+	return o.os().UserData(node)
 }
 
 // checkUserData renders the longest form, with room for what only Terraform knows.

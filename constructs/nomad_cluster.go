@@ -66,8 +66,8 @@ func NewNomadCluster(scope cdk.Construct, id string, props NomadClusterProps) (*
 	}
 	props.NomadClusterOptions = props.WithDefaults(props.Vpc, props.Storage)
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *NomadCluster {
-		c := nomadBuilder{site: s, NomadClusterProps: props}
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *NomadCluster {
+		c := nomadBuilder{resourceScope: s, NomadClusterProps: props}
 		serverGroup, clientGroup, rules := c.securityGroups()
 		c.id, c.secrets = serverGroup.id, c.emptySecrets()
 
@@ -76,7 +76,7 @@ func NewNomadCluster(scope cdk.Construct, id string, props NomadClusterProps) (*
 		clients := c.machines("client", props.Clients, clientGroup)
 		c.grantClients(clients.role)
 		if props.Storage != nil {
-			clients.role.grants = append(clients.role.grants, props.Storage.allowMount(clients.site, clients.role.name, clientGroup.id)...)
+			clients.role.grants = append(clients.role.grants, props.Storage.allowMount(clients.resourceScope, clients.role.name, clientGroup.id)...)
 		}
 
 		cluster := &NomadCluster{Construct: s.scope, ServerTagKey: nomadscript.ServerTag, ServerTagValue: c.id, OperatorSecretArn: c.secrets.operator}
@@ -89,7 +89,7 @@ func NewNomadCluster(scope cdk.Construct, id string, props NomadClusterProps) (*
 }
 
 type nomadBuilder struct {
-	site
+	resourceScope
 	NomadClusterProps
 	// id is the servers' security group, which differs even from that of a cluster of the same name just destroyed.
 	id      string

@@ -54,7 +54,7 @@ func NewNomadEfs(scope cdk.Construct, id string, props NomadEfsProps) (*NomadEfs
 	checkMountable(&faults, fault.At("ClientZones"), props.ClientZones, zones)
 	props.NomadEfsOptions = props.WithDefaults()
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *NomadEfs {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *NomadEfs {
 		e := efsBuilder{s, props}
 		files := e.fileSystem()
 		group := s.securityGroup("mount-targets", props.Name+"-efs", "EFS mount targets", e.vpcWithDNS(), nil)
@@ -94,7 +94,7 @@ func checkMountable(faults *fault.List, path fault.Path, clientZones, mountZones
 }
 
 type efsBuilder struct {
-	site
+	resourceScope
 	NomadEfsProps
 }
 

@@ -90,7 +90,7 @@ func (c EfsClients) Validate() fault.List {
 // and the rule in scope, which is the clients' stack, and returns them for the clients to wait for.
 func (v EfsVolumes) AllowMountFrom(scope cdk.Construct, id string, clients EfsClients) ([]cdktf.ITerraformDependable, error) {
 	faults := slices.Concat(v.validate(), clients.Validate())
-	grants, err := build(within(scope, clients.Provider, clients.DependsOn), id, faults, func(s site) *[]dependable {
+	grants, err := build(within(scope, clients.Provider, clients.DependsOn), id, faults, func(s resourceScope) *[]dependable {
 		return new(v.allowMount(s, existingRole(clients.RoleArn).name, clients.SecurityGroupID))
 	})
 	if err != nil {
@@ -99,9 +99,9 @@ func (v EfsVolumes) AllowMountFrom(scope cdk.Construct, id string, clients EfsCl
 	return *grants, nil
 }
 
-func (v EfsVolumes) allowMount(s site, roleName, groupID string) []dependable {
+func (v EfsVolumes) allowMount(s resourceScope, roleName, groupID string) []dependable {
 	// Taking the id from a resource of our own makes the rule wait for DependsOn.
-	targets := securityGroup{site: s, id: inputOf(s.terraformData("mount-targets", v.SecurityGroupID))}
+	targets := securityGroup{resourceScope: s, id: inputOf(s.terraformData("mount-targets", v.SecurityGroupID))}
 	rule := targets.ingress("nfs-from-clients", "NFS from Nomad clients", tcp(nfsPort, nfsPort), peer{groupID: &groupID})
 	policy := iamrolepolicy.NewIamRolePolicy(s.scope, new("inline-mount"), &iamrolepolicy.IamRolePolicyConfig{
 		Provider: s.provider, DependsOn: s.after(), Role: &roleName, Name: new("mount-" + v.FileSystemID), Policy: tftext.Ptr(v.ClientPolicy),

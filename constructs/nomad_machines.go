@@ -14,7 +14,7 @@ import (
 
 // machineBuilder builds the servers or the clients.
 type machineBuilder struct {
-	site
+	resourceScope
 	NomadMachineOptions
 	cluster nomadBuilder
 	// name and tag tell them from the other kind.
@@ -26,7 +26,7 @@ type machineBuilder struct {
 // machines starts on a kind of machine, "server" or "client", by giving it a role.
 func (c nomadBuilder) machines(kind string, options NomadMachineOptions, group securityGroup) machineBuilder {
 	m := machineBuilder{
-		site: c.child(kind + "s"), NomadMachineOptions: options, cluster: c,
+		resourceScope: c.child(kind + "s"), NomadMachineOptions: options, cluster: c,
 		name: c.Name + "-nomad-" + kind, tag: "drydock:nomad-" + kind, group: group,
 	}
 	m.role = m.newRole(m.name, m.trustService("ec2"))

@@ -20,22 +20,22 @@ const rolePrefixLimit = 38
 
 // role is an IAM role, ours or the user's.
 type role struct {
-	site      site
-	name, arn string
+	resourceScope resourceScope
+	name, arn     string
 	// resource is nil for the user's role, which is given no policy.
 	resource cdktf.TerraformResource
 	// grants must exist before the role is used, and outlive its users.
 	grants []dependable
 }
 
-func (s site) newRole(name string, trust iampolicy.Statement) *role {
+func (s resourceScope) newRole(name string, trust iampolicy.Statement) *role {
 	created := iamrole.NewIamRole(s.scope, new("role"), &iamrole.IamRoleConfig{
 		Provider: s.provider, DependsOn: s.after(),
 		// Role names are global to an account, and the same platform may be in two regions.
 		NamePrefix:       namePrefix(name, rolePrefixLimit),
 		AssumeRolePolicy: tftext.Ptr(iampolicy.Document(trust)),
 	})
-	return &role{site: s, name: *created.Name(), arn: *created.Arn(), resource: created}
+	return &role{resourceScope: s, name: *created.Name(), arn: *created.Arn(), resource: created}
 }
 
 func existingRole(arn string) *role {
@@ -47,7 +47,7 @@ func existingRole(arn string) *role {
 }
 
 // trustService lets an AWS service, such as "ec2", assume a role in any partition.
-func (s site) trustService(service string) iampolicy.Statement {
+func (s resourceScope) trustService(service string) iampolicy.Statement {
 	principal := dataawsserviceprincipal.NewDataAwsServicePrincipal(s.scope, new(service+"-principal"),
 		&dataawsserviceprincipal.DataAwsServicePrincipalConfig{Provider: s.provider, ServiceName: &service})
 	return iampolicy.Statement{Principal: map[string]string{"Service": *principal.Name()}, Action: []string{"sts:AssumeRole"}}
@@ -58,7 +58,7 @@ func (r *role) attach(policies ...string) {
 	if r.resource == nil {
 		return
 	}
-	s := r.site
+	s := r.resourceScope
 	for _, policy := range policies {
 		id, arn := "policy-"+strings.ReplaceAll(policy, "/", "-"), policy
 		if !strings.HasPrefix(policy, "arn:") {
@@ -77,8 +77,8 @@ func (r *role) allow(name string, statements ...iampolicy.Statement) {
 	if r.resource == nil || len(statements) == 0 {
 		return
 	}
-	r.grants = append(r.grants, iamrolepolicy.NewIamRolePolicy(r.site.scope, new("inline-"+name), &iamrolepolicy.IamRolePolicyConfig{
-		Provider: r.site.provider, Role: &r.name, Name: &name, Policy: tftext.Ptr(iampolicy.Document(statements...)),
+	r.grants = append(r.grants, iamrolepolicy.NewIamRolePolicy(r.resourceScope.scope, new("inline-"+name), &iamrolepolicy.IamRolePolicyConfig{
+		Provider: r.resourceScope.provider, Role: &r.name, Name: &name, Policy: tftext.Ptr(iampolicy.Document(statements...)),
 	}))
 }
 

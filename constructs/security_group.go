@@ -12,8 +12,8 @@ import (
 // securityGroup has standalone rules only, so that two groups which refer to
 // each other can still be deleted.
 type securityGroup struct {
-	site site
-	id   string
+	resourceScope resourceScope
+	id            string
 }
 
 type ports struct {
@@ -32,7 +32,7 @@ func cidrPeer(cidr string) peer { return peer{cidr: &cidr} }
 
 func (g securityGroup) peer() peer { return peer{groupID: &g.id} }
 
-func (s site) securityGroup(id, name, description, vpcID string, tags map[string]string) securityGroup {
+func (s resourceScope) securityGroup(id, name, description, vpcID string, tags map[string]string) securityGroup {
 	s = s.child(id)
 	group := securitygroup.NewSecurityGroup(s.scope, new("group"), &securitygroup.SecurityGroupConfig{
 		Provider: s.provider, DependsOn: s.after(),
@@ -42,20 +42,20 @@ func (s site) securityGroup(id, name, description, vpcID string, tags map[string
 		VpcId:       &vpcID,
 		Tags:        tftext.Map(nameTag(name), tags),
 	})
-	return securityGroup{site: s, id: *group.Id()}
+	return securityGroup{resourceScope: s, id: *group.Id()}
 }
 
 func (g securityGroup) ingress(id, description string, on ports, from peer) cdktf.TerraformResource {
-	return vpcsecuritygroupingressrule.NewVpcSecurityGroupIngressRule(g.site.scope, &id, &vpcsecuritygroupingressrule.VpcSecurityGroupIngressRuleConfig{
-		Provider: g.site.provider, DependsOn: g.site.after(), SecurityGroupId: &g.id, Description: &description,
+	return vpcsecuritygroupingressrule.NewVpcSecurityGroupIngressRule(g.resourceScope.scope, &id, &vpcsecuritygroupingressrule.VpcSecurityGroupIngressRuleConfig{
+		Provider: g.resourceScope.provider, DependsOn: g.resourceScope.after(), SecurityGroupId: &g.id, Description: &description,
 		IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
 		CidrIpv4: from.cidr, ReferencedSecurityGroupId: from.groupID,
 	})
 }
 
 func (g securityGroup) egress(id, description string, on ports, to peer) cdktf.TerraformResource {
-	return vpcsecuritygroupegressrule.NewVpcSecurityGroupEgressRule(g.site.scope, &id, &vpcsecuritygroupegressrule.VpcSecurityGroupEgressRuleConfig{
-		Provider: g.site.provider, DependsOn: g.site.after(), SecurityGroupId: &g.id, Description: &description,
+	return vpcsecuritygroupegressrule.NewVpcSecurityGroupEgressRule(g.resourceScope.scope, &id, &vpcsecuritygroupegressrule.VpcSecurityGroupEgressRuleConfig{
+		Provider: g.resourceScope.provider, DependsOn: g.resourceScope.after(), SecurityGroupId: &g.id, Description: &description,
 		IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
 		CidrIpv4: to.cidr, ReferencedSecurityGroupId: to.groupID, PrefixListId: to.prefixListID,
 	})

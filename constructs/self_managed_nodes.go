@@ -82,14 +82,14 @@ func (g nodeBuilder) selfManagedTemplate(nodeRole *role) launchtemplate.LaunchTe
 	config := g.templateConfig()
 	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: profile.Arn()}
 	if g.ImageID == "" {
-		config.ImageId = g.pinImage(g.image().idParameter)
+		config.ImageId = g.pinImage(g.image(g.Cluster.Version).IDParameter)
 	}
 	return launchtemplate.NewLaunchTemplate(g.scope, new("template"), config)
 }
 
 // drainHooks hold a terminating node until it has drained itself, and let it say so.
 func (g nodeBuilder) drainHooks(nodeRole *role) []*autoscalinggroup.AutoscalingGroupInitialLifecycleHook {
-	if g.OS == Bottlerocket {
+	if !g.os().DrainsItself() {
 		return []*autoscalinggroup.AutoscalingGroupInitialLifecycleHook{}
 	}
 	nodeRole.allow("drain",

@@ -8,7 +8,7 @@ import (
 
 // terraformData makes a terraform_data resource whose input is the template.
 // cdktf's own class for it would run Terraform during synthesis.
-func (s site) terraformData(id, template string) cdktf.TerraformResource {
+func (s resourceScope) terraformData(id, template string) cdktf.TerraformResource {
 	data := cdktf.NewTerraformResource(s.scope, &id, &cdktf.TerraformResourceConfig{
 		TerraformResourceType: new("terraform_data"),
 		DependsOn:             s.after(),
@@ -25,7 +25,7 @@ func inputOf(data cdktf.TerraformResource) string {
 
 // pin returns the value that a lookup had when any of until last changed, so
 // that what is published upstream changes nothing unasked.
-func (s site) pin(id string, lookup *string, until ...string) string {
+func (s resourceScope) pin(id string, lookup *string, until ...string) string {
 	data := s.terraformData(id, *lookup)
 	if len(until) > 0 {
 		data.AddOverride(new("triggers_replace"), tftext.List(until))

@@ -93,7 +93,7 @@ func NewWorkloadIdentity(scope cdk.Construct, id string, props WorkloadIdentityP
 	props.Cluster.checkBindable(&faults, props.Binding)
 	options := props.WithDefaults(id)
 
-	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s site) *WorkloadIdentity {
+	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *WorkloadIdentity {
 		i := s.newIdentity(props.Cluster, serviceAccount{options.Namespace, options.ServiceAccount}, options.Binding)
 		i.permit(options.Permissions)
 		built := &WorkloadIdentity{

@@ -57,7 +57,7 @@ type identity struct {
 
 // newIdentity creates a role that only the account's pods in this cluster can
 // assume. Under IRSA it also trusts siblings, which an add-on annotates alike.
-func (s site) newIdentity(cluster Cluster, account serviceAccount, binding Binding, siblings ...string) *identity {
+func (s resourceScope) newIdentity(cluster Cluster, account serviceAccount, binding Binding, siblings ...string) *identity {
 	accountID := *s.caller().AccountId()
 	trust := iampolicy.Statement{
 		Principal: map[string]string{"Service": "pods.eks.amazonaws.com"},
@@ -90,7 +90,7 @@ func (i *identity) bind() []dependable {
 	if i.binding == Irsa {
 		return ready
 	}
-	s := i.site
+	s := i.resourceScope
 	return append(ready, ekspodidentityassociation.NewEksPodIdentityAssociation(s.scope, new("association"),
 		&ekspodidentityassociation.EksPodIdentityAssociationConfig{
 			Provider: s.provider, ClusterName: &i.cluster.Name, RoleArn: &i.arn,

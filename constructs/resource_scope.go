@@ -16,9 +16,9 @@ import (
 
 type dependable = cdktf.ITerraformDependable
 
-// site is where a construct puts its resources, with the provider and the
+// resourceScope is where a construct puts its resources, with the provider and the
 // dependencies that each of them takes.
-type site struct {
+type resourceScope struct {
 	scope     cdk.Construct
 	provider  cdktf.TerraformProvider
 	dependsOn []dependable
@@ -34,7 +34,7 @@ type lookups struct {
 
 // build is the body of every constructor: it creates nothing if there are
 // faults, passes warnings on to cdktf, and returns jsii's panics as errors.
-func build[T any](parent site, id string, faults fault.List, create func(site) *T) (built *T, err error) {
+func build[T any](parent resourceScope, id string, faults fault.List, create func(resourceScope) *T) (built *T, err error) {
 	defer jsiierr.Recover(&err)
 	if parent.scope == nil {
 		return nil, fmt.Errorf("%s: the scope is nil; pass a stack, or a construct in one", id)
@@ -51,29 +51,29 @@ func build[T any](parent site, id string, faults fault.List, create func(site) *
 	return create(s), nil
 }
 
-func within(scope cdk.Construct, provider cdktf.TerraformProvider, dependsOn []dependable) site {
-	return site{scope: scope, provider: provider, dependsOn: dependsOn}
+func within(scope cdk.Construct, provider cdktf.TerraformProvider, dependsOn []dependable) resourceScope {
+	return resourceScope{scope: scope, provider: provider, dependsOn: dependsOn}
 }
 
-func (s site) child(id string) site {
+func (s resourceScope) child(id string) resourceScope {
 	s.scope = cdk.NewConstruct(s.scope, &id)
 	return s
 }
 
-// using returns the site for resources of another provider.
-func (s site) using(provider cdktf.TerraformProvider) site {
+// using returns the scope for resources of another provider.
+func (s resourceScope) using(provider cdktf.TerraformProvider) resourceScope {
 	s.provider = provider
 	return s
 }
 
-// waitingFor returns the site for resources that also wait for more.
-func (s site) waitingFor(more ...dependable) site {
+// waitingFor returns the scope for resources that also wait for more.
+func (s resourceScope) waitingFor(more ...dependable) resourceScope {
 	s.dependsOn = slices.Concat(s.dependsOn, more)
 	return s
 }
 
 // after returns a resource's depends_on: the construct's own, and more.
-func (s site) after(more ...dependable) *[]dependable {
+func (s resourceScope) after(more ...dependable) *[]dependable {
 	var all []dependable
 	for _, dependency := range slices.Concat(s.dependsOn, more) {
 		if !slices.Contains(all, dependency) {
@@ -86,7 +86,7 @@ func (s site) after(more ...dependable) *[]dependable {
 	return &all
 }
 
-func (s site) partition() string {
+func (s resourceScope) partition() string {
 	if s.lookups.partition == "" {
 		s.lookups.partition = *dataawspartition.NewDataAwsPartition(s.lookups.scope, new("partition"),
 			&dataawspartition.DataAwsPartitionConfig{Provider: s.provider}).Partition()
@@ -94,7 +94,7 @@ func (s site) partition() string {
 	return s.lookups.partition
 }
 
-func (s site) caller() dataawscalleridentity.DataAwsCallerIdentity {
+func (s resourceScope) caller() dataawscalleridentity.DataAwsCallerIdentity {
 	if s.lookups.caller == nil {
 		s.lookups.caller = dataawscalleridentity.NewDataAwsCallerIdentity(s.lookups.scope, new("caller"),
 			&dataawscalleridentity.DataAwsCallerIdentityConfig{Provider: s.provider})
@@ -103,7 +103,7 @@ func (s site) caller() dataawscalleridentity.DataAwsCallerIdentity {
 }
 
 // arn returns an ARN in the provider's partition, from its service onwards.
-func (s site) arn(rest string) string { return "arn:" + s.partition() + ":" + rest }
+func (s resourceScope) arn(rest string) string { return "arn:" + s.partition() + ":" + rest }
 
 // namePrefix fits name, and a dash, into the limit of a name_prefix argument.
 func namePrefix(name string, limit int) *string {

@@ -1,0 +1,26 @@
+package nodeos
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/drydock/drydock/internal/userdata"
+)
+
+type al2023 struct{}
+
+func (al2023) Image(h Hardware, version string) Image {
+	variant := cmp.Or(h.Accelerator, "standard")
+	folder := "/aws/service/eks/optimized-ami/" + version + "/amazon-linux-2023/" + h.Architecture + "/" + variant + "/recommended/"
+	return Image{"AL2023_" + h.amiArchitecture() + "_" + strings.ToUpper(variant), folder + "image_id", folder + "release_version"}
+}
+
+func (al2023) HasImage(h Hardware) bool { return !h.isNeuronOnArm() }
+
+func (al2023) UserData(node userdata.Node) (string, *userdata.Problem) { return userdata.AL2023(node) }
+
+func (al2023) Disks() []Disk { return []Disk{{Device: "/dev/xvda", Data: true}} }
+
+func (al2023) HasNvidiaPlugin() bool { return false }
+
+func (al2023) DrainsItself() bool { return true }
