@@ -75,7 +75,7 @@ func shown(value string) string {
 
 func within(name string, parents []string) bool {
 	return slices.ContainsFunc(parents, func(parent string) bool {
-		return name == parent || strings.HasPrefix(name, parent+".") || strings.HasPrefix(parent, name+".")
+		return parent == "" || name == parent || strings.HasPrefix(name, parent+".") || strings.HasPrefix(parent, name+".")
 	})
 }
 

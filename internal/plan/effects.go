@@ -40,6 +40,7 @@ var effects = map[string]effect{
 
 	"aws_eks_access_policy_association":     {endsAccess, "changes its access to the cluster", "", nil},
 	"aws_eks_pod_identity_association":      {"takes its pods' role away", "takes the role from the pods that have it", "", nil},
+	"aws_fsx_data_repository_association":   {"ends its folder's imports and exports", "ends its folder's imports and exports, and links anew", "", nil},
 	"kubernetes_persistent_volume_claim_v1": {"waits for the pods that mount it to end", "waits for the pods that mount it to end", "", nil},
 }
 

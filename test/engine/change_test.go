@@ -27,7 +27,11 @@ func TestNewImageReplacesNodesOnlyWhenAsked(t *testing.T) {
 			{"the OS", "1.36", "imageRevision: 1", "instanceTypes: [c7g.xlarge], min: 3, imageRevision: 1, os: bottlerocket", "h", "h"},
 		} {
 			nodes := synth.Platform(t, platform+"cluster: {version: "+step.version+", "+step.cluster+"}\nnodeGroups: {a: {"+step.group+"}}").Stack("nodes")
-			pins := regexp.MustCompile(`\$\{data\.aws_ssm_parameter[^}]*\}`).ReplaceAllString(nodes.At("resource", "terraform_data").JSON(), step.upstream)
+			var blocks []string
+			for _, pin := range nodes.All("terraform_data.managed_*") {
+				blocks = append(blocks, `"`+strings.TrimPrefix(pin.Address, "terraform_data.")+`": `+pin.JSON())
+			}
+			pins := regexp.MustCompile(`\$\{data\.aws_ssm_parameter[^}]*\}`).ReplaceAllString("{"+strings.Join(blocks, ",")+"}", step.upstream)
 			pins = regexp.MustCompile(`\$\{[^}]*cluster_version\}`).ReplaceAllString(pins, step.version)
 			got := evaluate[string](w, object{"resource": object{"terraform_data": json.RawMessage(pins)}}, raw(nodes.One("aws_eks_node_group.*").At("release_version")))
 			if got != step.want {

@@ -104,15 +104,15 @@ func TestUsersTextArrivesUnchanged(t *testing.T) {
 			Chart, Addon string
 			UserData     map[string][]byte
 		}](w, object{
-			"locals": raw(nodes.At("locals")),
+			"locals": []any{raw(nodes.At("locals")), object{"values": raw(addons.One("helm_release.*").At("values", "0"))}},
 			"data":   object{"terraform_remote_state": object{"cluster-state": object{"backend": "local", "config": object{"path": "cluster.tfstate"}}}},
 		}, object{
 			"ProviderTags": raw(nodes.At("provider", "aws", "0", "default_tags", "0", "tags")),
 			"InstanceTags": raw(template.At("tag_specifications", "0", "tags")),
 			"KeyName":      raw(template.At("key_name")),
 			"Profile":      raw(addons.At("provider", "kubernetes", "0", "exec", "0", "args", "9")),
-			"Annotations":  raw(addons.One("kubernetes_namespace_v1.*").At("metadata", "annotations")),
-			"Chart":        raw(addons.One("helm_release.*").At("values", "0")),
+			"Annotations":  raw(addons.One("kubernetes_annotations.*").At("annotations")),
+			"Chart":        "${nonsensitive(local.values)}",
 			"Addon":        raw(addons.One("aws_eks_addon.*").At("configuration_values")),
 			"UserData":     userData,
 		})

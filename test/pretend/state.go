@@ -41,6 +41,8 @@ var (
 	mapArguments = []string{"tags", "labels", "annotations", "parameters", "data", "capacity", "volume_attributes", "requests", "limits", "input"}
 )
 
+const certificate = "Q0E="
+
 // fabricator stands in for the providers.
 type fabricator struct {
 	*Project
@@ -99,8 +101,10 @@ func (f fabricator) instances(b *tfmodel.Block, arguments []string) (instances [
 		switch {
 		case b.Type == "terraform_data":
 			attributes["input"] = object{"value": f.value(b.Get("input"), each), "type": "dynamic"}
+		case b.Type == "aws_launch_template" && attributes["user_data"] != nil:
+			attributes["user_data"] = fmt.Append(nil, f.value(b.Get("user_data").FromBase64(), each)) // which JSON has in base64 again
 		case b.Type == "aws_eks_cluster":
-			attributes["certificate_authority"] = []object{{"data": "Q0E="}}
+			attributes["certificate_authority"] = []object{{"data": certificate}}
 			fallthrough
 		case strings.HasPrefix(b.Type, "aws_"):
 			f.computed(b, "arn")
@@ -163,7 +167,9 @@ func (f fabricator) computed(b *tfmodel.Block, attribute string) string {
 	value := fmt.Sprintf("%s-%.8x", b.Type[strings.LastIndex(b.Type, "_")+1:], sha256.Sum256([]byte(strings.Join(identity, " "))))
 	switch namespace, name := b.Get("metadata", "namespace"), b.Get("metadata", "name"); {
 	case attribute == "issuer_arn":
-		value = Deployer
+		value = strings.Replace(f.Account.SignedInAs, Session, Deployer, 1)
+	case strings.HasPrefix(attribute, "certificate_authority."):
+		value = certificate
 	case attribute == "partition":
 		value = "aws"
 	case attribute == "account_id":

@@ -79,6 +79,9 @@ func (c *cluster) Claims(ctx context.Context) ([]guard.Claim, error) {
 
 // releaseOfClaim also knows the claims that a release's StatefulSet or operator has made, and those in a namespace that a release owns.
 func (c *cluster) releaseOfClaim(ctx context.Context, claim core.PersistentVolumeClaim, sets []apps.StatefulSet) (string, error) {
+	if release := kubeclient.Release(claim.ObjectMeta); release != "" {
+		return release, nil
+	}
 	maker := claim.ObjectMeta
 	for _, set := range sets {
 		if set.Namespace == claim.Namespace && slices.ContainsFunc(set.Spec.VolumeClaimTemplates, func(template core.PersistentVolumeClaim) bool {
