@@ -12,10 +12,12 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/console"
 	"github.com/drydock/drydock/internal/deploy"
 	"github.com/drydock/drydock/internal/guard"
 	"github.com/drydock/drydock/internal/guard/live"
 	"github.com/drydock/drydock/internal/rehearsal/charts"
+	"github.com/drydock/drydock/internal/terraform/engine"
 	"github.com/drydock/drydock/internal/tools"
 )
 
@@ -23,7 +25,7 @@ func deployCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "deploy [STACK]",
 		Short: "Deploy every stack to AWS in order, or one of them",
-		Long: "Deploy every stack to AWS in order, or one of them. Nothing is touched if the deploy would delete protected\n" +
+		Long: "Deploy every stack to AWS, each after those that it needs, or one of them. Nothing is touched if the deploy would delete protected\n" +
 			"data, lock you out, fail half-way, or build again what exists.",
 		Example: "  drydock deploy\n  drydock deploy nodes\n  drydock deploy --config prod.yaml --auto-approve",
 		Args:    cobra.MaximumNArgs(1),
@@ -115,15 +117,19 @@ func (f driverFlags) driver(cmd *cobra.Command, platform *config.Platform) (*dep
 		return nil, err
 	}
 	syscall.Umask(0o077) // the engine would write state and plans for all to read
+	program, err := deploy.FindEngine(box)
+	if err != nil {
+		return nil, err
+	}
+	screen := console.New(cmd.InOrStdin(), cmd.OutOrStdout())
 	driver := &deploy.Driver{
 		Platform: platform, Places: app.Places{OutDir: app.OwnOutDir(platform), ConfigFile: *f.config}, Synthesize: thenCloseNode,
-		Env: os.Environ(), Connect: live.Connect, Run: deploy.OnTerminal, Out: cmd.OutOrStdout(),
+		Engine: engine.Engine{Program: program, Env: os.Environ()}, Connect: live.Connect, Run: screen.Run, Out: screen,
 	}
 	if !*f.autoApprove {
-		driver.Approve = deploy.AskOnTerminal
+		driver.Approve = screen.Ask
 	}
-	driver.Engine, err = deploy.Engine(box)
-	return driver, err
+	return driver, nil
 }
 
 func thenCloseNode(synthesize func() error) error {

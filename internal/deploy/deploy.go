@@ -11,11 +11,14 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/guard"
 	"github.com/drydock/drydock/internal/plan"
+	"github.com/drydock/drydock/internal/terraform/engine"
 )
 
 // Step is one run of the engine on one stack.
@@ -28,8 +31,8 @@ type Step struct {
 // A Runner runs the command of a step, and decides where its output goes.
 type Runner func(ctx context.Context, step Step, cmd *exec.Cmd) error
 
-// An Approver returns an error unless the plan that has just been shown may be applied.
-type Approver func(ctx context.Context, step Step) error
+// An Approver shows a plan, and returns an error unless it may be applied.
+type Approver func(ctx context.Context, step Step, plan string) error
 
 // Driver deploys and destroys one platform.
 type Driver struct {
@@ -43,16 +46,14 @@ type Driver struct {
 	// Synthesize runs a synthesis, and sees to Node.
 	Synthesize func(func() error) error
 
-	// Engine is the program to run, in the environment Env.
-	Engine  string
-	Env     []string
+	Engine  engine.Engine
 	Connect guard.Connect
-	// Together deploys and destroys stacks that do not need each other at the same time, and ends the others when one fails.
-	Together bool
-	Run      Runner
-	// Out, if set, is shown each plan, and Approve, if set, is then asked.
-	Out     io.Writer
+	Run     Runner
+	// Approve, if set, is asked about each plan that changes anything, one at a time. Out, if set, is shown the others.
 	Approve Approver
+	Out     io.Writer
+
+	approving sync.Mutex
 }
 
 func (d *Driver) open(ctx context.Context) (*guard.Platform, error) {
@@ -90,11 +91,11 @@ func (d *Driver) Deploy(ctx context.Context, name string) error {
 		return err
 	}
 	follows := func(name, other string) bool { return needs(d.Stacks, name, other) }
-	return d.each(ctx, stacks, follows, func(ctx context.Context, stack app.Stack) error {
+	return sideBySide(stacks, follows, func(stack app.Stack, stopped *atomic.Bool) error {
 		if err := d.checkAPI(ctx, stack); err != nil {
 			return err
 		}
-		return d.apply(ctx, Step{"deploy", stack.Name}, stack, findings)
+		return d.apply(ctx, Step{"deploy", stack.Name}, stack, findings, stopped)
 	})
 }
 
@@ -137,5 +138,5 @@ func (d *Driver) Outputs(ctx context.Context, stack app.Stack) (map[string]json.
 
 // Plan plans a stack that is deployed. Its step fails if anything would change.
 func (d *Driver) Plan(ctx context.Context, stack app.Stack) error {
-	return d.Run(ctx, Step{"plan", stack.Name}, d.engine(stack, "plan", "-input=false", "-detailed-exitcode"))
+	return d.Run(ctx, Step{"plan", stack.Name}, d.Engine.Command(stack.Dir, "plan", "-detailed-exitcode"))
 }

@@ -8,10 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/terraform/engine"
 	"github.com/drydock/drydock/test/pretend"
 	"github.com/drydock/drydock/test/synth"
 )
@@ -24,8 +28,8 @@ const (
 	nomad       = network + "nomad: {efs: {volumes: {cache: {}}}}\n"
 	unprotected = "protect: false\n"
 
-	// engine plans one change, or what a stack's folder says in plan.json and plan.error.
-	engine = `#!/bin/sh
+	// engineScript plans one change, or what a stack's folder says in plan.json and plan.error.
+	engineScript = `#!/bin/sh
 case $1 in
 plan) if [ -e plan.error ]; then cat plan.error >&2; exit 1; fi ;;
 show) cat plan.json 2>/dev/null ||
@@ -46,7 +50,7 @@ type platform struct {
 
 func newPlatform(t *testing.T, yaml string) *platform {
 	p := &platform{Project: pretend.New(t, yaml), t: t}
-	p.program("engine", engine)
+	p.program("engine", engineScript)
 	return p
 }
 
@@ -65,7 +69,7 @@ func (p *platform) driver() *deploy.Driver {
 	return &deploy.Driver{
 		Platform: p.Platform, Stacks: p.Stacks, Places: app.Places{OutDir: p.OutDir(), ConfigFile: p.File},
 		Synthesize: func(synthesize func() error) error { return synthesize() },
-		Engine:     p.Path("bin/engine"), Env: []string{"PATH=" + p.Path("bin") + ":" + os.Getenv("PATH")},
+		Engine:     engine.Engine{Program: p.Path("bin/engine"), Env: []string{"PATH=" + p.Path("bin") + ":" + os.Getenv("PATH")}},
 		Connect: p.Account.Connect, Run: p.apply, Approve: p.approve,
 	}
 }
@@ -122,7 +126,7 @@ func TestAFailedOrDismissedStackStopsTheRest(t *testing.T) {
 	p := deployed(t, nomad+unprotected)
 	p.failing = "efs"
 	p.expect(p.deploy(""), "the apply failed", "deploy network", "deploy efs")
-	p.failing, p.approve = "", func(_ context.Context, step deploy.Step) error {
+	p.failing, p.approve = "", func(_ context.Context, step deploy.Step, _ string) error {
 		if step.Stack == "efs" {
 			return errors.New("not approved")
 		}
@@ -185,4 +189,51 @@ func TestRedeployNamesWhyKubernetesCannotBeReached(t *testing.T) {
 	p.program("aws", "#!/bin/sh\necho \"no session for $*\" >&2\nexit 1\n")
 	p.program("curl", "#!/bin/sh\nexit 1\n")
 	p.expect(p.deploy("addons"), "no session for eks get-token --cluster-name demo")
+}
+
+// The stacks efs and lustre both follow network, and nomad follows efs.
+const siblings = nomad + "lustre: {}\n" + unprotected
+
+func TestSiblingsRunSideBySideAndOneFinishesAfterTheOtherFails(t *testing.T) {
+	driver := deployed(t, siblings).driver()
+	var finished sync.Map
+	lustreBegan, efsFailed := make(chan struct{}), make(chan struct{})
+	driver.Run = func(ctx context.Context, step deploy.Step, _ *exec.Cmd) error {
+		switch step.Stack {
+		case "efs":
+			<-lustreBegan
+			defer close(efsFailed)
+			return errors.New("efs failed")
+		case "lustre":
+			close(lustreBegan)
+			<-efsFailed
+			time.Sleep(50 * time.Millisecond) // for a cancellation to arrive, if there were one
+		}
+		finished.Store(step.Stack, ctx.Err() == nil)
+		return nil
+	}
+	err := driver.Deploy(t.Context(), "")
+	lustre, _ := finished.Load("lustre")
+	if _, nomad := finished.Load("nomad"); err == nil || err.Error() != "efs failed" || lustre != true || nomad {
+		t.Errorf("got %v; lustre finished: %v; nomad began: %v", err, lustre, nomad)
+	}
+}
+
+func TestOneStackIsAskedAboutAtATimeAndNoneAfterANo(t *testing.T) {
+	driver := deployed(t, siblings).driver()
+	var asked atomic.Int32
+	driver.Run = func(context.Context, deploy.Step, *exec.Cmd) error { return nil }
+	driver.Approve = func(_ context.Context, step deploy.Step, plan string) error {
+		if asked.Add(1); !strings.HasPrefix(plan, step.Stack+": 1 to change") {
+			t.Errorf("stack %s is shown as %s", step.Stack, plan)
+		}
+		if step.Stack == "network" {
+			return nil
+		}
+		time.Sleep(200 * time.Millisecond) // for the sibling's plan to end
+		return errors.New("not approved")
+	}
+	if err := driver.Deploy(t.Context(), ""); err == nil || asked.Load() != 2 {
+		t.Errorf("got %v after %d questions", err, asked.Load())
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
@@ -49,8 +50,8 @@ func (d *Driver) Destroy(ctx context.Context, name string) (destroyed []string, 
 	slices.Reverse(chosen)
 	var mu sync.Mutex
 	outlives := func(name, other string) bool { return needs(t.all, other, name) }
-	err = d.each(ctx, chosen, outlives, func(ctx context.Context, stack app.Stack) error {
-		if err := d.apply(ctx, Step{"destroy", stack.Name}, stack, t.findings); err != nil {
+	err = sideBySide(chosen, outlives, func(stack app.Stack, stopped *atomic.Bool) error {
+		if err := d.apply(ctx, Step{"destroy", stack.Name}, stack, t.findings, stopped); err != nil {
 			return err
 		}
 		mu.Lock()

@@ -9,8 +9,8 @@ import (
 	"github.com/drydock/drydock/internal/tools"
 )
 
-// Engine returns the path of the engine that TERRAFORM_BINARY_NAME chooses, as the cdktf CLI would.
-func Engine(box *tools.Toolbox) (string, error) {
+// FindEngine returns the path of the engine that TERRAFORM_BINARY_NAME chooses, as the cdktf CLI would.
+func FindEngine(box *tools.Toolbox) (string, error) {
 	name := cmp.Or(os.Getenv("TERRAFORM_BINARY_NAME"), "terraform")
 	path, err := exec.LookPath(box.Path(name))
 	if err != nil {

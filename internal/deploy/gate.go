@@ -37,7 +37,7 @@ func (d *Driver) checkAPI(ctx context.Context, stack app.Stack) error {
 	}
 	var reason strings.Builder
 	cmd := exec.Command("sh", "-c", apigate.Script)
-	cmd.Env, cmd.Stderr = slices.Clone(d.Env), &reason
+	cmd.Env, cmd.Stderr = slices.Clone(d.Engine.Env), &reason
 	for name, value := range target.Env() {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}

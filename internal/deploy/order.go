@@ -1,41 +1,47 @@
 package deploy
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
 
 	"github.com/drydock/drydock/internal/app"
 )
 
-// each acts on stacks in their order or, if Together is set, on each as soon as those that it follows are done.
-func (d *Driver) each(ctx context.Context, stacks []app.Stack, follows func(name, other string) bool, act func(context.Context, app.Stack) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	done := make([]chan struct{}, len(stacks))
+// errStopped is for a stack that was left alone because another had failed.
+var errStopped = errors.New("another stack has failed")
+
+// sideBySide acts on each stack as soon as the earlier ones that it follows are done. After a failure
+// nothing new begins, and what has begun goes on. An act can see and set that.
+func sideBySide(stacks []app.Stack, follows func(name, other string) bool, act func(stack app.Stack, stopped *atomic.Bool) error) error {
+	var (
+		all     sync.WaitGroup
+		stopped atomic.Bool
+	)
+	ended, errs := make([]chan struct{}, len(stacks)), make([]error, len(stacks))
 	for i, stack := range stacks {
-		done[i] = make(chan struct{})
-		group.Go(func() error {
+		ended[i] = make(chan struct{})
+		all.Go(func() {
+			defer close(ended[i])
 			for j, earlier := range stacks[:i] {
-				if d.Together && !follows(stack.Name, earlier.Name) {
-					continue
-				}
-				select {
-				case <-done[j]:
-				case <-ctx.Done():
-					return context.Cause(ctx)
+				if follows(stack.Name, earlier.Name) {
+					<-ended[j]
 				}
 			}
-			err := act(ctx, stack)
-			if err == nil {
-				close(done[i])
+			if stopped.Load() {
+				return
 			}
-			return err
+			if err := act(stack, &stopped); err != nil && !errors.Is(err, errStopped) {
+				errs[i] = err
+				stopped.Store(true)
+			}
 		})
 	}
-	return group.Wait()
+	all.Wait()
+	return errors.Join(errs...)
 }
 
 // choose returns the named stack, or all if the name is empty.

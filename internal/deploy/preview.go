@@ -5,48 +5,47 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"sync/atomic"
 
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/hook"
 	"github.com/drydock/drydock/internal/plan"
+	"github.com/drydock/drydock/internal/terraform/engine"
 )
 
 // PreviewAll plans every stack that can be planned before any is deployed. It calls begin as it comes to each.
-func (d *Driver) PreviewAll(ctx context.Context, begin func(stack string)) (summary plan.Summary, _ error) {
+func (d *Driver) PreviewAll(ctx context.Context, begin func(stack string)) (plan.Summary, error) {
 	platform, err := d.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, stack := range d.Stacks {
+	summary := make(plan.Summary, len(d.Stacks))
+	follows := func(name, other string) bool { return needs(d.Stacks, name, other) }
+	err = sideBySide(d.Stacks, follows, func(stack app.Stack, _ *atomic.Bool) error {
+		own := slices.Index(namesOf(d.Stacks), stack.Name)
 		if missing := d.missingUpstream(platform, stack.Name); len(missing) > 0 {
-			summary = append(summary, plan.Stack{Name: stack.Name, Waiting: missing})
-			continue
+			summary[own] = plan.Stack{Name: stack.Name, Waiting: missing}
+			return nil
 		}
 		var unsettled []string
-		for _, earlier := range summary {
-			if needs(d.Stacks, stack.Name, earlier.Name) && (earlier.OutputsChanged || earlier.Partial || len(earlier.Waiting) > 0) {
+		for i, earlier := range d.Stacks {
+			if follows(stack.Name, earlier.Name) && (summary[i].OutputsChanged || summary[i].Partial || len(summary[i].Waiting) > 0) {
 				unsettled = append(unsettled, earlier.Name)
 			}
 		}
 		begin(stack.Name)
-		planned, err := d.Preview(ctx, stack)
-		switch {
+		switch planned, err := d.Preview(ctx, stack); {
 		case err == nil:
 			planned.Follows = unsettled
-		case len(unsettled) > 0 && ctx.Err() == nil && lacksOutput(err):
-			planned = plan.Stack{Name: stack.Name, Waiting: unsettled}
+			summary[own] = planned
+		case len(unsettled) > 0 && engine.LacksOutput(err):
+			summary[own] = plan.Stack{Name: stack.Name, Waiting: unsettled}
 		default:
-			return summary, err
+			return err
 		}
-		summary = append(summary, planned)
-	}
-	return summary, nil
-}
-
-// lacksOutput knows the engine's words for an output, or a key of one, that is not in a remote state yet.
-func lacksOutput(err error) bool {
-	return slices.ContainsFunc([]string{"Invalid index", "Unsupported attribute"}, func(words string) bool { return strings.Contains(err.Error(), words) })
+		return nil
+	})
+	return slices.DeleteFunc(summary, func(s plan.Stack) bool { return s.Name == "" }), err
 }
 
 // Preview plans one stack, whose upstream is deployed. It changes nothing, and takes no lock.
@@ -60,5 +59,5 @@ func (d *Driver) Preview(ctx context.Context, stack app.Stack) (plan.Stack, erro
 func (d *Driver) preview(ctx context.Context, stack app.Stack) (plan.Stack, error) {
 	file := filepath.Join(stack.Dir, "preview.tfplan")
 	defer os.Remove(file) // it holds the state's secrets
-	return d.plan(ctx, stack, file, []string{hook.PreviewVariable + "=true"})
+	return planInto(ctx, d.Engine.With(hook.PreviewVariable+"=true"), stack, file)
 }

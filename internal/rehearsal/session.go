@@ -20,6 +20,7 @@ import (
 	"github.com/drydock/drydock/internal/rehearsal/readback"
 	"github.com/drydock/drydock/internal/rehearsal/simulator"
 	"github.com/drydock/drydock/internal/rehearsal/stage"
+	"github.com/drydock/drydock/internal/terraform/engine"
 )
 
 // Session is the local services, made ready for one platform. Run takes one
@@ -59,7 +60,7 @@ func Open(ctx context.Context, platform *config.Platform, options Options) (*Ses
 	if err := checkSamePlatform(options.From, platform); err != nil {
 		return nil, nil, err
 	}
-	engine, err := deploy.Engine(options.Tools)
+	program, err := deploy.FindEngine(options.Tools)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -74,18 +75,18 @@ func Open(ctx context.Context, platform *config.Platform, options Options) (*Ses
 		options.Out = io.Discard
 	}
 	r := &Session{Options: options, platform: platform, dir: dir, given: map[string]string{}}
-	running, err := r.start(ctx, engine)
+	running, err := r.start(ctx, program)
 	if err != nil {
 		return nil, nil, r.end(ctx, err)
 	}
 	return r, running, nil
 }
 
-func (r *Session) start(outer context.Context, engine string) (ctx context.Context, err error) {
-	r.printf("Rehearsing %s in %s with %s, in %s\n\n", r.platform.Name, r.platform.Region, filepath.Base(engine), r.dir)
+func (r *Session) start(outer context.Context, program string) (ctx context.Context, err error) {
+	r.printf("Rehearsing %s in %s with %s, in %s\n\n", r.platform.Name, r.platform.Region, filepath.Base(program), r.dir)
 	done := r.begin("start services")
 	r.Stage, ctx, err = stage.Start(outer, stage.Options{
-		Dir: r.dir, Tools: r.Tools, Place: r.place(), Profile: cmp.Or(r.platform.Profile, r.platforms()[0].Profile), Engine: engine, Binary: r.Binary,
+		Dir: r.dir, Tools: r.Tools, Place: r.place(), Profile: cmp.Or(r.platform.Profile, r.platforms()[0].Profile), Engine: program, Binary: r.Binary,
 	})
 	if err != nil {
 		return nil, err
@@ -153,8 +154,8 @@ func (r *Session) prepare(ctx context.Context) error {
 		r.charts.Helm = r.Tools.Path("helm")
 	}
 	r.Driver = &deploy.Driver{
-		Platform: r.platform, Places: r.places(), Engine: r.Stage.Engine, Env: r.Stage.LeanEnv, Connect: live.Through(r.Stage.AWS),
-		Together: true, Run: r.runStep, Synthesize: r.withNode,
+		Platform: r.platform, Places: r.places(), Engine: engine.Engine{Program: r.Stage.Engine, Env: r.Stage.LeanEnv},
+		Connect: live.Through(r.Stage.AWS), Run: r.runStep, Synthesize: r.withNode,
 	}
 	for _, platform := range r.platforms() {
 		if err := r.charts.SupplyFetched(ctx, platform, r.places().ChartsDir); err != nil {

@@ -3,13 +3,12 @@ package rehearsal
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
-	"slices"
 	"time"
 
 	"github.com/drydock/drydock/internal/deploy"
 	"github.com/drydock/drydock/internal/process"
+	"github.com/drydock/drydock/internal/terraform/engine"
 )
 
 const heartbeat = 20 * time.Second
@@ -20,45 +19,39 @@ func (r *Session) runStep(ctx context.Context, step deploy.Step, cmd *exec.Cmd) 
 	if err != nil {
 		return err
 	}
-	read := func() transcript {
-		text, _ := os.ReadFile(log.Name()) // with no text there is only less to show
-		return newTranscript(string(text))
-	}
 	title, began := step.Verb+" "+step.Stack, time.Now()
 	done := r.begin(title)
-	cmd.Stdout, cmd.Stderr = log, log
-	cmd.Args = slices.Insert(cmd.Args, 2, "-no-color")
-	finished := make(chan error)
 	running, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	_ = r.Stage.TakeLockout() // an earlier one is not this step's
-	go func() { finished <- process.Run(running, cmd) }()
-	beats, looks := time.NewTicker(heartbeat), time.NewTicker(time.Second)
-	defer beats.Stop()
-	defer looks.Stop()
 	var watched watch
-	for {
-		select {
-		case <-looks.C:
-			if err := r.look(ctx, &watched, read()); err != nil {
-				giveUp(err)
+	lastBeat, lastLook := began, began
+	// It is killed, not interrupted: an interrupt would stop the provider that all steps share.
+	progress, err := engine.Follow(running, cmd, process.Run, func(progress *engine.Progress, events []engine.Event) {
+		for _, event := range events {
+			for _, line := range event.Lines() {
+				fmt.Fprintln(log, line)
 			}
-		case <-beats.C:
-			r.line(underWayMark, title, time.Since(began), read().progress())
-		case err := <-finished:
-			if ctx.Err() != nil {
-				return context.Cause(ctx)
-			}
-			if err != nil {
-				r.line(failedMark, title, time.Since(began), "")
-				problems := read().problems()
-				if running.Err() != nil {
-					problems = []string{context.Cause(running).Error()}
-				}
-				return fmt.Errorf("the %s of stack %s failed:\n%s\nSee %s", step.Verb, step.Stack, indent(problems), log.Name())
-			}
-			done(read().summary())
-			return nil
 		}
+		if time.Since(lastLook) >= time.Second {
+			if err := r.look(ctx, &watched, progress.InFlight); err != nil {
+				giveUp(fmt.Errorf("  %w", err))
+			}
+			lastLook = time.Now()
+		}
+		if time.Since(lastBeat) >= heartbeat {
+			r.line(underWayMark, title, time.Since(began), progress.String())
+			lastBeat = time.Now()
+		}
+	})
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
 	}
+	if err != nil {
+		fmt.Fprintln(log, err)
+		r.line(failedMark, title, time.Since(began), "")
+		return fmt.Errorf("the %s of stack %s failed:\n%w\nSee %s", step.Verb, step.Stack, err, log.Name())
+	}
+	done(progress.Summary)
+	return nil
 }

@@ -25,8 +25,7 @@ const (
 )
 
 // look returns why the step cannot succeed, or nil.
-func (r *Session) look(ctx context.Context, w *watch, log transcript) error {
-	underWay := log.underWay()
+func (r *Session) look(ctx context.Context, w *watch, underWay map[string]string) error {
 	for _, id := range w.deadlock.stuck(slices.Sorted(maps.Values(underWay)), r.Stage.Gateway.Blocked()) {
 		r.Stage.Gateway.GiveUp(id)
 	}

@@ -5,6 +5,7 @@ package rehearsal_test
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -38,10 +39,9 @@ func killThenProtect(t *testing.T, engine string) {
 	contains(t, succeeds(t, drydock(unchanged, "plan")), "to create", "cluster: waiting for network", "lustre: waiting for network")
 
 	killed := start(t, drydock(unchanged, "deploy", "--auto-approve"))
-	killed.until("==> deploy lustre")
-	killed.until("Creation complete")
+	killed.until("lustre: aws_")
 	killed.kill(engine, func(*ps.Process) error { return nil })
-	contains(t, succeeds(t, drydock(unchanged, "plan")), "network: no changes", "to create")
+	contains(t, succeeds(t, drydock(unchanged, "plan")), "network: no changes", "lustre: no changes")
 	succeeds(t, drydock(unchanged, "deploy", "--auto-approve"))
 	contains(t, succeeds(t, drydock(unchanged, "plan")), "network: no changes", "lustre: no changes", "cluster: no changes")
 	built := a.added()
@@ -86,7 +86,7 @@ func TestADeployFinishesAfterItsEngineWasKilled(t *testing.T) {
 	contains(t, succeeds(t, a.command(binary, "plan")), "network: no changes")
 }
 
-// kill ends drydock with no warning, and waits for the engine.
+// kill ends drydock with no warning, and waits for the engines.
 // Unless toEngine ends that too, it outlives drydock to finish its stack and save its state.
 func (r *run) kill(engine string, toEngine func(*ps.Process) error) {
 	var engines []int
@@ -97,11 +97,11 @@ func (r *run) kill(engine string, toEngine func(*ps.Process) error) {
 		}
 	}
 	must(r.T, r.cmd.Process.Kill())
-	if len(engines) != 1 {
-		r.Fatalf("%d engines were at work, not 1", len(engines))
+	if len(engines) == 0 {
+		r.Fatal("no engine was at work")
 	}
 	r.wait()
-	for process.Running(engines[0]) {
+	for slices.ContainsFunc(engines, process.Running) {
 		time.Sleep(100 * time.Millisecond)
 	}
 }

@@ -94,14 +94,14 @@ func TestDestroyFinishesOnlyWithTheSweep(t *testing.T) {
 	same(t, "lost while the cluster lives", nil, without(leaks, p.sweepable()))
 
 	// With a program that does nothing in the sweep's place, the destroy fails.
-	driver.Env = append(slices.Clone(l.Stage.Env), "DRYDOCK_BIN="+answered(exec.LookPath("true")))
+	driver.Engine.Env = append(slices.Clone(l.Stage.Env), "DRYDOCK_BIN="+answered(exec.LookPath("true")))
 	_, err := driver.Destroy(ctx, "")
 	if err == nil {
 		t.Fatal("the leaks did not stop the destroy")
 	}
 	contains(t, err.Error(), "DependencyViolation", "aws-K8S-i-demo")
 
-	driver.Env = l.Stage.Env
+	driver.Engine.Env = l.Stage.Env
 	must(t, driver.Deploy(ctx, ""))
 	answered(services.Create(ctx, &core.Service{
 		ObjectMeta: metav1.ObjectMeta{Name: "theirs"}, Spec: core.ServiceSpec{Type: core.ServiceTypeLoadBalancer, Ports: []core.ServicePort{{Port: 80}}},

@@ -29,7 +29,7 @@ func (s *Stage) environment(outer []string, gatewayURL string) []string {
 		"AWS_PAGER=",
 		// The engine spends a third of its time collecting the garbage of the AWS provider's schema.
 		"GOGC=400", "GOMEMLIMIT=1GiB",
-		"NODE_COMPILE_CACHE="+s.path("tmp", "node"), // the cdktf CLI starts once for each stack
+		"NODE_COMPILE_CACHE="+s.path("tmp", "node"), // for the cdktf CLI, in a rehearsal's shell
 	)
 	if binary := cmp.Or(s.Binary, os.Getenv("DRYDOCK_BIN")); binary != "" {
 		env = append(env, "DRYDOCK_BIN="+binary)

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/drydock/drydock/internal/process"
+)
+
+// Engine is Terraform or OpenTofu, and the whole environment that it runs in.
+type Engine struct {
+	Program string
+	Env     []string
+}
+
+// Command returns a subcommand that prints JSON and asks nothing, to be run in a stack's folder.
+func (e Engine) Command(dir, subcommand string, args ...string) *exec.Cmd {
+	cmd := exec.Command(e.Program, append([]string{subcommand, "-json", "-input=false"}, args...)...)
+	cmd.Dir, cmd.Env = dir, e.Env
+	return cmd
+}
+
+// With returns the engine with more variables.
+func (e Engine) With(variables ...string) Engine {
+	e.Env = slices.Concat(e.Env, variables)
+	return e
+}
+
+// Plan saves a plan in a file, and returns it. It changes nothing, and takes no lock.
+// If prevent_destroy stops it, it returns both that failure and what was planned until then.
+func (e Engine) Plan(ctx context.Context, dir, file string, flags ...string) (*tfjson.Plan, error) {
+	plan := func() error {
+		return quietly(ctx, e.Command(dir, "plan", append([]string{"-lock=false", "-out=" + file}, flags...)...))
+	}
+	planErr := plan()
+	if needsInit(planErr) { // which is too slow to run in case
+		// It must never copy state from one backend to another, and a mirror has one version of each provider.
+		if planErr = quietly(ctx, e.Command(dir, "init", "-reconfigure", "-upgrade")); planErr == nil {
+			planErr = plan()
+		}
+	}
+	if planErr != nil && !IsProtected(planErr) {
+		return nil, planErr
+	}
+	var stdout, stderr bytes.Buffer
+	show := exec.Command(e.Program, "show", "-json", file)
+	show.Dir, show.Env, show.Stdout, show.Stderr = dir, e.Env, &stdout, &stderr
+	var full tfjson.Plan
+	switch err := process.Run(ctx, show); {
+	case err != nil && planErr != nil:
+		return nil, planErr
+	case err != nil:
+		return nil, fmt.Errorf("cannot read the plan: %w\n%s", err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	if err := json.Unmarshal(stdout.Bytes(), &full); err != nil {
+		return nil, fmt.Errorf("cannot read the plan: %w", err)
+	}
+	return &full, planErr
+}
+
+// quietly runs a command that holds no lock and writes no state, and so can be killed.
+func quietly(ctx context.Context, cmd *exec.Cmd) error {
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &output, &output
+	err := process.Run(ctx, cmd)
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	var progress Progress
+	for line := range bytes.Lines(output.Bytes()) {
+		progress.take(parseEvent(line))
+	}
+	return progress.failure(err)
+}
