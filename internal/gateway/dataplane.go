@@ -2,20 +2,19 @@ package gateway
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 
 	"github.com/drydock/drydock/internal/gateway/eks"
-	"github.com/drydock/drydock/internal/hyperpod"
+	"github.com/drydock/drydock/internal/gateway/sagemaker"
 )
 
 // DataPlane plays a cluster's machines. It is called before the caller gets its answer, and may call the gateway.
 type DataPlane interface {
 	eks.DataPlane
 	// CheckHyperPod says why SageMaker could not bring a cluster into service.
-	CheckHyperPod(ctx context.Context, cluster hyperpod.Cluster) error
+	CheckHyperPod(ctx context.Context, cluster sagemaker.Cluster) error
 }
 
 // Attach has machines judged and started from now on. Until then every group and add-on is taken to work.
@@ -38,9 +37,8 @@ var resizing = []string{
 
 // withMachines answers a call, and refuses at once what on AWS would be accepted and never work, or roll back.
 func (g *Gateway) withMachines(ctx context.Context, c *call, plane DataPlane) *reply {
-	var template hyperpod.Template
-	if c.service == "cloudformation" && json.Unmarshal([]byte(c.form.Get("TemplateBody")), &template) == nil {
-		if err := plane.CheckHyperPod(ctx, template.Resources.Cluster.Properties); err != nil {
+	if template, isCluster := sagemaker.Parse(c.form.Get("TemplateBody")); isCluster && c.service == "cloudformation" {
+		if err := plane.CheckHyperPod(ctx, template.Cluster); err != nil {
 			return c.refuse("ValidationError", "The stack would roll back: "+err.Error())
 		}
 	}

@@ -2,14 +2,13 @@ package gateway
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/drydock/drydock/internal/awsclient"
-	"github.com/drydock/drydock/internal/hyperpod"
+	"github.com/drydock/drydock/internal/gateway/sagemaker"
 )
 
 // cloudFormationStack is a stack that holds one HyperPod cluster, which moto's CloudFormation lacks.
@@ -23,17 +22,18 @@ type cloudFormationStack struct {
 	Tags []struct{ Key, Value string } `xml:"Tags>member"`
 
 	template string
+	parsed   sagemaker.Template
 	// guarded is set if its policy denies a replacement.
 	guarded bool
 }
 
 func (s *cloudFormationStack) take(c *call, status string) error {
-	var template hyperpod.Template
-	if json.Unmarshal([]byte(c.form.Get("TemplateBody")), &template) != nil || template.Resources.Cluster.Type != "AWS::SageMaker::Cluster" {
+	template, isCluster := sagemaker.Parse(c.form.Get("TemplateBody"))
+	if !isCluster {
 		return errors.New("its CloudFormation takes only the template of a HyperPod cluster")
 	}
 	s.guarded = s.guarded || strings.Contains(c.form.Get("StackPolicyBody"), "Update:Replace")
-	s.template, s.Status, s.Tags = c.form.Get("TemplateBody"), status, nil
+	s.template, s.parsed, s.Status, s.Tags = c.form.Get("TemplateBody"), template, status, nil
 	for n := 1; c.form.Has(fmt.Sprintf("Tags.member.%d.Key", n)); n++ {
 		s.Tags = append(s.Tags, struct{ Key, Value string }{c.form.Get(fmt.Sprintf("Tags.member.%d.Key", n)), c.form.Get(fmt.Sprintf("Tags.member.%d.Value", n))})
 	}
@@ -77,15 +77,18 @@ func hyperPodPatches(place awsclient.Place) patches {
 			}
 			made++
 			created := &cloudFormationStack{Name: name, ID: arn("cloudformation", fmt.Sprintf("stack/%s/%d", name, made))}
-			created.Outputs = append(created.Outputs, struct{ OutputKey, OutputValue string }{hyperpod.ArnOutput, arn("sagemaker", fmt.Sprintf("cluster/%012d", made))})
 			if err := created.take(c, "CREATE_COMPLETE"); err != nil {
 				return nil, err
+			}
+			for _, name := range created.parsed.Outputs { // a cluster's ARN is all that there is to give
+				created.Outputs = append(created.Outputs, struct{ OutputKey, OutputValue string }{name, arn("sagemaker", fmt.Sprintf("cluster/%012d", made))})
 			}
 			stacks = append(stacks, created)
 			return succeed(c, identified{created.ID})
 		},
 		{"cloudformation", "UpdateStack"}: onStack(func(c *call, s *cloudFormationStack) (*reply, error) {
-			if changed := hyperpod.Replacing(s.template, c.form.Get("TemplateBody")); s.guarded && len(changed) > 0 {
+			next, _ := sagemaker.Parse(c.form.Get("TemplateBody")) // another template changes everything
+			if changed := s.parsed.CreateOnlyChanges(next); s.guarded && len(changed) > 0 {
 				return c.refuse("ValidationError", "The stack would roll back: its policy denies Update:Replace, which a change to "+strings.Join(changed, ", ")+" needs"), nil
 			}
 			if err := s.take(c, "UPDATE_COMPLETE"); err != nil {

@@ -2,7 +2,6 @@ package simulator
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"maps"
@@ -13,29 +12,27 @@ import (
 	core "k8s.io/api/core/v1"
 
 	"github.com/drydock/drydock/internal/awsclient"
-	"github.com/drydock/drydock/internal/hyperpod"
+	"github.com/drydock/drydock/internal/gateway/sagemaker"
+	"github.com/drydock/drydock/internal/instances"
 )
 
 // InstanceGroupLabel names the instance group of a HyperPod node.
 const InstanceGroupLabel = "sagemaker.amazonaws.com/instance-group-name"
 
 // HyperPodClusters returns the HyperPod clusters in CloudFormation whose nodes join the EKS cluster.
-func HyperPodClusters(ctx context.Context, clients *awsclient.Clients, eksCluster string) ([]hyperpod.Cluster, error) {
+func HyperPodClusters(ctx context.Context, clients *awsclient.Clients, eksCluster string) ([]sagemaker.Cluster, error) {
 	stacks, err := clients.CloudFormation.DescribeStacks(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	var clusters []hyperpod.Cluster
+	var clusters []sagemaker.Cluster
 	for _, stack := range stacks.Stacks {
 		out, err := clients.CloudFormation.GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: stack.StackId})
 		if err != nil {
 			return nil, err
 		}
-		var template hyperpod.Template
-		if err := json.Unmarshal([]byte(aws.ToString(out.TemplateBody)), &template); err != nil {
-			return nil, err
-		}
-		if cluster := template.Resources.Cluster.Properties; strings.HasSuffix(cluster.Orchestrator.Eks.ClusterArn, ":cluster/"+eksCluster) {
+		template, isCluster := sagemaker.Parse(aws.ToString(out.TemplateBody))
+		if cluster := template.Cluster; isCluster && strings.HasSuffix(cluster.Orchestrator.Eks.ClusterArn, ":cluster/"+eksCluster) {
 			clusters = append(clusters, cluster)
 		}
 	}
@@ -60,8 +57,9 @@ func (s *Simulator) hyperPodNodes(ctx context.Context) ([]*core.Node, error) {
 				"sagemaker.amazonaws.com/cluster-name":       cluster.ClusterName,
 				"sagemaker.amazonaws.com/node-health-status": "Schedulable",
 			}}
-			facts, _ := hyperpod.Facts(group.InstanceType)
-			k.version, k.maxPods, k.efas = aws.ToString(eksCluster.Version), hyperpod.PodLimit(group.InstanceType), facts.EFAInterfaces
+			facts, _ := instances.Lookup(strings.TrimPrefix(group.InstanceType, "ml."))
+			// A node's pods share its one interface.
+			k.version, k.maxPods, k.efas = aws.ToString(eksCluster.Version), max(facts.AddressesPerInterface-1, 0), facts.EFAInterfaces
 			maps.Copy(k.labels, group.KubernetesConfig.Labels)
 			for _, taint := range group.KubernetesConfig.Taints {
 				k.addTaint(core.Taint{Key: taint.Key, Value: taint.Value, Effect: core.TaintEffect(taint.Effect)})

@@ -15,11 +15,12 @@ import (
 
 	"github.com/drydock/drydock/internal/gateway/reach"
 	"github.com/drydock/drydock/internal/gateway/rights"
-	"github.com/drydock/drydock/internal/hyperpod"
+	"github.com/drydock/drydock/internal/gateway/sagemaker"
+	"github.com/drydock/drydock/internal/instances"
 )
 
 // CheckHyperPod says why SageMaker would not bring a cluster into service.
-func (s *Simulator) CheckHyperPod(ctx context.Context, wanted hyperpod.Cluster) error {
+func (s *Simulator) CheckHyperPod(ctx context.Context, wanted sagemaker.Cluster) error {
 	if !strings.HasSuffix(wanted.Orchestrator.Eks.ClusterArn, ":cluster/"+s.Cluster) {
 		return nil
 	}
@@ -73,7 +74,7 @@ func checkHyperPodPlace(vpc *reach.VPC, cluster *ekstypes.Cluster, instanceType 
 		}
 	}
 	err := checkNetwork(vpc, cluster, hosts)
-	if facts, _ := hyperpod.Facts(instanceType); facts.EFAInterfaces > 0 {
+	if facts, _ := instances.Lookup(strings.TrimPrefix(instanceType, "ml.")); facts.EFAInterfaces > 0 {
 		err = errors.Join(err, checkEFA(vpc, hosts[:1], nil)) // HyperPod picks one subnet
 	}
 	return err
@@ -92,7 +93,7 @@ func (s *Simulator) checkExecutionRole(ctx context.Context, arn string) error {
 	)
 }
 
-func (s *Simulator) checkScript(ctx context.Context, config hyperpod.LifeCycleConfig) error {
+func (s *Simulator) checkScript(ctx context.Context, config sagemaker.LifeCycleConfig) error {
 	folder, inS3 := strings.CutPrefix(config.SourceS3URI, "s3://")
 	if !inS3 {
 		return nil // there is none, or it is at an address that cannot be asked
