@@ -53,6 +53,7 @@ func (p *Platform) checkNotRenamed(ctx context.Context) error {
 		return nil
 	}
 	beside, origin := tfstate.Folder(filepath.Join(filepath.Dir(file), ".state")), p.origin(ctx)
+	local := p.store == beside
 	for _, store := range []tfstate.Store{p.store, beside} {
 		keys, _ := store.List(ctx, "") // a shared bucket may hide other platforms, which then are not ours
 		judged := []string{p.folder}
@@ -69,7 +70,7 @@ func (p *Platform) checkNotRenamed(ctx context.Context) error {
 			}
 			judged = append(judged, folder)
 			sameFile := other.verdict().Origin == origin || other.verdict().Origin == "" && deployedFrom(file, name, region)
-			if sameFile || store == beside && store == p.store && !describedBeside(file, name, region) {
+			if sameFile || local && store == p.store && !describedBeside(file, name, region) {
 				return fmt.Errorf("%s was deployed as %s in %s, which still holds resources that AWS bills; its state is in %s\n"+
 					"A new name or region starts another platform. Change them back, and destroy that one first. To keep both, add `separateFrom: [%s]`",
 					filepath.Base(file), name, region, store.Where(folder), folder)
