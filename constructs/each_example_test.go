@@ -132,7 +132,7 @@ func ExampleNewEbsCsi() {
 	ebs := must(drydock.NewEbsCsi(newStack(), "ebs", drydock.EbsCsiProps{Cluster: cluster}))
 	ebs.StorageClass.AddOverride(new("parameters.throughput"), "250")
 	show(ebs.StorageClass, "parameters")
-	// Output: kubernetes_storage_class_v1.parameters = {"encrypted":"true","throughput":"250","type":"gp3"}
+	// Output: kubernetes_storage_class_v1.parameters = {"csi.storage.k8s.io/fstype":"ext4","encrypted":"true","throughput":"250","type":"gp3"}
 }
 
 func ExampleNewClusterAutoscaler() {

@@ -179,7 +179,7 @@ func TestEbsDriverHasItsOwnRole(t *testing.T) {
 		"pod_identity_association.0.service_account": "ebs-csi-controller-sa",
 	})
 	requireContains(t, role.At("assume_role_policy").Text(), `"pods.eks.amazonaws.com"`, `"sts:TagSession"`, `"ebs-csi-controller-sa"`, ":cluster/demo")
-	addons.Expect("kubernetes_storage_class_v1.*", map[string]string{"parameters": `{"encrypted":"true","type":"gp3"}`, "volume_binding_mode": "WaitForFirstConsumer"})
+	addons.Expect("kubernetes_storage_class_v1.*", map[string]string{"parameters": `{"csi.storage.k8s.io/fstype":"ext4","encrypted":"true","type":"gp3"}`, "volume_binding_mode": "WaitForFirstConsumer"})
 	requireContains(t, addons.One("kubernetes_storage_class_v1.*").JSON(), `is-default-class":"true"`)
 }
 

@@ -167,14 +167,14 @@ func TestADeployLiftsAWSsProtectionUnlessNoneIsPossible(t *testing.T) {
 }
 
 func TestARefusedDestroyLeavesTheCLIsStacksAlone(t *testing.T) {
-	p := deployed(t, nomad)
-	const stack = "cdktf.out/stacks/nomad/cdk.tf.json"
+	p := deployed(t, nodes)
+	const stack = "cdktf.out/stacks/addons/cdk.tf.json"
 	before := string(p.Read(stack))
-	p.expect(p.driver().PrepareDestroy(t.Context(), []string{"*", "--auto-approve"}), "would delete the file system")
+	p.expect(p.driver().PrepareDestroy(t.Context(), []string{"*", "--auto-approve"}), "would delete the cluster")
 	if string(p.Read(stack)) != before {
 		t.Error("the stacks have changed")
 	}
-	p.expect(p.driver().PrepareDestroy(t.Context(), []string{"nomad"}), "")
+	p.expect(p.driver().PrepareDestroy(t.Context(), []string{"addons"}), "")
 	if strings.Contains(string(p.Read(stack)), "prevent_destroy") {
 		t.Error("the stack that holds no data still refuses its destroy")
 	}

@@ -30,7 +30,7 @@ func TestADestroyStopsAtWhatIsProtected(t *testing.T) {
 
 func TestADestroyGoesByTheStateAndNotTheFile(t *testing.T) {
 	p := pretend.Deployed(t, nodes).Edit(network).Teardown()
-	requireError(t, errorOf(p.Guard().CheckDestroy(t.Context(), []string{"network"})), "still hold resources: addons, cluster, nodes;")
+	requireError(t, errorOf(p.Guard().CheckDestroy(t.Context(), []string{"network"})), "still hold resources: cluster, nodes, addons;")
 	findings, err := p.Guard().CheckDestroy(t.Context(), config.StackNames())
 	expect(t, "all", findings, err, "refused cluster: would delete the cluster", "refused cluster: would delete the key")
 	findings, err = p.Guard().CheckDestroy(t.Context(), []string{"addons", "nodes"})

@@ -19,6 +19,14 @@ func TestWhatLeavesTheConfigurationStaysProtected(t *testing.T) {
 		finds("unprotected first", retired+unprotected, "allowed cluster: would delete the cluster", "allowed cluster: would delete the key"))
 }
 
+func TestNomadsServersAreProtected(t *testing.T) {
+	const deletes, retired = " nomad.servers: would delete the jobs and variables on the servers", network + "retire: [nomad]\n"
+	try(t, pretend.Deployed(t, network+"nomad: {}"),
+		finds("retired", retired, "refused"+deletes),
+		finds("given up", retired+"giveUp: [nomad]", "allowed"+deletes),
+	)
+}
+
 func TestLogsDoNotGoWithTheirSetting(t *testing.T) {
 	p := pretend.Deployed(t, with(network, "network: {", "network: {flowLogs: {}, "))
 	try(t, p, quiet("none yet", network))

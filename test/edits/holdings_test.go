@@ -59,6 +59,9 @@ func holdings(states map[string]tfstate.State, deployer string) map[string]holdi
 				for _, name := range fixed.arguments {
 					what = append(what, arguments[name])
 				}
+				if r.Type == "aws_autoscaling_group" && strings.HasPrefix(r.Name, "nomad_servers") {
+					fixed.worth = data // their disks hold the jobs and the variables
+				}
 				holds(fixed.worth, what...)
 			}
 			switch r.Type {
