@@ -18,7 +18,7 @@ import (
 // ConfigPath returns the configuration that the environment names.
 func ConfigPath() string { return cmp.Or(os.Getenv("DRYDOCK_CONFIG"), "drydock.yaml") }
 
-// RehearsalVariable, in a rehearsal's shell, names the rehearsal's folder.
+// RehearsalVariable names the rehearsal's folder, in a rehearsal's shell.
 const RehearsalVariable = "DRYDOCK_REHEARSAL"
 
 // home is the folder that holds a platform's state and other products. A rehearsal's shell has its own, and so never touches the project's.

@@ -152,4 +152,12 @@ charts: {db: {chart: ./db}}
 	p.refuses(t, []*exec.Cmd{p.try("data: {}", "data: {prefix: other}").drydock("deploy")}, "lustre.repositories.data", "new `path`")
 	p.refuses(t, []*exec.Cmd{p.try("lustre: {", "lustre: {zone: us-west-2b, ").drydock("deploy")}, "nothing was deployed", "LOSES the file system")
 	contains(t, succeeds(t, p.try("count: 2", "count: 1").plan()), "stops 1 of its machines")
+
+	t.Log("each stack that has lost its state is found on AWS")
+	for stack, trace := range map[string]string{"lustre": "security group", "nodes": "launch template", "hyperpod": "hyperpod-team", "addons": "coredns"} {
+		file := filepath.Join(p.dir, ".state/team/us-west-2", stack+".tfstate")
+		must(t, os.Rename(file, file+".away"))
+		p.refuses(t, []*exec.Cmd{p.try().drydock("deploy")}, "state of stack "+stack, trace)
+		must(t, os.Rename(file+".away", file))
+	}
 }

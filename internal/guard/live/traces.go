@@ -8,6 +8,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	cfntypes "github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
@@ -115,14 +116,26 @@ func (a *account) nodeTemplates(ctx context.Context) (traces []string, _ error) 
 	return traces, nil
 }
 
-func (a *account) hyperPod(ctx context.Context) ([]string, error) {
-	name := "hyperpod-" + a.settings.Cluster
-	if _, err := a.CloudFormation.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: &name}); awsclient.Code(err) == "ValidationError" {
-		return nil, nil // which is CloudFormation's "not found"
-	} else if err != nil {
+// hyperPod finds the stacks whose cluster, under whatever name, joins the platform's.
+func (a *account) hyperPod(ctx context.Context) (traces []string, _ error) {
+	stacks, err := awsclient.All(ctx, cloudformation.NewDescribeStacksPaginator(a.CloudFormation, &cloudformation.DescribeStacksInput{}),
+		func(page *cloudformation.DescribeStacksOutput) []cfntypes.Stack { return page.Stacks })
+	if err != nil {
 		return nil, err
 	}
-	return []string{"the CloudFormation stack " + name}, nil
+	for _, stack := range stacks {
+		if !strings.HasPrefix(*stack.StackName, "hyperpod-") {
+			continue
+		}
+		template, err := a.CloudFormation.GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: stack.StackId})
+		if err != nil {
+			return nil, err
+		}
+		if strings.Contains(aws.ToString(template.TemplateBody), ":cluster/"+a.settings.Cluster+`"`) {
+			traces = append(traces, "the CloudFormation stack "+*stack.StackName)
+		}
+	}
+	return traces, nil
 }
 
 func (a *account) coredns(ctx context.Context) ([]string, error) {
