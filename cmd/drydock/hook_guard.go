@@ -21,7 +21,7 @@ import (
 
 func guardHooks() []*cobra.Command {
 	return []*cobra.Command{
-		{Use: hook.GuardCommand + " WORKSPACE", Short: "Judge the plan of the stack in the working directory", Args: cobra.ExactArgs(1), RunE: guardHook},
+		{Use: hook.GuardCommand + " WORKSPACE DIR", Short: "Judge the plan of the stack in a folder", Args: cobra.ExactArgs(2), RunE: guardHook},
 		{Use: hook.TeardownCommand + " [PATTERN...]", Short: "Synthesize for `cdktf destroy`", RunE: teardownHook},
 		{Use: hook.KeepCommand, Short: "Make volumes and claims outlive a change", Args: cobra.NoArgs, RunE: keepHook},
 		{Use: hook.UnprotectCommand, Short: "Lift AWS's protection from what is about to be deleted", Args: cobra.NoArgs, RunE: unprotectHook},
@@ -32,10 +32,7 @@ func guardHook(cmd *cobra.Command, args []string) error {
 	if err := guard.CheckWorkspace(args[0]); err != nil {
 		return err
 	}
-	dir, err := filepath.Abs(".")
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir) // the stacks' relative paths start from the real folder
-	}
+	dir, err := filepath.EvalSymlinks(args[1]) // the stacks' relative paths start from the real folder
 	if err != nil {
 		return err
 	}

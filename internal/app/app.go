@@ -4,6 +4,7 @@ package app
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -57,7 +58,7 @@ func SynthForCLI(configFile string, stderr io.Writer, prepare func() error) erro
 		if err := claim(CLIOutDir(), cli.holder); err != nil {
 			return err
 		}
-		return teardownForCLI(configFile, cli.arguments, stderr)
+		return errors.Join(teardownForCLI(configFile, cli.arguments, stderr), noteProgram(CLIOutDir(), cli))
 	}
 	platform, err := Load(configFile, stderr)
 	if err == nil {
@@ -66,10 +67,13 @@ func SynthForCLI(configFile string, stderr io.Writer, prepare func() error) erro
 	if err == nil {
 		_, err = Synth(platform, Places{OutDir: CLIOutDir(), ConfigFile: configFile, Warnings: stderr})
 	}
-	if err == nil && cli.verb == "deploy" {
+	if err != nil {
+		return err
+	}
+	if cli.verb == "deploy" {
 		_ = claim(CLIOutDir(), cli.holder) // another deploy may hold it, and then of the same stacks
 	}
-	return err
+	return noteProgram(CLIOutDir(), cli)
 }
 
 // PrepareNode drops jsii's banners about Node's version, which would bury our own messages.

@@ -1,12 +1,15 @@
 package app
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	ps "github.com/shirou/gopsutil/v4/process"
+
+	"github.com/drydock/drydock/internal/hook"
 )
 
 // cliRun is the cdktf CLI that has started this app. The zero value is none.
@@ -53,4 +56,19 @@ func ancestors() (all []*ps.Process) {
 		all = append(all, process)
 	}
 	return all
+}
+
+// noteProgram lets the hooks find drydock although it is not on PATH: as the program that is running, or in this Go module.
+func noteProgram(outDir string, cli cliRun) error {
+	note := func(name, path string) error {
+		if path == "" {
+			return os.RemoveAll(filepath.Join(outDir, name))
+		}
+		return os.WriteFile(filepath.Join(outDir, name), []byte(path), 0o600)
+	}
+	var project string
+	if cli.Pid != 0 {
+		project, _ = os.Getwd() // without it the hooks say what they lack
+	}
+	return errors.Join(note(hook.ProgramFile, os.Getenv("DRYDOCK_BIN")), note(hook.ProjectFile, project))
 }

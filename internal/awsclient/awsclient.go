@@ -48,13 +48,18 @@ type Clients struct {
 // Local returns clients for an emulator. They read nothing from the
 // environment or from ~/.aws, so they cannot reach a real account.
 func Local(endpoint, region string) *Clients {
-	return fromConfig(aws.Config{
+	return LocalAs(endpoint, region, aws.Credentials{AccessKeyID: "rehearsal", SecretAccessKey: "rehearsal"}, "")
+}
+
+// LocalAs is Local with keys that the emulator has issued, and with the role, if one is given.
+func LocalAs(endpoint, region string, keys aws.Credentials, role string) *Clients {
+	return fromConfig(assuming(role, aws.Config{
 		Region:           region,
 		BaseEndpoint:     &endpoint,
-		Credentials:      credentials.NewStaticCredentialsProvider("rehearsal", "rehearsal", ""),
+		Credentials:      credentials.StaticCredentialsProvider{Value: keys},
 		HTTPClient:       &http.Client{Transport: &http.Transport{}},
 		RetryMaxAttempts: 1,
-	})
+	}))
 }
 
 func fromConfig(cfg aws.Config) *Clients {

@@ -29,10 +29,7 @@ func Connect(ctx context.Context, login Login) (*Clients, Place, error) {
 	if cfg.Region == "" {
 		return nil, Place{}, errors.New("no AWS region is set; pass --region")
 	}
-	if login.Role != "" {
-		cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), login.Role))
-	}
-	clients := fromConfig(cfg)
+	clients := fromConfig(assuming(login.Role, cfg))
 	// Few attempts, so that being offline is told at once.
 	caller, err := clients.STS.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{}, func(o *sts.Options) { o.RetryMaxAttempts = 3 })
 	if err != nil {
@@ -43,6 +40,13 @@ func Connect(ctx context.Context, login Login) (*Clients, Place, error) {
 		return nil, Place{}, fmt.Errorf("the credentials are for account %s, not %s; sign in to that account, or name its profile", place.Account, login.Account)
 	}
 	return clients, place, nil
+}
+
+func assuming(role string, cfg aws.Config) aws.Config {
+	if role != "" {
+		cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), role))
+	}
+	return cfg
 }
 
 // patient outlasts the throttling of a busy account, where the SDK's three attempts and retry quota give up.

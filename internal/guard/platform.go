@@ -50,9 +50,8 @@ func Open(ctx context.Context, outDir string, connect Connect) (*Platform, error
 	}
 	p := &Platform{outDir: outDir}
 	for _, source := range model.Of("data." + hook.GuardType) {
-		s := &Stack{Name: source.Stack.Name, Wanted: source.Stack}
-		if source.Get("arguments").Has(hook.Launcher) && json.Unmarshal([]byte(source.Get("stdin").Text()), &s.settings) == nil {
-			p.Stacks, p.settings = append(p.Stacks, s), s.settings
+		if settings, isGuard := hook.ReadGuard(source.Get("stdin").Text()); isGuard {
+			p.Stacks, p.settings = append(p.Stacks, &Stack{Name: source.Stack.Name, Wanted: source.Stack, settings: settings}), settings
 		}
 	}
 	if len(p.Stacks) == 0 {

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"encoding/json"
+	"strings"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -11,7 +12,7 @@ import (
 
 // The subcommands of `drydock hook` that guard a platform.
 const (
-	// GuardCommand runs in every plan, in the stack's folder.
+	// GuardCommand runs in every plan.
 	GuardCommand = "guard"
 	// TeardownCommand is run by the app for `cdktf destroy`.
 	TeardownCommand = "teardown"
@@ -52,6 +53,17 @@ type Verdict struct {
 	Moving []string `json:"moving,omitempty"`
 }
 
+// inputComment begins the script's first line, which holds the input for ReadGuard.
+const inputComment = "# drydock "
+
+// ReadGuard returns the input in a command's stdin, if that command is a guard.
+func ReadGuard(stdin string) (input Guard, isGuard bool) {
+	line, _, _ := strings.Cut(stdin, "\n")
+	text, found := strings.CutPrefix(line, inputComment)
+	isGuard = found && json.Unmarshal([]byte(text), &input) == nil
+	return input, isGuard
+}
+
 const staleProgram = "The drydock program is older than these stacks. Install it again, or set DRYDOCK_BIN to a newer one."
 
 // NewGuard creates the data source, and returns it with the expression of its Verdict. A refusal is a
@@ -60,8 +72,9 @@ func NewGuard(scope cdk.Construct, id string, provider cdktf.TerraformProvider, 
 	source = cdktf.NewTerraformDataSource(scope, &id, &cdktf.TerraformResourceConfig{TerraformResourceType: new(GuardType), Provider: provider})
 	text, _ := json.Marshal(input) // it holds only text and truths
 	source.AddOverride(new("command"), "sh")
-	source.AddOverride(new("arguments"), []string{"-c", Launcher, "drydock", GuardCommand, "${terraform.workspace}"})
-	source.AddOverride(new("stdin"), tftext.Escape(string(text)))
+	// The script is not an argument, since the engine prints those with every error.
+	source.AddOverride(new("arguments"), []string{"-s", GuardCommand, "${terraform.workspace}", "${abspath(path.root)}"})
+	source.AddOverride(new("stdin"), tftext.Escape(inputComment+string(text)+"\n"+Launcher+"\n"))
 	source.AddOverride(new("lifecycle.postcondition"), []map[string]string{{
 		"condition":     `${try(jsondecode(self.stdout).refusal == "", false)}`,
 		"error_message": `${try(jsondecode(self.stdout).refusal, "` + staleProgram + `")}`,

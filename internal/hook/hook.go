@@ -63,9 +63,19 @@ const (
 		"or set DRYDOCK_BIN to its full path, then run this again."
 )
 
-// Launcher is the shell command that runs `drydock hook` with its own arguments. In a Go module that has the program, it needs no install.
-const Launcher = `[ -n "$DRYDOCK_BIN" ] || DRYDOCK_BIN=drydock; ` +
+// These files of an output folder lead to the drydock program.
+const (
+	// ProgramFile names the program that wrote the folder.
+	ProgramFile = ".program"
+	// ProjectFile names the folder that the cdktf CLI was run in, which may be a Go module that has the program.
+	ProjectFile = ".project"
+)
+
+// Launcher is the shell command that runs `drydock hook` with its own arguments, in a stack's folder
+// or the project's. In a Go module that has the program, it needs no install.
+const Launcher = `[ -n "$DRYDOCK_BIN" ] || DRYDOCK_BIN=$(command -v "$(cat ../../` + ProgramFile + ` 2>/dev/null)" || echo drydock); ` +
 	`if command -v "$DRYDOCK_BIN" >/dev/null; then exec "$DRYDOCK_BIN" hook "$@"; fi; ` +
+	`[ ! -f ../../` + ProjectFile + ` ] || cd "$(cat ../../` + ProjectFile + `)"; ` +
 	`if go list ` + program + ` >/dev/null 2>&1; then exec go run ` + program + ` hook "$@"; fi; ` +
 	`echo '` + missing + `' >&2; exit 1`
 

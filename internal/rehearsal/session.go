@@ -14,7 +14,9 @@ import (
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/guard"
 	"github.com/drydock/drydock/internal/guard/live"
+	"github.com/drydock/drydock/internal/hook"
 	"github.com/drydock/drydock/internal/nomadhost"
 	"github.com/drydock/drydock/internal/rehearsal/charts"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
@@ -153,7 +155,7 @@ func (r *Session) prepare(ctx context.Context) error {
 		r.charts.Helm = r.Tools.Path("helm")
 	}
 	r.Driver = &deploy.Driver{
-		Platform: r.platform, Places: r.places(), Engine: r.Stage.Engine, Env: r.Stage.LeanEnv, Connect: live.Through(r.Stage.AWS),
+		Platform: r.platform, Places: r.places(), Engine: r.Stage.Engine, Env: r.Stage.LeanEnv, Connect: r.signIn,
 		Together: true, Run: r.runStep, Synthesize: r.withNode,
 	}
 	for _, platform := range r.platforms() {
@@ -162,6 +164,10 @@ func (r *Session) prepare(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (r *Session) signIn(ctx context.Context, settings hook.Guard) (guard.Account, error) {
+	return live.Through(ctx, r.Stage.SignIn(settings.Role), settings)
 }
 
 // platforms lists the configurations in the order in which they are deployed.

@@ -30,18 +30,16 @@ func Connect(ctx context.Context, settings hook.Guard) (guard.Account, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Through(clients)(ctx, settings)
+	return Through(ctx, clients, settings)
 }
 
 // Through uses clients that are signed in already.
-func Through(clients *awsclient.Clients) guard.Connect {
-	return func(ctx context.Context, settings hook.Guard) (guard.Account, error) {
-		identity, err := clients.STS.GetCallerIdentity(ctx, nil)
-		if err != nil {
-			return nil, fmt.Errorf("cannot sign in to AWS; check your credentials, profile and role (%w)", err)
-		}
-		return &account{Clients: clients, settings: settings, caller: aws.ToString(identity.Arn)}, nil
+func Through(ctx context.Context, clients *awsclient.Clients, settings hook.Guard) (guard.Account, error) {
+	identity, err := clients.STS.GetCallerIdentity(ctx, nil)
+	if err != nil {
+		return nil, fmt.Errorf("cannot sign in to AWS; check your credentials, profile and role (%w)", err)
 	}
+	return &account{Clients: clients, settings: settings, caller: aws.ToString(identity.Arn)}, nil
 }
 
 func (a *account) Caller() string { return a.caller }

@@ -57,8 +57,8 @@ func (s *Stage) createDeployer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	keys := fmt.Sprintf("aws_access_key_id = %s\naws_secret_access_key = %s\n",
-		aws.ToString(out.AccessKey.AccessKeyId), aws.ToString(out.AccessKey.SecretAccessKey))
+	s.deployerKeys = aws.Credentials{AccessKeyID: aws.ToString(out.AccessKey.AccessKeyId), SecretAccessKey: aws.ToString(out.AccessKey.SecretAccessKey)}
+	keys := fmt.Sprintf("aws_access_key_id = %s\naws_secret_access_key = %s\n", s.deployerKeys.AccessKeyID, s.deployerKeys.SecretAccessKey)
 	settings := "region = " + s.Place.Region + "\n"
 	config, credentials := "[default]\n"+settings, "[default]\n"+keys
 	if s.Profile != "" && s.Profile != "default" {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/kubernetes"
 
@@ -50,6 +51,7 @@ type Stage struct {
 	Proxy      *Proxy
 	Gateway    *gateway.Gateway
 
+	deployerKeys aws.Credentials
 	// recastAs is the principal that Deployer's keys stand for, if not Deployer.
 	recastAs string
 	// lost is called when a service ends unasked.

@@ -1,6 +1,7 @@
 name: change
 region: us-west-2
 retire: [hyperpod]
+giveUp: [hyperpod]
 network:
   zones: [us-west-2a, us-west-2b, us-west-2c]
 cluster:
