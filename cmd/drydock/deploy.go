@@ -15,7 +15,7 @@ import (
 	"github.com/drydock/drydock/internal/deploy"
 	"github.com/drydock/drydock/internal/guard"
 	"github.com/drydock/drydock/internal/guard/live"
-	"github.com/drydock/drydock/internal/rehearsal/charts"
+	"github.com/drydock/drydock/internal/rehearsal"
 	"github.com/drydock/drydock/internal/tools"
 )
 
@@ -140,8 +140,8 @@ func synthFor(cmd *cobra.Command, driver *deploy.Driver, stack string) error {
 	if err != nil {
 		return err
 	}
-	if rehearsal := os.Getenv(app.RehearsalVariable); rehearsal != "" {
-		return charts.SwapAsBefore(cmd.Context(), driver.Platform, driver.Stacks, rehearsal)
+	if dir := os.Getenv(app.RehearsalVariable); dir != "" {
+		return rehearsal.AdaptForShell(cmd.Context(), driver.Platform, driver.Stacks, dir)
 	}
 	return fetchFor(cmd, driver.Platform, stack)
 }

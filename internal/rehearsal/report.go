@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/drydock/drydock/internal/app"
 )
 
 func (r *Session) printf(format string, args ...any) {
@@ -55,18 +53,4 @@ func (r *Session) section(heading string, items []string) {
 	if len(items) > 0 {
 		r.printf("%s:\n%s\n", heading, indent(items))
 	}
-}
-
-func (r *Session) explainKept() error {
-	if err := r.charts.Remember(r.dir); err != nil {
-		return err
-	}
-	with, err := r.Stage.WriteWrapper("KUBECONFIG="+r.kubeconfig(), app.RehearsalVariable+"="+r.dir, "DRYDOCK_TOOLS="+r.Tools.Root())
-	if err != nil {
-		return err
-	}
-	r.printf("\nThe platform is up. In another terminal, this script points a command at it:\n"+
-		"  %[1]s aws ec2 describe-vpcs\n  %[1]s kubectl get nodes,pods --all-namespaces\n  %[1]s sh\n"+
-		"Press Ctrl-C to take it down.\n", with)
-	return nil
 }

@@ -81,7 +81,7 @@ func (r *Session) seed(ctx context.Context) error {
 		}
 	}
 	if cluster := r.platform.Cluster; cluster != nil && cluster.ProxyURL != "" {
-		cluster.ProxyURL = r.Stage.Proxy.URL
+		r.given[cluster.ProxyURL], cluster.ProxyURL = r.Stage.Proxy.URL, r.Stage.Proxy.URL
 		r.standIn("the proxy in cluster.proxyUrl, by a local one")
 	}
 	return nil

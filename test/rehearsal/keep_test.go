@@ -31,10 +31,10 @@ func TestKeepWithAFetchedChart(t *testing.T) {
 
 	t.Log("in its shell, drydock works on the rehearsal's state and charts, and leaves the project's alone")
 	const projects = `{"version": 4, "serial": 7, "resources": []}`
-	state := filepath.Join(dir, ".state", "broken", "us-west-2", "network.tfstate")
+	state := filepath.Join(dir, ".state", "broken", "us-west-2", "cluster.tfstate")
 	must(t, errors.Join(os.MkdirAll(filepath.Dir(state), 0o700), os.WriteFile(state, []byte(projects), 0o600)))
-	contains(t, succeeds(t, exec.Command(with, binary, "plan", "--config", config)), "network: no changes", "addons: no changes")
-	contains(t, succeeds(t, exec.Command(with, binary, "deploy", "network", "--auto-approve", "--config", config)), "No changes.")
+	contains(t, succeeds(t, exec.Command(with, binary, "plan", "--config", config)), "cluster: no changes", "addons: no changes")
+	contains(t, succeeds(t, exec.Command(with, binary, "deploy", "cluster", "--auto-approve", "--config", config)), "No changes.")
 	same(t, "the project's state", []string{state, projects}, append(answered(filepath.Glob(filepath.Dir(state)+"/*")), string(answered(os.ReadFile(state)))))
 
 	foreign := succeeds(t, exec.Command(with, "aws", "eks", "get-token", "--cluster-name", "another", "--query", "status.token", "--output", "text"))

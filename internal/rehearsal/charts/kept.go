@@ -47,7 +47,7 @@ func SwapAsBefore(ctx context.Context, p *config.Platform, stacks []app.Stack, r
 	var kept memory
 	text, err := os.ReadFile(filepath.Join(rehearsalDir, memoryFile))
 	if err = errors.Join(err, json.Unmarshal(text, &kept)); err != nil {
-		return fmt.Errorf("the rehearsal of this shell has ended (%w); leave the shell", err)
+		return err
 	}
 	s := &Supplier{Dir: kept.Dir, WorkDir: kept.WorkDir, supplied: map[string]Supply{}}
 	for address, chart := range kept.Charts {
