@@ -63,6 +63,7 @@ bench: build
 	$(TEST) -tags rehearsal -run '^$$' -bench Deploy -benchtime 1x -timeout 60m ./test/rehearsal
 
 snapshots:
+	go test ./internal/catalog/addon -update # first, since the rest embeds it
 	go test . ./cmd/drydock ./preflight ./internal/picture ./test/promises -run 'Snapshots|Reference|Schema|Promised|RulesPage|Everything|GoAPI|Addresses|RuleIDs' -update
 	cd examples/importer && go mod tidy && go test . -update
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/test/synth"
 )
 
@@ -71,7 +71,7 @@ func TestHelpNamesTheRealTargetsAndStacks(t *testing.T) {
 	if named := matches(t, "help", `\bmake ([a-z][a-z-]*)`); !slices.Equal(named, targets) || len(targets) == 0 {
 		t.Errorf("help names the targets %v, and the Makefile has %v", named, targets)
 	}
-	stacks := slices.Sorted(slices.Values(config.StackNames()))
+	stacks := slices.Sorted(slices.Values(stackgraph.Names()))
 	if listed := matches(t, "help", `(?m)^Stacks, in deploy order: (.*)$`); !slices.Equal(listed, stacks) {
 		t.Errorf("help lists the stacks %v, and there are %v", listed, stacks)
 	}

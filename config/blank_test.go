@@ -57,7 +57,7 @@ func TestAnEmptyValueFromGoIsRefused(t *testing.T) {
 	options := constructs.EksClusterOptions{Version: "1.36", Access: map[string]constructs.AccessOptions{
 		"web": {Principal: "arn:aws:iam::123456789012:role/web", Policy: constructs.AccessAdmin, Namespaces: []string{}},
 	}}
-	vpc := config.Network{NetworkOptions: constructs.NetworkOptions{Zones: []string{"us-west-2a", "us-west-2b"}}}.Vpc()
+	vpc := constructs.Vpc{Zones: []string{"us-west-2a", "us-west-2b"}}
 	if err := options.Validate(vpc).Err(); !strings.Contains(fmt.Sprint(err), "access.web.namespaces: is empty") {
 		t.Errorf("got %v", err)
 	}

@@ -208,10 +208,9 @@ func TestChartMistakes(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	requireOneFault(t, map[string]faultCase{
-		"unknown type":  {sections(group("min: 1, instanceTypes: [m12g.large]")), "nodeGroups.b.instanceTypes[0]: ...taken to be arm64...instanceFacts"},
-		"small subnets": {sections("network: {cidr: 10.0.0.0/22, zones: [us-west-2a, us-west-2b]}", small("max: 10")), "nodeGroups.b.max: ...174 addresses, and it has 123"},
-		"new version":   {sections("cluster: {version: 1.99}"), "cluster.version: ...newer"},
-		"odd tag":       {sections(`tags: {a: "${b}"}`), "tags.a: ...IAM refuses"},
+		"unknown type": {sections(group("min: 1, instanceTypes: [m12g.large]")), "nodeGroups.b.instanceTypes[0]: ...taken to be arm64...instanceFacts"},
+		"new version":  {sections("cluster: {version: 1.99}"), "cluster.version: ...newer"},
+		"odd tag":      {sections(`tags: {a: "${b}"}`), "tags.a: ...IAM refuses"},
 	}, true)
 }
 

@@ -87,7 +87,6 @@ func TestHyperPodMistakes(t *testing.T) {
 func TestHyperPodWarnings(t *testing.T) {
 	requireOneFault(t, map[string]faultCase{
 		"other zone":    {append(gpuGroup("zone: us-west-2b"), lustre("")...), `lustre.zone: "us-west-2a" is not the zone of hyperpod.instanceGroups.a`},
-		"small subnets": {sections("nodeGroups", "network: {cidr: 10.0.0.0/21, zones: [us-west-2a, us-west-2b]}", hyperPod("", "instanceType: ml.p5.48xlarge, count: 4")), "hyperpod.instanceGroups.a.count: ...324 addresses, and it has 251"},
 		"few pod slots": {sections("nodeGroups", hyperPod("", "instanceType: ml.t3.medium")), "hyperpod.instanceGroups: have room for about 2 more pods, and the add-ons need 4"},
 		"Lustre 2.10":   {lustre("deploymentType: SCRATCH_1, version: 2.10"), "lustre.version: ...AL2023"},
 		"Neuron taint":  {sections(hyperPod("", `instanceType: ml.trn1.32xlarge, taints: ["team=a:NoSchedule"]`)), "hyperpod.instanceGroups.a: will get no Neuron plugin"},

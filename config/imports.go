@@ -1,13 +1,12 @@
 package config
 
 import (
-	"cmp"
 	"encoding/json"
-	"reflect"
 	"slices"
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/yamlfile"
 )
 
@@ -21,7 +20,7 @@ type importsFile struct {
 
 func (p *Platform) readImports(path string) fault.List {
 	file, document, faults := yamlfile.ReadVerbatim[importsFile](path)
-	p.imported = map[string]constructs.ImportSet{NetworkStack: file.Network, ClusterStack: file.Cluster, NodesStack: file.Nodes, AddonsStack: file.Addons}
+	p.imported = map[string]constructs.ImportSet{stackgraph.Network: file.Network, stackgraph.Cluster: file.Cluster, stackgraph.Nodes: file.Nodes, stackgraph.Addons: file.Addons}
 	if document == nil {
 		return faults
 	}
@@ -30,26 +29,15 @@ func (p *Platform) readImports(path string) fault.List {
 	}
 	switch clusters := file.Cluster.Of("aws_eks_cluster"); {
 	case len(clusters) > 1:
-		faults.Add(fault.At(ClusterStack, clusters[1]), "", "is a second cluster", "give each cluster a configuration of its own")
+		faults.Add(fault.At(stackgraph.Cluster, clusters[1]), "", "is a second cluster", "give each cluster a configuration of its own")
 	case len(clusters) == 0:
-		faults.Add(fault.At(ClusterStack), "", "has no aws_eks_cluster", "put it back; to remove the cluster, destroy it")
+		faults.Add(fault.At(stackgraph.Cluster), "", "has no aws_eks_cluster", "put it back; to remove the cluster, destroy it")
 	default:
 		if _, given := file.Cluster[clusters[0]].Arguments["version"]; given {
-			faults.Add(fault.At(ClusterStack, clusters[0], "arguments", "version"), "", "is not read", "remove it, and set cluster.version in the configuration")
+			faults.Add(fault.At(stackgraph.Cluster, clusters[0], "arguments", "version"), "", "is not read", "remove it, and set cluster.version in the configuration")
 		}
 	}
 	return document.Locate(faults)
-}
-
-// Imported returns the resources that `imports` puts in a stack.
-func (p *Platform) Imported(stack string) constructs.ImportSet { return p.imported[stack] }
-
-// Adopted reports whether the cluster was made by other means, and is described by `imports`.
-func (p *Platform) Adopted() bool { return p.Imports != "" }
-
-// UsesPodIdentity reports whether any section gives pods a role through EKS Pod Identity.
-func (p *Platform) UsesPodIdentity() bool {
-	return slices.ContainsFunc(p.roleHolders(), func(h roleHolder) bool { return cmp.Or(h.binding, constructs.PodIdentity) == constructs.PodIdentity })
 }
 
 // importedArguments are those that other sections must agree with.
@@ -80,8 +68,8 @@ func (p *Platform) importedOf(resourceType string) []importedArguments {
 }
 
 // checkAdopted refuses the sections that would collide with an adopted cluster, or need what only Drydock's own has.
-func (p *Platform) checkAdopted(faults *fault.List) {
-	if !p.Adopted() {
+func (p *Platform) checkAdopted(faults *fault.List, r *resolution) {
+	if !r.Adopted {
 		return
 	}
 	if p.imported == nil {
@@ -99,7 +87,7 @@ func (p *Platform) checkAdopted(faults *fault.List) {
 		}
 		p.checkAdoptedNodes(faults, cluster)
 	}
-	p.checkAdoptedAddons(faults)
+	p.checkAdoptedAddons(faults, r)
 }
 
 func (p *Platform) checkAdoptedNodes(faults *fault.List, cluster importedArguments) {
@@ -120,28 +108,22 @@ func (p *Platform) checkAdoptedNodes(faults *fault.List, cluster importedArgumen
 	}
 }
 
-func (p *Platform) checkAdoptedAddons(faults *fault.List) {
+func (p *Platform) checkAdoptedAddons(faults *fault.List, r *resolution) {
 	const remedy = "remove it here, and change it among the imported resources"
-	a := p.Addons
-	named := map[string]bool{"aws-ebs-csi-driver": a.EbsCsi != nil, "eks-pod-identity-agent": !reflect.ValueOf(a.PodIdentityAgent).IsZero()}
-	for name := range a.EksAddons() {
-		named[name] = true
-	}
-	for _, addon := range p.importedOf("aws_eks_addon") {
-		if named[addon.AddonName] {
-			faults.Add(eksAddonPath(addon.AddonName), "", "is imported too", remedy)
-		}
-	}
-	own := map[string]reflect.Value{"coredns": reflect.ValueOf(a.Coredns), "kubeProxy": reflect.ValueOf(a.KubeProxy), "vpcCni": reflect.ValueOf(a.VpcCni)}
-	for _, key := range sortedKeys(own) {
-		if !own[key].IsZero() {
-			faults.Add(fault.At("addons", key), "", "is not read for an adopted cluster, which has its own", remedy)
+	for _, a := range r.AddOns {
+		imported := slices.ContainsFunc(p.importedOf("aws_eks_addon"), func(i importedArguments) bool { return i.AddonName == a.EksName })
+		switch {
+		case a.Bundled && a.Tuned:
+			faults.Add(a.Path, "", "is not read for an adopted cluster, which has its own", remedy)
+		case imported && a.EksName != "" && (a.Named || a.Tuned):
+			faults.Add(a.Path, "", "is imported too", remedy)
 		}
 	}
 	for _, association := range p.importedOf("aws_eks_pod_identity_association") {
-		for _, holder := range p.roleHolders() {
-			if holder.account == association.Namespace+"/"+association.ServiceAccount {
-				faults.Add(holder.path, holder.account, "has an imported role, and a service account has one", "remove that association first, or name another account")
+		for _, holder := range r.RoleHolders() {
+			if holder.Account() == association.Namespace+"/"+association.ServiceAccount {
+				faults.Add(holder.Path, holder.Account(), "has an imported role, and a service account has one",
+					"remove that association first, or name another account")
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // Load reads and validates a configuration, without starting Node. It returns
 // every fault with its place in the file; the platform is nil unless all of
-// them are warnings. Its entries are under their real names: see WithRealNames.
+// them are warnings. Its entries are under their real names, those in `renamedFrom`.
 func Load(path string) (*Platform, fault.List) {
 	platform, document, faults := yamlfile.Read[Platform](path)
 	if document == nil {
@@ -24,7 +24,7 @@ func Load(path string) (*Platform, fault.List) {
 	platform.Dir = dir
 	asWritten := platform.resolvePaths()
 	var ofImports fault.List
-	if platform.Adopted() {
+	if platform.Imports != "" {
 		ofImports = platform.readImports(platform.Imports)
 	}
 	explainNamespaceRenames(faults)
@@ -37,7 +37,8 @@ func Load(path string) (*Platform, fault.List) {
 	if faults.Err() != nil {
 		return nil, faults
 	}
-	return platform.WithRealNames(), faults
+	renamed, _ := platform.resolveRenames()
+	return renamed, faults
 }
 
 // resolvePaths makes paths absolute, and returns how each was written.

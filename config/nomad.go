@@ -16,18 +16,8 @@ type Nomad struct {
 	Existing *constructs.EfsClients `yaml:"existing"`
 }
 
-// RunsNomad reports whether the platform has a Nomad cluster of its own.
-func (p *Platform) RunsNomad() bool { return p.Nomad != nil && p.Nomad.Existing == nil }
-
-// NomadEfsOptions returns the file system's options, completed by the platform's. The platform must have one.
-func (p *Platform) NomadEfsOptions() constructs.NomadEfsOptions {
-	options := *p.Nomad.Efs
-	options.Protect = p.protection("nomad.efs", options.Protect)
-	return options
-}
-
-// NomadStorage returns the file system as far as it is known before a deploy, with no ids, or nil if there is none.
-func (p *Platform) NomadStorage() *constructs.EfsVolumes {
+// nomadStorage returns the file system as far as it is known before a deploy, with no ids, or nil if there is none.
+func (p *Platform) nomadStorage() *constructs.EfsVolumes {
 	efs := p.Nomad.Efs
 	if efs == nil {
 		return nil
@@ -36,7 +26,7 @@ func (p *Platform) NomadStorage() *constructs.EfsVolumes {
 	for id := range efs.Volumes {
 		storage.AccessPointIDs[id] = ""
 	}
-	storage.Zones = p.Nomad.WithDefaults(p.Network.Vpc(), nil).Clients.Zones
+	storage.Zones = p.Nomad.WithDefaults(p.Network.vpc(), nil).Clients.Zones
 	if efs.Zone != "" {
 		storage.Zones = []string{efs.Zone}
 	}
@@ -44,7 +34,7 @@ func (p *Platform) NomadStorage() *constructs.EfsVolumes {
 }
 
 func (p *Platform) checkNomad(faults *fault.List) {
-	nomad, vpc := p.Nomad, p.Network.Vpc()
+	nomad, vpc := p.Nomad, p.Network.vpc()
 	if nomad == nil {
 		return
 	}
@@ -56,7 +46,7 @@ func (p *Platform) checkNomad(faults *fault.List) {
 		faults.Nest(fault.At("nomad", "efs"), nomad.Efs.Validate(vpc))
 	}
 	if nomad.Existing == nil {
-		faults.Nest(fault.At("nomad"), nomad.Validate(vpc, p.NomadStorage()))
+		faults.Nest(fault.At("nomad"), nomad.Validate(vpc, p.nomadStorage()))
 		if p.Network.Nat == constructs.NatNone {
 			faults.Add(fault.At("network", "nat"), string(p.Network.Nat), "leaves Nomad's machines no way to download Nomad and images", "use single or perZone")
 		}

@@ -53,7 +53,7 @@ type Platform struct {
 	Dir string `yaml:"-"`
 	// imported holds the content of Imports, by stack.
 	imported map[string]constructs.ImportSet
-	// renamings are those that WithRealNames has resolved.
+	// renamings are those that resolveRenames has resolved.
 	renamings []renaming
 }
 
@@ -102,60 +102,9 @@ type Chart struct {
 	RenamedFrom string `yaml:"renamedFrom"`
 }
 
-// Unprotect does what `protect: false` at the top and in every section would.
-func (p *Platform) Unprotect() {
-	p.Protect = new(false)
-	if p.Cluster != nil {
-		p.Cluster.Protect = nil
-	}
-	if p.Needs(EfsStack) {
-		p.Nomad.Efs.Protect = nil
-	}
-	if p.Lustre != nil {
-		p.Lustre.Protect = nil
-	}
-}
-
-// ClusterOptions returns the cluster's options, completed by what other
-// sections ask of it. The platform must have a cluster.
-func (p *Platform) ClusterOptions() constructs.EksClusterOptions {
-	options := *p.Cluster
-	options.Protect = p.protection("cluster", options.Protect)
-	options.Irsa = options.Irsa || slices.ContainsFunc(p.roleHolders(), func(h roleHolder) bool { return h.binding == constructs.Irsa })
-	if options.EgressCidrs == nil && p.Builds(NetworkStack) && p.Network.Nat == constructs.NatNone && !p.HasPublicNodes() {
-		options.EgressCidrs = []string{} // all that the routes reach
-	}
-	return options
-}
-
-// HasNodes reports whether the cluster has nodes of any kind. An adopted one is taken to have some.
-func (p *Platform) HasNodes() bool { return len(p.NodeGroups) > 0 || p.HyperPod != nil || p.Adopted() }
-
-// HasPrivateNodes reports whether any node is in a private subnet.
-func (p *Platform) HasPrivateNodes() bool {
-	return p.HyperPod != nil || slices.ContainsFunc(slices.Collect(maps.Values(p.NodeGroups)), func(group NodeGroup) bool {
-		return group.Subnets != constructs.PublicSubnets
-	})
-}
-
-// HasPublicNodes reports whether any node is in a public subnet.
-func (p *Platform) HasPublicNodes() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(p.NodeGroups)), func(group NodeGroup) bool { return group.Subnets == constructs.PublicSubnets })
-}
-
-// NoInternet reports whether some nodes have no way out of the VPC.
-func (p *Platform) NoInternet() bool {
-	return p.Network.Nat == constructs.NatNone && p.HasPrivateNodes()
-}
-
-// Autoscaled reports whether the Cluster Autoscaler decides a group's size.
-func (p *Platform) Autoscaled(group NodeGroup) bool {
-	return p.Addons.ClusterAutoscaler != nil && group.Max > group.Min
-}
-
-// Vpc returns the network as far as it is known before a deploy: the subnets
+// vpc returns the network as far as it is known before a deploy: the subnets
 // of a network that Drydock creates have placeholders for ids.
-func (n Network) Vpc() constructs.Vpc {
+func (n Network) vpc() constructs.Vpc {
 	if n.Existing != nil {
 		vpc := *n.Existing
 		vpc.Zones, vpc.Cidr = n.Zones, n.Cidr

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/place"
 )
@@ -28,4 +29,24 @@ func (p *Platform) checkGiveUp(faults *fault.List) {
 			faults.Warn(path, given, "has no protection for as long as it is listed", "take it off the list once that is deployed")
 		}
 	})
+}
+
+// protects goes by the section that a stack belongs to, or by the top if that is silent or gone.
+func (p *Platform) protects(name string) bool {
+	var own *bool
+	switch name {
+	case stackgraph.Lustre:
+		if p.Lustre != nil {
+			own = p.Lustre.Protect
+		}
+	case stackgraph.Efs, stackgraph.Nomad:
+		if p.Nomad != nil && p.Nomad.Efs != nil {
+			own = p.Nomad.Efs.Protect
+		}
+	default:
+		if p.Cluster != nil {
+			own = p.Cluster.Protect
+		}
+	}
+	return *cmp.Or(own, p.Protect, new(true))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/rename"
 )
 
@@ -13,22 +14,6 @@ import (
 type renaming struct {
 	section        fault.Path
 	oldKey, newKey string
-}
-
-// Renamed maps the place that each entry with `renamedFrom` had, such as charts.db, to its place now.
-func (p *Platform) Renamed() map[string]string {
-	places := map[string]string{}
-	for _, r := range p.WithRealNames().renamings {
-		places[r.section.String()+"."+r.oldKey] = r.section.String() + "." + r.newKey
-	}
-	return places
-}
-
-// WithRealNames returns a copy of a valid platform in which entries with `renamedFrom`, and
-// the charts' references to them, have their old keys. The platform that Load returns is one.
-func (p *Platform) WithRealNames() *Platform {
-	resolved, _ := p.resolveRenames()
-	return resolved
 }
 
 func (p *Platform) resolveRenames() (*Platform, fault.List) {
@@ -88,7 +73,7 @@ func (r *renamer) followReferences(charts, identities keyChanges) {
 		return cmp.Or(changes.oldKeys[key], key)
 	}
 	// In `after`, these mean more than a chart.
-	builtIn := append(r.addonKeys(), LustreStack)
+	builtIn := append(r.resolve().AddonNames(), stackgraph.Lustre)
 	for _, name := range sortedKeys(r.Charts) {
 		chart, key := r.Charts[name], cmp.Or(charts.newKeys[name], name)
 		if key != name && slices.Contains(builtIn, key) {

@@ -80,7 +80,7 @@ func TestLoadGivesRealNamesAndTheirPlaces(t *testing.T) {
 		"cluster.access.web": "cluster.access.site", "hyperpod.instanceGroups.gpu": "hyperpod.instanceGroups.train",
 		"lustre.repositories.data": "lustre.repositories.sets", "nomad.efs.volumes.cache": "nomad.efs.volumes.tmp",
 	}
-	if diff := cmp.Diff(want, platform.Renamed()); diff != "" || platform.Charts["db"].Identity != "reader" || platform.Charts["app"].After[0] != "db" {
+	if diff := cmp.Diff(want, platform.Resolve().Renamed); diff != "" || platform.Charts["db"].Identity != "reader" || platform.Charts["app"].After[0] != "db" {
 		t.Errorf("%+v (-want +got):\n%s", platform.Charts, diff)
 	}
 }

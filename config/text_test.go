@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/yamltext"
 	"github.com/drydock/drydock/test/synth"
 )
@@ -147,7 +148,7 @@ func TestLongListsTakeLittleTime(t *testing.T) {
 	file, began := synth.Project(t, edited("lustre: {}", charts, network)), time.Now()
 	platform, faults := config.Load(file)
 	synth.Must(t, faults.Err())
-	if stack := platform.ChartStack("c29"); stack != config.AddonsStack || time.Since(began) > 10*time.Second {
+	if stack := platform.Resolve().Chart("c29").Stack; stack != stackgraph.Addons || time.Since(began) > 10*time.Second {
 		t.Errorf("got %s after %s", stack, time.Since(began))
 	}
 }

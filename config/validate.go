@@ -1,8 +1,11 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/check"
 )
 
@@ -28,18 +31,18 @@ func (p *Platform) validate() fault.List {
 	for i, waiver := range p.Waivers {
 		faults.Nest(fault.At("waivers", fault.Index(i)), waiver.Validate())
 	}
+	r := p.resolve()
 	p.checkGiveUp(&faults)
-	p.checkStacks(&faults)
+	p.checkStacks(&faults, r)
 	faults.Nest(fault.At("network"), p.Network.validate(p.Region))
-	p.checkCluster(&faults)
-	p.checkAdopted(&faults)
-	p.checkNodeGroups(&faults)
-	p.checkHyperPod(&faults)
-	p.checkLustre(&faults)
-	p.checkAddons(&faults)
-	p.checkNamespaces(&faults)
-	p.checkIdentities(&faults)
-	p.checkCharts(&faults)
+	p.checkCluster(&faults, r)
+	p.checkAdopted(&faults, r)
+	p.checkCompute(&faults, r)
+	p.checkLustre(&faults, r)
+	faults.Nest(nil, slices.Concat(r.faults, r.ValidateAddons()))
+	p.checkNamespaces(&faults, r)
+	p.checkIdentities(&faults, r)
+	p.checkCharts(&faults, r)
 	p.checkNomad(&faults)
 	return faults
 }
@@ -49,7 +52,7 @@ func (n Network) validate(region string) fault.List {
 		return n.Validate(region)
 	}
 	var faults fault.List
-	faults.Nest(fault.At("existing"), n.Vpc().Validate())
+	faults.Nest(fault.At("existing"), n.vpc().Validate())
 	check.Zones(&faults, fault.At("zones"), n.Zones, region)
 	check.Cidr(&faults, fault.At("cidr"), n.Cidr)
 	check.OneOf(&faults, fault.At("nat"), n.Nat, constructs.NatSingle, constructs.NatPerZone, constructs.NatNone)
@@ -63,16 +66,29 @@ func (n Network) validate(region string) fault.List {
 	return faults
 }
 
-func (p *Platform) checkCluster(faults *fault.List) {
+func (p *Platform) checkCluster(faults *fault.List, r *resolution) {
 	if p.Cluster == nil {
-		if p.Builds(AddonsStack) || len(p.Charts) > 0 || len(p.optionalAddons()) > 0 {
+		if r.Stack(stackgraph.Addons).Builds || len(p.Charts) > 0 || r.namesAnAddon() {
 			faults.Add(fault.At("cluster"), "", "is missing, and nodes, add-ons, namespaces and charts need it", "add a cluster section with a version")
 		}
 		return
 	}
-	if p.Adopted() {
+	if r.Adopted {
 		faults.Nest(fault.At("cluster"), p.Cluster.ValidateAdopted())
 		return
 	}
-	faults.Nest(fault.At("cluster"), p.Cluster.Validate(p.Network.Vpc()))
+	faults.Nest(fault.At("cluster"), p.Cluster.Validate(p.Network.vpc()))
+}
+
+func (p *Platform) checkStacks(faults *fault.List, r *resolution) {
+	check.Each(faults, fault.At("retire"), p.Retire, func(path fault.Path, stack string) {
+		check.OneOf(faults, path, stack, stackgraph.Names()...)
+		if r.Needs(stack) {
+			faults.Add(path, stack, "is still needed by the configuration", "remove the sections that fill it, or take it off this list")
+		}
+	})
+	if !slices.ContainsFunc(stackgraph.Names(), r.Needs) && len(p.Retire) == 0 {
+		faults.Add(fault.At("cluster"), "", "is missing, so there is nothing to build in the existing network",
+			"add a cluster or a nomad section")
+	}
 }

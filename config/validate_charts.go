@@ -6,21 +6,14 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/check"
 )
 
-// builtInReleases maps the releases of built-in charts to their add-ons' keys.
-var builtInReleases = map[string]string{
-	"cluster-autoscaler": "clusterAutoscaler", "aws-load-balancer-controller": "loadBalancerController",
-	"istio-base": "istio", "istiod": "istio",
-	"nvidia-device-plugin": "nvidiaDevicePlugin", "neuron-device-plugin": "neuronDevicePlugin", "aws-efa-k8s-device-plugin": "efaDevicePlugin",
-}
-
-func (p *Platform) checkCharts(faults *fault.List) {
-	addons := p.addonKeys()
-	predecessors := slices.Concat(sortedKeys(p.Charts), addons)
+func (p *Platform) checkCharts(faults *fault.List, r *resolution) {
+	predecessors := slices.Concat(sortedKeys(p.Charts), r.AddonNames())
 	if p.Lustre != nil {
-		predecessors = append(predecessors, LustreStack)
+		predecessors = append(predecessors, stackgraph.Lustre)
 	}
 	for _, name := range sortedKeys(p.Charts) {
 		chart := p.Charts[name]
@@ -29,10 +22,12 @@ func (p *Platform) checkCharts(faults *fault.List) {
 			continue
 		}
 		faults.Nest(fault.At("charts", name), chart.Validate(name))
-		p.checkNamespaceExists(faults, fault.At("charts", name, "namespace"), chart.Namespace)
+		r.checkNamespaceExists(faults, fault.At("charts", name, "namespace"), chart.Namespace)
 		p.checkChartIdentity(faults, name)
-		if owner, taken := builtInReleases[name]; taken && slices.Contains(addons, owner) {
-			faults.Add(fault.At("charts", name), name, "is installed by addons."+owner, "remove one of the two")
+		for _, a := range r.AddOns {
+			if slices.Contains(a.Releases, name) {
+				faults.Add(fault.At("charts", name), name, "is installed by "+a.Path.String(), "remove one of the two")
+			}
 		}
 		check.Each(faults, fault.At("charts", name, "after"), chart.After, func(path fault.Path, predecessor string) {
 			if !slices.Contains(predecessors, predecessor) {
@@ -43,12 +38,6 @@ func (p *Platform) checkCharts(faults *fault.List) {
 	if _, cycle := p.orderCharts(); cycle != nil {
 		faults.Add(fault.At("charts", cycle[0], "after"), strings.Join(cycle, " -> "), "is a cycle", "remove one of its links")
 	}
-}
-
-// ChartOrder returns the names of a valid platform's charts, each later than those in its `after`.
-func (p *Platform) ChartOrder() []string {
-	order, _ := p.orderCharts()
-	return order
 }
 
 func (p *Platform) orderCharts() (order, cycle []string) {
@@ -74,19 +63,19 @@ func (p *Platform) orderCharts() (order, cycle []string) {
 	return order, cycle
 }
 
-// ChartStack returns the stack of a valid platform's chart. One that follows
+// chartStack returns the stack of a valid platform's chart. One that follows
 // lustre is in the volumes stack, so that its pods come after their claim and go before it.
-func (p *Platform) ChartStack(name string) string {
+func (p *Platform) chartStack(name string) string {
 	seen := map[string]bool{}
 	for pending := []string{name}; p.Lustre != nil && len(pending) > 0; pending = pending[1:] {
 		for _, predecessor := range p.Charts[pending[0]].After {
-			if predecessor == LustreStack {
-				return VolumesStack
+			if predecessor == stackgraph.Lustre {
+				return stackgraph.Volumes
 			}
 			if !seen[predecessor] {
 				seen[predecessor], pending = true, append(pending, predecessor)
 			}
 		}
 	}
-	return AddonsStack
+	return stackgraph.Addons
 }

@@ -60,15 +60,14 @@ type AdoptedCluster struct {
 }
 
 const (
-	clusterType      = "aws_eks_cluster"
-	podIdentityAgent = "eks-pod-identity-agent"
+	clusterType = "aws_eks_cluster"
 )
 
 // NewAdoptedCluster imports a control plane as NewImports does, and makes of it what other constructs need.
 func NewAdoptedCluster(scope cdk.Construct, id string, props AdoptedClusterProps) (*AdoptedCluster, error) {
 	faults := props.ValidateAdopted()
 	faults.Nest(fault.At("Resources"), props.Resources.Validate())
-	faults.Nest(fault.At("Addons"), props.Addons.Validate())
+	faults.Nest(fault.At("Addons"), props.Addons.validate())
 	faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
 	check.Name.Require(&faults, fault.At("Name"), props.Name)
 	check.Region.Require(&faults, fault.At("Region"), props.Region)
@@ -95,9 +94,10 @@ func NewAdoptedCluster(scope cdk.Construct, id string, props AdoptedClusterProps
 		if len(set.Of("aws_iam_openid_connect_provider")) == 0 {
 			c.oidcProvider(cluster)
 		}
-		hasAgent := slices.ContainsFunc(set.Of("aws_eks_addon"), func(addon string) bool { return set[addon].Arguments["addon_name"] == podIdentityAgent })
+		agent := podIdentityAgent.EksName
+		hasAgent := slices.ContainsFunc(set.Of("aws_eks_addon"), func(address string) bool { return set[address].Arguments["addon_name"] == agent })
 		if props.PodIdentityAgent && !hasAgent {
-			s.child(podIdentityAgent).addon(cluster, addon{name: podIdentityAgent, AddonOptions: props.Addons.PodIdentityAgent, preserve: true})
+			s.child(agent).addon(cluster, addonInstall{name: agent, AddonOptions: props.Addons.PodIdentityAgent, preserve: true})
 		}
 		return &AdoptedCluster{Imports: Imports{Construct: s.scope, Resources: resources}, Cluster: cluster}
 	})

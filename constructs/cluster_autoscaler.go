@@ -7,19 +7,26 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/addon"
 	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/synth/installer"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
-var autoscalerChart = builtInChart{
-	release: "cluster-autoscaler", namespace: "kube-system",
-	repository: "https://kubernetes.github.io/autoscaler", chart: "cluster-autoscaler", version: "9.59.0",
+var clusterAutoscaler = addon.Descriptor{
+	Path: fault.At("addons", "clusterAutoscaler"),
+	ID:   "cluster-autoscaler",
+	Chart: addon.Chart{
+		Repository: "https://kubernetes.github.io/autoscaler", Name: "cluster-autoscaler", Version: "9.59.0", Release: "cluster-autoscaler",
+		Images: []addon.Image{{Key: "image.repository", Repository: "registry.k8s.io/autoscaling/cluster-autoscaler"}},
+	},
+	Namespace:      "kube-system",
+	ServiceAccount: addon.ServiceAccount{Name: "cluster-autoscaler", Key: "rbac.serviceAccount", NeedsRole: true},
+	Pods:           addon.Pods{Replicas: 1},
+	TolerationsKey: "tolerations",
 }
 
-const (
-	autoscalerImage       = "registry.k8s.io/autoscaling/cluster-autoscaler"
-	autoscalerAccountPath = "rbac.serviceAccount"
-)
+func init() { installer.Register(clusterAutoscaler, ClusterAutoscalerOptions.resolve) }
 
 // autoscalerTags maps Kubernetes versions to releases of the autoscaler, which
 // simulates that version's scheduler. Any other version gets its first release.
@@ -32,9 +39,21 @@ type ClusterAutoscalerOptions struct {
 	ControllerOptions `yaml:",inline"`
 }
 
-// Validate reports what is wrong with the options.
-func (o ClusterAutoscalerOptions) Validate() fault.List {
-	return o.validateFor(autoscalerAccountPath, autoscalerChart.release)
+func (o ClusterAutoscalerOptions) resolve(d addon.Descriptor, p installer.Platform) installer.AddOn {
+	a := o.resolveController(d, p)
+	if p.FixedSize {
+		a.Faults.Warn(nil, "", "has no group to scale", "give a group a max above its min")
+	}
+	a.Install = installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
+		built, err := NewClusterAutoscaler(s.Scope, s.ID, ClusterAutoscalerProps{
+			ClusterAutoscalerOptions: o, Cluster: cluster, DependsOn: s.DependsOn,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return built.Resource, nil
+	})
+	return a
 }
 
 // ClusterAutoscalerProps configure a ClusterAutoscaler.
@@ -57,22 +76,22 @@ type ClusterAutoscaler struct {
 
 // NewClusterAutoscaler creates the autoscaler at the cluster's version, with its role.
 func NewClusterAutoscaler(scope cdk.Construct, id string, props ClusterAutoscalerProps) (*ClusterAutoscaler, error) {
-	faults, cluster := props.Validate(), props.Cluster
+	faults, cluster := props.validateFor(clusterAutoscaler), props.Cluster
 	cluster.checkTakesAddons(&faults)
 	cluster.checkBindable(&faults, props.Binding)
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *ClusterAutoscaler {
-		i := s.newIdentity(cluster, serviceAccount{autoscalerChart.namespace, autoscalerChart.release}, props.Binding)
-		i.allow("autoscaler", s.autoscalerPolicy(cluster)...)
-		values := Values{
-			"fullnameOverride": autoscalerChart.release,
-			"awsRegion":        cluster.Region,
-			"autoDiscovery":    Values{"clusterName": cluster.Name},
-			"image":            Values{"tag": autoscalerImageTag(cluster.Version)},
-			"tolerations":      cluster.tolerations(),
-			"extraArgs":        Values{"balance-similar-node-groups": true, "expander": "least-waste"},
-		}.with(valuesAt(autoscalerAccountPath, i.chartValues())).with(props.imageValues("image.repository", autoscalerImage))
-		release := s.using(props.HelmProvider).waitingFor(i.bind()...).install(autoscalerChart, props.ChartSource, values, props.Values)
+		release := s.installController(cluster, controller{
+			Descriptor: clusterAutoscaler, options: props.ControllerOptions, helm: props.HelmProvider,
+			policyName: "autoscaler", policy: s.autoscalerPolicy(cluster),
+			values: Values{
+				"fullnameOverride": clusterAutoscaler.Chart.Release,
+				"awsRegion":        cluster.Region,
+				"autoDiscovery":    Values{"clusterName": cluster.Name},
+				"image":            Values{"tag": autoscalerImageTag(cluster.Version)},
+				"extraArgs":        Values{"balance-similar-node-groups": true, "expander": "least-waste"},
+			},
+		})
 		return &ClusterAutoscaler{Construct: s.scope, Resource: release}
 	})
 }

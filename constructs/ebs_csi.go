@@ -7,11 +7,29 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/addon"
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/iampolicy"
 	"github.com/drydock/drydock/internal/providers/kubernetes/storageclassv1"
+	"github.com/drydock/drydock/internal/synth/installer"
 	"github.com/drydock/drydock/internal/tftext"
 )
+
+var ebsCsi = addon.Descriptor{
+	Path:      fault.At("addons", "ebsCsi"),
+	ID:        "ebs-csi",
+	EksName:   "aws-ebs-csi-driver",
+	Namespace: "kube-system",
+	ServiceAccount: addon.ServiceAccount{
+		Name: "ebs-csi-controller-sa", Policies: []string{"service-role/AmazonEBSCSIDriverPolicy"}, NeedsRole: true,
+	},
+	Pods:           addon.Pods{Replicas: 2, PerNode: 1},
+	TolerationsKey: "controller.tolerations",
+}
+
+func init() { installer.Register(ebsCsi, EbsCsiOptions.resolve) }
+
+const ebsStorageClass = "gp3"
 
 // EbsCsiOptions are the `addons.ebsCsi` section of drydock.yaml.
 type EbsCsiOptions struct {
@@ -25,13 +43,30 @@ type EbsCsiOptions struct {
 	ReclaimPolicy string `yaml:"reclaimPolicy"`
 }
 
-// Validate reports what is wrong with the options.
-func (o EbsCsiOptions) Validate() fault.List {
-	faults := o.AddonOptions.Validate()
+func (o EbsCsiOptions) validate() fault.List {
+	faults := o.AddonOptions.validate()
 	checkBinding(&faults, o.Binding)
 	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
 	check.OneOf(&faults, fault.At("reclaimPolicy"), o.ReclaimPolicy, "Retain", "Delete")
 	return faults
+}
+
+func (o EbsCsiOptions) resolve(d addon.Descriptor, p installer.Platform) installer.AddOn {
+	a := installer.AddOn{Descriptor: d, Faults: o.validate(), Role: roleFor(accountOf(d), o.Binding)}
+	if !p.RetainVolumes {
+		o.ReclaimPolicy = cmp.Or(o.ReclaimPolicy, "Delete")
+	}
+	if o.ReclaimPolicy != "Delete" {
+		a.RetainedClass = ebsStorageClass
+	}
+	a.Install = installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
+		built, err := NewEbsCsi(s.Scope, s.ID, EbsCsiProps{EbsCsiOptions: o, Cluster: cluster, DependsOn: s.DependsOn})
+		if err != nil {
+			return nil, err
+		}
+		return built.StorageClass, nil
+	})
+	return a
 }
 
 // EbsCsiProps configure an EbsCsi.
@@ -57,12 +92,12 @@ type EbsCsi struct {
 
 // NewEbsCsi creates the driver and the StorageClass gp3.
 func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, error) {
-	faults := props.Validate()
+	faults := props.validate()
 	props.Cluster.checkTakesAddons(&faults)
 	props.Cluster.checkBindable(&faults, props.Binding)
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *EbsCsi {
-		driver := s.addonWithRole(props.Cluster, ebsDriverName, EksAddonOptions{AddonOptions: props.AddonOptions, Binding: props.Binding})
+		driver := s.addonWithRole(props.Cluster, ebsCsi.EksName, EksAddonOptions{AddonOptions: props.AddonOptions, Binding: props.Binding})
 		parameters := map[string]string{"type": "gp3", "encrypted": "true"}
 		policy := cmp.Or(props.ReclaimPolicy, "Retain")
 		if policy == "Retain" {
@@ -80,10 +115,10 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 			)
 		}
 		resource := s.addon(props.Cluster, driver)
-		class := storageclassv1.NewStorageClassV1(s.scope, new("gp3"), &storageclassv1.StorageClassV1Config{
+		class := storageclassv1.NewStorageClassV1(s.scope, new(ebsStorageClass), &storageclassv1.StorageClassV1Config{
 			Provider: props.KubernetesProvider, DependsOn: s.after(resource), Lifecycle: ignoring(labelsPath),
 			Metadata: &storageclassv1.StorageClassV1Metadata{
-				Name:        new("gp3"),
+				Name:        new(ebsStorageClass),
 				Annotations: tftext.Map(map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}),
 			},
 			StorageProvisioner: new("ebs.csi.aws.com"),

@@ -8,9 +8,11 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/addon"
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/providers/aws/dataawseksaddonversion"
 	"github.com/drydock/drydock/internal/providers/aws/eksaddon"
+	"github.com/drydock/drydock/internal/synth/installer"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
@@ -25,8 +27,7 @@ type AddonOptions struct {
 
 var addonVersion = check.NewFormat(`v\d+\.\d+\.\d+[\w.-]*`, "the version of an EKS add-on", "write it like v1.11.1-eksbuild.8; `aws eks describe-addon-versions` lists them")
 
-// Validate reports a malformed version, and values that cannot be written.
-func (o AddonOptions) Validate() fault.List {
+func (o AddonOptions) validate() fault.List {
 	var faults fault.List
 	addonVersion.Check(&faults, fault.At("version"), o.Version)
 	o.Values.check(&faults)
@@ -49,17 +50,16 @@ type EksAddonOptions struct {
 
 // WithDefaults returns the options with every default filled in for the named add-on.
 func (o EksAddonOptions) WithDefaults(name string) EksAddonOptions {
-	needs := knownAddons[name]
-	o.Namespace = cmp.Or(o.Namespace, needs.account.namespace)
-	o.ServiceAccount = cmp.Or(o.ServiceAccount, needs.account.name)
+	known := describeEksAddon(name)
+	o.Namespace = cmp.Or(o.Namespace, known.Namespace)
+	o.ServiceAccount = cmp.Or(o.ServiceAccount, known.ServiceAccount.Name)
 	o.Binding = cmp.Or(o.Binding, PodIdentity)
 	return o
 }
 
-// Validate reports what is wrong with the options for the named add-on.
-func (o EksAddonOptions) Validate(name string) fault.List {
+func (o EksAddonOptions) validate(name string) fault.List {
 	o = o.WithDefaults(name)
-	faults := o.AddonOptions.Validate()
+	faults := o.AddonOptions.validate()
 	checkAddonName(&faults, name)
 	checkBinding(&faults, o.Binding)
 	o.check(&faults)
@@ -70,10 +70,44 @@ func (o EksAddonOptions) Validate(name string) fault.List {
 		const remedy = "name the pods that get the role; `aws eks describe-addon-configuration` shows their service account"
 		check.Required(&faults, fault.At("serviceAccount"), o.ServiceAccount, remedy)
 		check.Required(&faults, fault.At("namespace"), o.Namespace, "give the namespace of the add-on's pods")
-	case o.ServiceAccount != "" && len(knownAddons[name].policies) == 0:
+	case o.ServiceAccount != "" && len(describeEksAddon(name).ServiceAccount.Policies) == 0:
 		faults.Warn(fault.At("policies"), "", "is missing, so the add-on's calls to AWS will fail", "give it policies or allow")
 	}
 	return faults
+}
+
+func init() { installer.RegisterDefault(EksAddonOptions.resolve) }
+
+// registerEksAddon registers an add-on that takes EksAddonOptions. Without a Path it is an entry of addons.eks.
+func registerEksAddon(d addon.Descriptor) {
+	if d.Path == nil {
+		d.Path = fault.At("addons", "eks", d.EksName)
+	}
+	installer.Register(d, EksAddonOptions.resolve)
+}
+
+// describeEksAddon returns the zero descriptor for an add-on that has none.
+func describeEksAddon(name string) addon.Descriptor {
+	d, _ := addon.ByEksName(name)
+	return d
+}
+
+func (o EksAddonOptions) resolve(d addon.Descriptor, _ installer.Platform) installer.AddOn {
+	a, full := installer.AddOn{Descriptor: d, Faults: o.validate(d.EksName)}, o.WithDefaults(d.EksName)
+	if full.Namespace != "" {
+		a.Namespaces = []string{full.Namespace}
+	}
+	if full.ServiceAccount != "" {
+		a.Role = roleFor(serviceAccount{full.Namespace, full.ServiceAccount}, full.Binding)
+	}
+	a.Install = installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
+		built, err := NewEksAddon(s.Scope, s.ID, EksAddonProps{EksAddonOptions: o, Name: d.EksName, Cluster: cluster, DependsOn: s.DependsOn})
+		if err != nil {
+			return nil, err
+		}
+		return built.Resource, nil
+	})
+	return a
 }
 
 // EksAddonProps configure an EksAddon.
@@ -98,7 +132,7 @@ type EksAddon struct {
 // NewEksAddon creates an add-on at a pinned version, with its role if it needs one.
 func NewEksAddon(scope cdk.Construct, id string, props EksAddonProps) (*EksAddon, error) {
 	name := cmp.Or(props.Name, id)
-	faults := props.Validate(name)
+	faults := props.validate(name)
 	props.Cluster.checkTakesAddons(&faults)
 	props.Cluster.checkBindable(&faults, props.Binding)
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *EksAddon {
@@ -106,12 +140,12 @@ func NewEksAddon(scope cdk.Construct, id string, props EksAddonProps) (*EksAddon
 	})
 }
 
-func (s resourceScope) addonWithRole(cluster Cluster, name string, options EksAddonOptions) addon {
+func (s resourceScope) addonWithRole(cluster Cluster, name string, options EksAddonOptions) addonInstall {
 	options = options.WithDefaults(name)
-	a, needs := addon{name: name, AddonOptions: options.AddonOptions}, knownAddons[name]
-	if len(needs.policies) > 0 || !options.isEmpty() {
-		a.identity = s.newIdentity(cluster, serviceAccount{options.Namespace, options.ServiceAccount}, options.Binding, needs.siblings...)
-		a.identity.attach(needs.policies...)
+	a, account := addonInstall{name: name, AddonOptions: options.AddonOptions}, describeEksAddon(name).ServiceAccount
+	if len(account.Policies) > 0 || !options.isEmpty() {
+		a.identity = s.newIdentity(cluster, serviceAccount{options.Namespace, options.ServiceAccount}, options.Binding, account.Siblings...)
+		a.identity.attach(account.Policies...)
 		a.identity.permit(options.Permissions)
 	}
 	return a
@@ -122,7 +156,8 @@ func (c Cluster) checkTakesAddons(faults *fault.List) {
 	requireCluster(faults, "Version", c.Version)
 }
 
-type addon struct {
+// addonInstall is what an aws_eks_addon is made from.
+type addonInstall struct {
 	AddonOptions
 	name string
 	// identity is nil for an add-on that calls no AWS API.
@@ -131,7 +166,7 @@ type addon struct {
 	preserve bool
 }
 
-func (s resourceScope) addon(cluster Cluster, a addon) cdktf.TerraformResource {
+func (s resourceScope) addon(cluster Cluster, a addonInstall) cdktf.TerraformResource {
 	config := &eksaddon.EksAddonConfig{
 		Provider: s.provider, DependsOn: s.after(),
 		ClusterName:              &cluster.Name,
@@ -141,8 +176,8 @@ func (s resourceScope) addon(cluster Cluster, a addon) cdktf.TerraformResource {
 		ResolveConflictsOnUpdate: new("OVERWRITE"),
 		Preserve:                 a.preserve,
 	}
-	if path, known := tolerationPaths[a.name]; known && cluster.OnlyHyperPodNodes {
-		a.Values = valuesAt(path, cluster.tolerations()).with(a.Values)
+	if key := describeEksAddon(a.name).TolerationsKey; key != "" && cluster.OnlyHyperPodNodes {
+		a.Values = valuesAt(key, cluster.tolerations()).with(a.Values)
 	}
 	if len(a.Values) > 0 {
 		values, _ := json.MarshalIndent(a.Values, "", "  ") // Validate has shown that they encode
@@ -160,7 +195,7 @@ func (s resourceScope) addon(cluster Cluster, a addon) cdktf.TerraformResource {
 	return eksaddon.NewEksAddon(s.scope, new("addon"), config)
 }
 
-func (s resourceScope) addonVersion(cluster Cluster, a addon) string {
+func (s resourceScope) addonVersion(cluster Cluster, a addonInstall) string {
 	if a.Version != "" {
 		return a.Version
 	}

@@ -59,7 +59,7 @@ type EksCluster struct {
 // groups, access entries and first add-ons.
 func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksCluster, error) {
 	faults := props.Validate(props.Vpc)
-	faults.Nest(fault.At("Addons"), props.Addons.Validate())
+	faults.Nest(fault.At("Addons"), props.Addons.validate())
 	faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
 	check.Name.Require(&faults, fault.At("Name"), props.Name)
 	check.Region.Require(&faults, fault.At("Region"), props.Region)

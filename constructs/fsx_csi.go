@@ -1,33 +1,48 @@
 package constructs
 
 import (
-	"maps"
-	"slices"
-
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/addon"
 	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/synth/installer"
 )
 
-var fsxChart = builtInChart{
-	release: "aws-fsx-csi-driver", namespace: "kube-system",
-	repository: "https://kubernetes-sigs.github.io/aws-fsx-csi-driver", chart: "aws-fsx-csi-driver", version: "1.17.0",
+const fsxDriverName = "fsx.csi.aws.com"
+
+var fsxCsi = addon.Descriptor{
+	Path: fault.At("lustre", "driver"),
+	ID:   "fsx-csi",
+	Chart: addon.Chart{
+		Repository: "https://kubernetes-sigs.github.io/aws-fsx-csi-driver", Name: "aws-fsx-csi-driver", Version: "1.17.0",
+		Release: "aws-fsx-csi-driver",
+		Images: []addon.Image{
+			{Key: "image.repository", Repository: "public.ecr.aws/fsx-csi-driver/aws-fsx-csi-driver"},
+			{Key: "sidecars.livenessProbe.image.repository", Repository: "public.ecr.aws/csi-components/livenessprobe"},
+			{Key: "sidecars.nodeDriverRegistrar.image.repository", Repository: "public.ecr.aws/csi-components/csi-node-driver-registrar"},
+			{Key: "sidecars.provisioner.image.repository", Repository: "public.ecr.aws/csi-components/csi-provisioner"},
+			{Key: "sidecars.resizer.image.repository", Repository: "public.ecr.aws/csi-components/csi-resizer"},
+		},
+	},
+	Namespace:      "kube-system",
+	ServiceAccount: addon.ServiceAccount{Name: "fsx-csi-controller-sa", Key: "controller.serviceAccount"},
+	Pods:           addon.Pods{PerNode: 1},
+	TolerationsKey: "controller.tolerations",
+	Tier:           addon.WithVolumes,
+	Conflicts: []addon.Conflict{{
+		With:    fault.At("addons", "eks", "aws-fsx-csi-driver"),
+		Problem: "would clash with the driver that the lustre section installs", Remedy: "remove it, and tune lustre.driver",
+	}},
+	Endpoints: []string{"fsx"},
 }
 
-const (
-	fsxDriverName  = "fsx.csi.aws.com"
-	fsxAccount     = "fsx-csi-controller-sa"
-	fsxAccountPath = "controller.serviceAccount"
-)
-
-var fsxImages = map[string]string{
-	"image.repository":                              "public.ecr.aws/fsx-csi-driver/aws-fsx-csi-driver",
-	"sidecars.livenessProbe.image.repository":       "public.ecr.aws/csi-components/livenessprobe",
-	"sidecars.nodeDriverRegistrar.image.repository": "public.ecr.aws/csi-components/csi-node-driver-registrar",
-	"sidecars.provisioner.image.repository":         "public.ecr.aws/csi-components/csi-provisioner",
-	"sidecars.resizer.image.repository":             "public.ecr.aws/csi-components/csi-resizer",
+func init() {
+	installer.Register(fsxCsi, FsxCsiOptions.resolve)
+	registerEksAddon(addon.Descriptor{
+		EksName: "aws-fsx-csi-driver", Namespace: fsxCsi.Namespace, ServiceAccount: addon.ServiceAccount{Name: fsxCsi.ServiceAccount.Name},
+	})
 }
 
 // FsxCsiOptions are the `lustre.driver` section of drydock.yaml.
@@ -38,8 +53,15 @@ type FsxCsiOptions struct {
 	DynamicProvisioning bool `yaml:"dynamicProvisioning"`
 }
 
-// Validate reports what is wrong with the options.
-func (o FsxCsiOptions) Validate() fault.List { return o.validateFor(fsxAccountPath, fsxAccount) }
+// resolve gives no Install, since the volumes stack needs the FsxCsi itself.
+func (o FsxCsiOptions) resolve(d addon.Descriptor, p installer.Platform) installer.AddOn {
+	a := o.resolveController(d, p)
+	a.Releases = nil
+	if !o.DynamicProvisioning {
+		a.Role, a.Endpoints = nil, nil
+	}
+	return a
+}
 
 // FsxCsiProps configure an FsxCsi.
 type FsxCsiProps struct {
@@ -63,25 +85,25 @@ type FsxCsi struct {
 // NewFsxCsi creates the driver. Mounting calls no AWS API, so unless it
 // provisions it has neither a controller nor a role.
 func NewFsxCsi(scope cdk.Construct, id string, props FsxCsiProps) (*FsxCsi, error) {
-	faults, cluster := props.Validate(), props.Cluster
+	faults, cluster := props.validateFor(fsxCsi), props.Cluster
 	cluster.checkIdentity(&faults)
 	if props.DynamicProvisioning {
 		cluster.checkBindable(&faults, props.Binding)
 	}
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *FsxCsi {
-		controller := Values{"replicaCount": 0, "podDisruptionBudget": Values{"enabled": false}}
-		if props.DynamicProvisioning {
-			i := s.newIdentity(cluster, serviceAccount{fsxChart.namespace, fsxAccount}, props.Binding)
-			i.allow("provision", s.fsxPolicy()...)
-			s, controller = s.waitingFor(i.bind()...), Values{"serviceAccount": i.chartValues(), "tolerations": cluster.tolerations()}
-		}
 		// The region is given because pods cannot reach instance metadata.
 		region := Values{"region": cluster.Region}
-		values := Values{"controller": controller.with(region), "node": region}
-		for _, key := range slices.Sorted(maps.Keys(fsxImages)) {
-			values = values.with(props.imageValues(key, fsxImages[key]))
+		values := Values{"controller": region, "node": region}
+		var release cdktf.TerraformResource
+		if props.DynamicProvisioning {
+			release = s.installController(cluster, controller{
+				Descriptor: fsxCsi, options: props.ControllerOptions, helm: props.HelmProvider,
+				policyName: "provision", policy: s.fsxPolicy(), values: values,
+			})
+		} else {
+			values = values.with(Values{"controller": Values{"replicaCount": 0, "podDisruptionBudget": Values{"enabled": false}}})
+			release = s.using(props.HelmProvider).install(fsxCsi.Chart, fsxCsi.Namespace, props.ChartSource, values, props.Values)
 		}
-		release := s.using(props.HelmProvider).install(fsxChart, props.ChartSource, values, props.Values)
 		return &FsxCsi{Construct: s.scope, Resource: release, dynamic: props.DynamicProvisioning}
 	})
 }

@@ -69,8 +69,8 @@ func (o HyperPodChartOptions) validate(region string) fault.List {
 var hyperPodImages = map[string]string{
 	"mpi-operator.mpiOperator.image.repository":  "docker.io/mpioperator/mpi-operator",
 	"training-operators.image.repository":        "docker.io/kubeflow/training-operator",
-	"nvidia-device-plugin.image.repository":      devicePlugins[NvidiaDevice].image,
-	"aws-efa-k8s-device-plugin.image.repository": devicePlugins[EfaDevice].image,
+	"nvidia-device-plugin.image.repository":      devicePlugins[NvidiaDevice].Chart.Images[0].Repository,
+	"aws-efa-k8s-device-plugin.image.repository": devicePlugins[EfaDevice].Chart.Images[0].Repository,
 }
 
 // dependencies installs the chart. It cannot wait for its pods: SageMaker wants it before there are nodes.

@@ -3,7 +3,54 @@ package constructs
 import (
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/addon"
+	"github.com/drydock/drydock/internal/synth/installer"
 )
+
+// istioMesh describes istiod. The other charts come from the same place, at the same version.
+var istioMesh = addon.Descriptor{
+	Path: fault.At("addons", "istio"),
+	ID:   "istio",
+	Chart: addon.Chart{
+		Repository: istioRepository, Name: "istiod", Version: istioVersion, Release: istioReleases["istiod"],
+		Images: []addon.Image{{Key: "global.hub", Repository: "docker.io/istio", OtherKeys: []string{"hub"}}},
+	},
+	Namespace:   IstioNamespace,
+	Pods:        addon.Pods{Replicas: 1},
+	WebhookPort: 15017,
+	Tier:        addon.Mesh,
+}
+
+func init() { installer.Register(istioMesh, IstioOptions.resolve) }
+
+func (o IstioOptions) resolve(d addon.Descriptor, p installer.Platform) installer.AddOn {
+	a := o.resolveChart(d, p, o.validateFor(p.KubernetesVersion))
+	a.Releases, a.Namespaces = append(a.Releases, istioReleases["base"]), []string{IstioNamespace}
+	if o.WithDefaults().Gateway != NoGateway {
+		a.Namespaces = append(a.Namespaces, IstioGatewayNamespace)
+		a.Pods.Replicas++
+	}
+	if o.Gateway == PublicGateway && p.NoPublicSubnets {
+		a.Faults.Add(fault.At("gateway"), string(o.Gateway), "needs public subnets, and the network lists none",
+			"list them in network.existing.publicSubnets, or use internal")
+	}
+	// They get the label as namespaces of the platform, so that one resource owns all of a namespace's labels.
+	a.Labels, o.Inject = installer.NamespaceLabels{Option: "inject", Namespaces: o.Inject, Labels: o.NamespaceLabels()}, nil
+	a.Install = func(s installer.Stack) ([]dependable, error) {
+		props := IstioProps{IstioOptions: o, Cluster: s.Cluster.(Cluster), DependsOn: s.DependsOn}
+		if release, installed := s.Installed[loadBalancerController.ID]; installed {
+			props.LoadBalancerController = &LoadBalancerController{Resource: release[0].(cdktf.TerraformResource)}
+		}
+		built, err := NewIstio(s.Scope, s.ID, props)
+		if err != nil {
+			return nil, err
+		}
+		return built.Ready, nil
+	}
+	return a
+}
 
 // IstioProps configure an Istio.
 type IstioProps struct {
@@ -32,7 +79,7 @@ type Istio struct {
 
 // NewIstio creates Istio's namespaces and its releases, each after the one before.
 func NewIstio(scope cdk.Construct, id string, props IstioProps) (*Istio, error) {
-	faults := props.Validate(props.Cluster.Version)
+	faults := props.validateFor(props.Cluster.Version)
 	props.IstioOptions = props.WithDefaults()
 
 	return build(within(scope, props.KubernetesProvider, props.DependsOn), id, faults, func(s resourceScope) *Istio {
@@ -45,11 +92,12 @@ func NewIstio(scope cdk.Construct, id string, props IstioProps) (*Istio, error) 
 		// to give the gateway's pods their image, which the chart leaves as "auto".
 		var previous []dependable
 		for _, name := range props.charts() {
-			chart := builtInChart{release: istioReleases[name], namespace: system.Name, repository: istioRepository, chart: name}
+			chart, namespace := addon.Chart{Repository: istioRepository, Name: name, Release: istioReleases[name]}, system.Name
 			if name == "gateway" {
-				chart.namespace = s.child("ingress").namespace(IstioGatewayNamespace, NamespaceOptions{}, nil).Name
+				namespace = s.child("ingress").namespace(IstioGatewayNamespace, NamespaceOptions{}, nil).Name
 			}
-			release := s.child(name).using(props.HelmProvider).waitingFor(previous...).install(chart, props.ChartSource, props.valuesOf(name), props.Values[name])
+			release := s.child(name).using(props.HelmProvider).waitingFor(previous...).
+				install(chart, namespace, props.ChartSource, props.valuesOf(name), props.Values[name])
 			istio.Releases[name], previous = release, []dependable{release}
 		}
 		istio.Ready = previous
@@ -73,7 +121,7 @@ func (p IstioProps) valuesOf(chart string) Values {
 	case "gateway":
 		return Values{"tolerations": p.Cluster.tolerations(), "service": Values{"annotations": p.gatewayAnnotations()}}
 	}
-	values := p.imageValues("global.hub", "docker.io/istio")
+	values := p.mirrorValues(istioMesh.Chart)
 	if p.Mode == IstioAmbient {
 		values["profile"] = "ambient"
 	}

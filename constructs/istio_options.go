@@ -89,8 +89,7 @@ var retiredIstioHosts = []string{"istio-release.storage.googleapis.com", "gcr.io
 // istioSupports gives the oldest and newest Kubernetes minor version for each of Istio's.
 var istioSupports = map[string][2]int{"1.29": {31, 35}, "1.30": {32, 36}, "1.31": {32, 36}, "1.32": {33, 37}}
 
-// Validate reports what is wrong with the options for a cluster of the given Kubernetes version.
-func (o IstioOptions) Validate(kubernetesVersion string) fault.List {
+func (o IstioOptions) validateFor(kubernetesVersion string) fault.List {
 	o = o.WithDefaults()
 	faults := o.validate()
 	for _, retired := range retiredIstioHosts {

@@ -5,26 +5,49 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/addon"
 	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/synth/installer"
 )
 
 const eksChartsRepository = "https://aws.github.io/eks-charts"
 
-var loadBalancerChart = builtInChart{
-	release: "aws-load-balancer-controller", namespace: "kube-system",
-	repository: eksChartsRepository, chart: "aws-load-balancer-controller", version: "3.5.0",
+var loadBalancerController = addon.Descriptor{
+	Path: fault.At("addons", "loadBalancerController"),
+	ID:   "load-balancer-controller",
+	Chart: addon.Chart{
+		Repository: eksChartsRepository, Name: "aws-load-balancer-controller", Version: "3.5.0", Release: "aws-load-balancer-controller",
+		Images: []addon.Image{{Key: "image.repository", Repository: "public.ecr.aws/eks/aws-load-balancer-controller"}},
+	},
+	Namespace:      "kube-system",
+	ServiceAccount: addon.ServiceAccount{Name: "aws-load-balancer-controller", Key: "serviceAccount", NeedsRole: true},
+	Pods:           addon.Pods{Replicas: 2},
+	WebhookPort:    9443,
+	TolerationsKey: "tolerations",
+	MetadataKeys:   []string{"region", "vpcId"},
+	Tier:           addon.ServiceWebhooks,
+	Endpoints:      []string{"elasticloadbalancing"},
 }
 
-const loadBalancerImage = "public.ecr.aws/eks/aws-load-balancer-controller"
+func init() { installer.Register(loadBalancerController, LoadBalancerControllerOptions.resolve) }
 
 // LoadBalancerControllerOptions are the `addons.loadBalancerController` section of drydock.yaml.
 type LoadBalancerControllerOptions struct {
 	ControllerOptions `yaml:",inline"`
 }
 
-// Validate reports what is wrong with the options.
-func (o LoadBalancerControllerOptions) Validate() fault.List {
-	return o.validateFor("serviceAccount", loadBalancerChart.release)
+func (o LoadBalancerControllerOptions) resolve(d addon.Descriptor, p installer.Platform) installer.AddOn {
+	a := o.resolveController(d, p)
+	a.Install = installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
+		built, err := NewLoadBalancerController(s.Scope, s.ID, LoadBalancerControllerProps{
+			LoadBalancerControllerOptions: o, Cluster: cluster, VpcID: s.VpcID(), NoInternet: p.NoInternet, DependsOn: s.DependsOn,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return built.Resource, nil
+	})
+	return a
 }
 
 // LoadBalancerControllerProps configure a LoadBalancerController.
@@ -52,23 +75,21 @@ type LoadBalancerController struct {
 
 // NewLoadBalancerController creates the controller with its role.
 func NewLoadBalancerController(scope cdk.Construct, id string, props LoadBalancerControllerProps) (*LoadBalancerController, error) {
-	faults, cluster := props.Validate(), props.Cluster
+	faults, cluster := props.validateFor(loadBalancerController), props.Cluster
 	cluster.checkIdentity(&faults)
 	cluster.checkBindable(&faults, props.Binding)
 	check.Required(&faults, fault.At("VpcID"), props.VpcID, "pass the id of the cluster's VPC")
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *LoadBalancerController {
-		i := s.newIdentity(cluster, serviceAccount{loadBalancerChart.namespace, loadBalancerChart.release}, props.Binding)
-		i.allow("load-balancers", s.loadBalancerPolicy()...)
 		// Region and VPC are given because pods cannot reach instance metadata.
-		values := Values{
-			"clusterName": cluster.Name, "region": cluster.Region, "vpcId": props.VpcID,
-			"serviceAccount": i.chartValues(), "tolerations": cluster.tolerations(),
-		}.with(props.imageValues("image.repository", loadBalancerImage))
+		values := Values{"clusterName": cluster.Name, "region": cluster.Region, "vpcId": props.VpcID}
 		if props.NoInternet {
 			values = values.with(Values{"enableShield": false, "enableWaf": false, "enableWafv2": false})
 		}
-		release := s.using(props.HelmProvider).waitingFor(i.bind()...).install(loadBalancerChart, props.ChartSource, values, props.Values)
+		release := s.installController(cluster, controller{
+			Descriptor: loadBalancerController, options: props.ControllerOptions, helm: props.HelmProvider,
+			policyName: "load-balancers", policy: s.loadBalancerPolicy(), values: values,
+		})
 		return &LoadBalancerController{Construct: s.scope, Resource: release}
 	})
 }

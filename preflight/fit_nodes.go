@@ -190,18 +190,18 @@ func checkAddresses(p *platform, report reporter) {
 
 func checkPodSlots(p *platform, report reporter) {
 	for _, c := range p.Clusters {
-		once, everyNode, free := 0, 0, 0
+		replicas, perNode, free := 0, 0, 0
 		for _, s := range installedIn(c) {
-			once, everyNode = once+s.once, everyNode+s.everyNode
+			replicas, perNode = replicas+s.Pods.Replicas, perNode+s.Pods.PerNode
 		}
 		hosts := topology.Where(systemFleets(c), func(f *fleet) bool { return !f.Desired.Is("0") })
 		known := every(hosts, func(f *fleet) bool {
 			nodes, known := f.Desired.Int()
-			free += nodes * max(podLimit(f)-everyNode, 0)
+			free += nodes * max(podLimit(f)-perNode, 0)
 			return known && podLimit(f) > 0
 		})
-		if known && free < once && p.KnowsItsNodes(c) {
-			report(c.Block, "its first nodes have room for %d more pods, and its add-ons and controllers run %d", free, once)
+		if known && free < replicas && p.KnowsItsNodes(c) {
+			report(c.Block, "its first nodes have room for %d more pods, and its add-ons and controllers run %d", free, replicas)
 		}
 	}
 }

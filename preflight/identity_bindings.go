@@ -43,8 +43,8 @@ func bindingsIn(p *platform, c *cluster) []binding {
 		}
 	}
 	for _, s := range installedIn(c) {
-		if s.accountKey != "" {
-			add(s.at, s.value(s.accountKey, "annotations", roleAnnotation), s.release.Namespace(), s.accountName(), true)
+		if s.isController() {
+			add(s.at, s.value(s.ServiceAccount.Key, "annotations", roleAnnotation), s.release.Namespace(), s.accountName(), true)
 		}
 	}
 	return bindings
@@ -64,7 +64,7 @@ func same(a, b value) topology.Verdict {
 
 // accountName returns the service account that a chart's pods will use: the one set, or the name that the chart derives.
 func (i installed) accountName() value {
-	if name := i.value(i.accountKey, "name").Or(i.value("fullnameOverride")); !name.Absent() {
+	if name := i.value(i.ServiceAccount.Key, "name").Or(i.value("fullnameOverride")); !name.Absent() {
 		return name
 	}
 	release, suffix := i.at.Get("name"), i.name

@@ -82,12 +82,13 @@ func checkWebTrust(b binding, report reporter) {
 func checkControllerRoles(p *platform, report reporter) {
 	eachInstalled(p, func(c *cluster, s installed) {
 		_, complete := c.Attached("aws_eks_pod_identity_association", "cluster_name")
-		if s.account == "" || !complete || !hidesMetadata(c) {
+		if !s.ServiceAccount.NeedsRole || !complete || !hidesMetadata(c) {
 			return
 		}
-		namespace, account := value{}, s.at.Get("addon_name").WithText(s.account)
+		namespace, account := value{}, s.at.Get("addon_name").WithText(s.ServiceAccount.Name)
 		if s.release != nil {
-			if namespace, account = s.release.Namespace(), s.accountName(); s.value("hostNetwork").Is("true") || s.value(s.accountKey, "create").Is("false") {
+			namespace, account = s.release.Namespace(), s.accountName()
+			if s.value("hostNetwork").Is("true") || s.value(s.ServiceAccount.Key, "create").Is("false") {
 				return
 			}
 		} else if settings := s.at.Get("configuration_values"); settings.Hides() || strings.Contains(settings.Text(), roleAnnotation) {
@@ -111,10 +112,10 @@ func checkControllerRoles(p *platform, report reporter) {
 
 func checkControllerPlace(p *platform, report reporter) {
 	eachInstalled(p, func(c *cluster, s installed) {
-		if len(s.placeKeys) == 0 || !hidesMetadata(c) || s.value("hostNetwork").Is("true") {
+		if len(s.MetadataKeys) == 0 || !hidesMetadata(c) || s.value("hostNetwork").Is("true") {
 			return
 		}
-		for _, key := range s.placeKeys {
+		for _, key := range s.MetadataKeys {
 			if s.value(key).Absent() && (key != "vpcId" || s.value("vpcTags").Absent()) {
 				report(s.at, "the nodes' hop limit is 1, and %s is not set", key)
 			}

@@ -42,7 +42,7 @@ var workloadOrderRules = []Rule{
 
 func checkNodesFirst(p *platform, report reporter) {
 	eachInstalled(p, func(c *cluster, s installed) {
-		if s.once == 0 || !p.KnowsItsNodes(c) || s.at.Get("wait").Is("false") {
+		if s.Pods.Replicas == 0 || !p.KnowsItsNodes(c) || s.at.Get("wait").Is("false") {
 			return
 		}
 		settings := s.at.Get("configuration_values")
@@ -93,7 +93,7 @@ func checkAccessFirst(p *platform, report reporter) {
 func checkIdentityFirst(p *platform, report reporter) {
 	eachInstalled(p, func(c *cluster, s installed) {
 		for _, b := range bindingsIn(p, c) {
-			if s.accountKey != "" && !b.irsa && b.is(s.release.Namespace(), s.accountName()) == topology.Yes && !s.at.Waits(b.at) {
+			if s.isController() && !b.irsa && b.is(s.release.Namespace(), s.accountName()) == topology.Yes && !s.at.Waits(b.at) {
 				report(s.at, "it does not wait for %s", b.at)
 			}
 		}

@@ -114,11 +114,11 @@ func checkWebhooks(p *platform, report reporter) {
 		}
 	}
 	eachInstalled(p, func(c *cluster, s installed) {
-		if s.webhook == 0 || s.release != nil && !s.value("webhookBindPort").Absent() {
+		if s.WebhookPort == 0 || s.release != nil && !s.value("webhookBindPort").Absent() {
 			return
 		}
 		for _, f := range systemFleets(c) {
-			if why := p.Blocked(c.ControlPlane, f.Place, topology.TCP(s.webhook)); why != "" {
+			if why := p.Blocked(c.ControlPlane, f.Place, topology.TCP(s.WebhookPort)); why != "" {
 				report(s.at, "the control plane cannot reach the webhook of %s: %s", s.name, why)
 			}
 		}
@@ -159,13 +159,14 @@ func checkCredentialServices(p *platform, report reporter) {
 
 func checkPublicImages(p *platform, report reporter) {
 	eachInstalled(p, func(c *cluster, s installed) {
-		if s.imageKey == "" || !s.value(s.imageKey).Or(s.value("hub")).Absent() || !p.KnowsItsNodes(c) {
+		key, public := s.publicImage()
+		if !public || !p.KnowsItsNodes(c) {
 			return
 		}
 		if every(c.Fleets, func(f *fleet) bool {
 			return every(f.Place.Subnets, func(subnet *block) bool { return p.WayOut(f.Place, subnet).Verdict == topology.No })
 		}) {
-			report(s.at, "%s is not set, so %s pulls from the internet, which no node reaches", s.imageKey, s.name)
+			report(s.at, "%s is not set, so %s pulls from the internet, which no node reaches", key, s.name)
 		}
 	})
 }

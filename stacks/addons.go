@@ -1,167 +1,74 @@
 package stacks
 
 import (
-	"maps"
 	"slices"
+	"sync"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/addon"
+	"github.com/drydock/drydock/internal/platform"
+	"github.com/drydock/drydock/internal/synth/installer"
 )
 
-// addonsStack is filled in tiers, each of which waits for those before it. A
-// destroy runs them backwards, so volumes and load balancers go while their controllers live.
+// addonsStack is filled in tiers, each of which waits for those before it.
 type addonsStack struct {
 	*stack
 	cluster constructs.Cluster
-	// earlier holds the finished tiers, and current the one being filled.
-	earlier, current []cdktf.ITerraformDependable
-
-	eksAddons     cdk.Construct
-	loadBalancers *constructs.LoadBalancerController
+	// earlier holds the finished tiers.
+	earlier []cdktf.ITerraformDependable
 }
 
-// leadingAddons are needed by others: the CSI drivers look for the snapshot
-// controller's resource types, and adot for cert-manager's.
-var leadingAddons = []string{"cert-manager", "snapshot-controller"}
-
 func fillAddons(s *stack) (err error) {
-	s.follow(config.NodesStack, config.HyperPodStack)
-	a := &addonsStack{stack: s, eksAddons: cdk.NewConstruct(s.scope, new("eks"))}
+	a := &addonsStack{stack: s}
 	if a.cluster, err = s.connect(); err != nil {
 		return err
 	}
 	if a.earlier, err = s.gate(a.cluster); err != nil {
 		return err
 	}
-	for _, tier := range [][]func() error{
-		{a.coredns},
-		// Alone, since its webhook rejects every new Service while it is starting.
-		{a.loadBalancerController},
-		{a.loadBalancerWait},
-		{func() error { return a.plainAddons(true) }},
-		{func() error { return a.plainAddons(false) }, a.ebsCsi, a.autoscaler, a.devicePlugins},
-		{a.istio},
-		{a.workloads},
-	} {
-		for _, add := range tier {
-			if err := add(); err != nil {
-				return err
-			}
+	if err := a.install(); err != nil {
+		return err
+	}
+	return a.workloads()
+}
+
+func (a *addonsStack) install() error {
+	addons := slices.DeleteFunc(append(slices.Clone(a.AddOns), a.loadBalancerWait()), func(x platform.AddOn) bool { return x.Install == nil })
+	slices.SortFunc(addons, platform.InstallOrder)
+	plain := cdk.NewConstruct(a.scope, new("eks"))
+	target := installer.Stack{
+		Cluster: a.cluster, VpcID: sync.OnceValue(func() string { return a.readVpc().ID }), Installed: map[string][]cdktf.ITerraformDependable{},
+	}
+	for i, x := range addons {
+		if i == 0 || x.Tier != addons[i-1].Tier {
+			target.DependsOn = slices.Clip(a.earlier)
 		}
-		a.earlier, a.current = slices.Concat(a.earlier, a.current), nil
-	}
-	return nil
-}
-
-func (a *addonsStack) coredns() error {
-	if !a.HasNodes() || a.Adopted() {
-		return nil
-	}
-	return a.eksAddon(a.scope, "coredns", constructs.EksAddonOptions{AddonOptions: a.Addons.Coredns})
-}
-
-func (a *addonsStack) plainAddons(leading bool) error {
-	addons := a.Addons.EksAddons()
-	for _, name := range slices.Sorted(maps.Keys(addons)) {
-		if slices.Contains(leadingAddons, name) != leading {
-			continue
+		if target.Scope, target.ID = a.scope, x.ID; x.ID == "" {
+			target.Scope, target.ID = plain, x.EksName
 		}
-		if err := a.eksAddon(a.eksAddons, name, addons[name]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (a *addonsStack) eksAddon(parent cdk.Construct, name string, options constructs.EksAddonOptions) error {
-	addon, err := constructs.NewEksAddon(parent, name, constructs.EksAddonProps{EksAddonOptions: options, Cluster: a.cluster, DependsOn: a.earlier})
-	if err == nil {
-		a.current = append(a.current, addon.Resource)
-	}
-	return err
-}
-
-func (a *addonsStack) ebsCsi() error {
-	if a.Addons.EbsCsi == nil {
-		return nil
-	}
-	props := constructs.EbsCsiProps{EbsCsiOptions: *a.Addons.EbsCsi, Cluster: a.cluster, DependsOn: a.earlier}
-	if !a.retainsVolumes() {
-		props.ReclaimPolicy = "Delete"
-	}
-	ebs, err := constructs.NewEbsCsi(a.scope, "ebs-csi", props)
-	if err == nil {
-		a.current = append(a.current, ebs.StorageClass)
-	}
-	return err
-}
-
-func (a *addonsStack) loadBalancerController() (err error) {
-	if a.Addons.LoadBalancerController == nil {
-		return nil
-	}
-	props := constructs.LoadBalancerControllerProps{
-		LoadBalancerControllerOptions: *a.Addons.LoadBalancerController,
-		Cluster:                       a.cluster, VpcID: a.readVpc().ID, NoInternet: a.NoInternet(), DependsOn: a.earlier,
-	}
-	props.ChartSource = a.Mirrored(props.ChartSource)
-	if a.loadBalancers, err = constructs.NewLoadBalancerController(a.scope, "load-balancer-controller", props); err == nil {
-		a.current = append(a.current, a.loadBalancers.Resource)
-	}
-	return err
-}
-
-// loadBalancerWait is there without our controller too, since the control plane has one of its own.
-func (a *addonsStack) loadBalancerWait() error {
-	wait, err := constructs.NewLoadBalancerWait(a.scope, "load-balancers", constructs.LoadBalancerWaitProps{
-		Cluster: a.cluster, Credentials: a.Credentials, DependsOn: a.earlier,
-	})
-	if err == nil {
-		a.current = append(a.current, wait.Resource)
-	}
-	return err
-}
-
-func (a *addonsStack) autoscaler() error {
-	if a.Addons.ClusterAutoscaler == nil {
-		return nil
-	}
-	props := constructs.ClusterAutoscalerProps{ClusterAutoscalerOptions: *a.Addons.ClusterAutoscaler, Cluster: a.cluster, DependsOn: a.earlier}
-	props.ChartSource = a.Mirrored(props.ChartSource)
-	autoscaler, err := constructs.NewClusterAutoscaler(a.scope, "cluster-autoscaler", props)
-	if err == nil {
-		a.current = append(a.current, autoscaler.Resource)
-	}
-	return err
-}
-
-func (a *addonsStack) devicePlugins() error {
-	plugins := a.DevicePlugins()
-	for _, device := range slices.Sorted(maps.Keys(plugins)) {
-		plugin, err := constructs.NewDevicePlugin(a.scope, string(device)+"-device-plugin", constructs.DevicePluginProps{
-			DevicePluginOptions: plugins[device], Device: device, Cluster: a.cluster, DependsOn: a.earlier,
-		})
+		ready, err := x.Install(target)
 		if err != nil {
 			return err
 		}
-		a.current = append(a.current, plugin.Resource)
+		target.Installed[target.ID], a.earlier = ready, slices.Concat(a.earlier, ready)
 	}
 	return nil
 }
 
-func (a *addonsStack) istio() error {
-	if a.Addons.Istio == nil {
-		return nil
+// loadBalancerWait is there without our controller too, since the control plane has one of its own.
+func (a *addonsStack) loadBalancerWait() (wait platform.AddOn) {
+	wait.ID, wait.Tier = "load-balancers", addon.LoadBalancerWait
+	wait.Install = func(s installer.Stack) ([]cdktf.ITerraformDependable, error) {
+		built, err := constructs.NewLoadBalancerWait(s.Scope, s.ID, constructs.LoadBalancerWaitProps{
+			Cluster: a.cluster, Credentials: a.Credentials, DependsOn: s.DependsOn,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return []cdktf.ITerraformDependable{built.Resource}, nil
 	}
-	props := constructs.IstioProps{IstioOptions: *a.Addons.Istio, Cluster: a.cluster, LoadBalancerController: a.loadBalancers, DependsOn: a.earlier}
-	props.ChartSource = a.Mirrored(props.ChartSource)
-	props.Inject = nil // they get the label as namespaces of the platform
-	istio, err := constructs.NewIstio(a.scope, "istio", props)
-	if err == nil {
-		a.current = append(a.current, istio.Ready...)
-	}
-	return err
+	return wait
 }

@@ -21,10 +21,15 @@ func (s *stack) charts(
 	cluster constructs.Cluster, earlier []cdktf.ITerraformDependable, identities map[string]*constructs.WorkloadIdentity, inNamespace prerequisites,
 ) (err error) {
 	parent, charts := s.releaseOthersCharts(), map[string]*constructs.Chart{}
-	names := slices.DeleteFunc(s.ChartOrder(), func(name string) bool { return s.ChartStack(name) != s.name })
+	var names []string
+	for _, chart := range s.Charts {
+		if chart.Stack == s.name {
+			names = append(names, chart.Name)
+		}
+	}
 	earlier = slices.Concat(earlier, s.keepVolumes(cluster, earlier, names))
 	for _, name := range names {
-		options := s.Charts[name]
+		options := s.Chart(name)
 		props := constructs.ChartProps{
 			ChartOptions: options.ChartOptions, Identity: identities[options.Identity], Guard: s.guard,
 			DependsOn: slices.Concat(earlier, inNamespace[s.chartNamespace(name)]),
@@ -45,39 +50,32 @@ func (s *stack) charts(
 // them over as they run. It returns the parent of this stack's own.
 func (s *stack) releaseOthersCharts() cdk.Construct {
 	parent := cdk.NewConstruct(s.scope, new("charts"))
-	for _, name := range s.ChartOrder() {
-		if s.ChartStack(name) != s.name {
-			tfblock.Forget(cdk.NewConstruct(parent, &name), "release", "helm_release")
+	for _, chart := range s.Charts {
+		if chart.Stack != s.name {
+			tfblock.Forget(cdk.NewConstruct(parent, &chart.Name), "release", "helm_release")
 		}
 	}
 	return parent
 }
 
 func (s *stack) chartNamespace(name string) string {
-	chart := s.Charts[name]
+	chart := s.Chart(name)
 	return cmp.Or(chart.Namespace, s.Identities[chart.Identity].Namespace, "default")
-}
-
-func (s *stack) retainsVolumes() bool {
-	ebs := s.Addons.EbsCsi
-	return ebs != nil && (ebs.ReclaimPolicy == "Retain" || ebs.ReclaimPolicy == "" && s.protects(s.name))
 }
 
 // keepVolumes returns the hook that runs before any of the charts changes. A class's reclaim policy
 // reaches only new volumes, and an upgrade deletes a claim that its chart no longer has.
 func (s *stack) keepVolumes(cluster constructs.Cluster, earlier []cdktf.ITerraformDependable, names []string) []cdktf.ITerraformDependable {
-	if !s.protects(s.name) || len(names) == 0 && !s.retainsVolumes() {
+	if !s.Stack(s.name).Protected || len(names) == 0 && s.RetainedClass() == "" {
 		return nil
 	}
 	input := hook.Keep{Target: s.target(), Endpoint: cluster.Endpoint, CertificateAuthority: cluster.CertificateAuthority, Proxy: cluster.ProxyURL}
-	if s.retainsVolumes() {
-		input.Class = "gp3"
-	}
+	input.Class = s.RetainedClass()
 	digest := sha256.New()
 	fmt.Fprintln(digest, input.Class)
 	for _, name := range names {
 		input.Releases = append(input.Releases, s.chartNamespace(name)+"/"+name)
-		options := s.Charts[name].ChartOptions
+		options := s.Chart(name).ChartOptions
 		if chartdir.IsLocal(options.Chart) {
 			options.Chart, _ = chartdir.Digest(options.Chart) // Validate has read it
 		}

@@ -3,8 +3,8 @@ package stacks
 import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 var (
@@ -23,8 +23,8 @@ var (
 
 func fillCluster(s *stack) error {
 	props := constructs.EksClusterProps{
-		EksClusterOptions: s.ClusterOptions(),
-		Addons:            s.Addons.ClusterAddonOptions,
+		EksClusterOptions: *s.Cluster,
+		Addons:            s.options.Addons.ClusterAddonOptions,
 		Name:              s.Name,
 		Region:            s.Region,
 		Vpc:               s.readVpc(),
@@ -32,7 +32,7 @@ func fillCluster(s *stack) error {
 		Credentials:       s.Credentials,
 		Sweep:             true,
 	}
-	if s.Adopted() {
+	if s.Adopted {
 		return fillAdoptedCluster(s, props)
 	}
 	eks, err := constructs.NewEksCluster(s.scope, "eks", props)
@@ -75,14 +75,14 @@ func (s *stack) clusterFrom(state cdktf.TerraformRemoteState) constructs.Cluster
 	}
 	if s.Cluster != nil {
 		cluster.ImageRevision, cluster.ProxyURL = s.Cluster.ImageRevision, s.Cluster.ProxyURL
-		cluster.PrefixDelegation = s.Addons.VpcCni.PrefixDelegation
+		cluster.PrefixDelegation = s.options.Addons.VpcCni.PrefixDelegation
 	}
 	return cluster
 }
 
 // connect returns the cluster for a later stack, and gives that stack its providers.
 func (s *stack) connect() (constructs.Cluster, error) {
-	cluster := s.clusterFrom(s.remoteState(config.ClusterStack))
+	cluster := s.clusterFrom(s.remoteState(stackgraph.Cluster))
 	return cluster, s.clusterProviders(cluster)
 }
 
@@ -91,7 +91,7 @@ func (s *stack) connect() (constructs.Cluster, error) {
 func (s *stack) clusterProviders(cluster constructs.Cluster) error {
 	props := ClusterProviderProps{Credentials: s.Credentials, Cluster: cluster}
 	_, err := NewKubernetesProvider(s.scope, "kubernetes", props)
-	if err == nil && s.name != config.NodesStack {
+	if err == nil && s.name != stackgraph.Nodes {
 		_, err = NewHelmProvider(s.scope, "helm", props)
 	}
 	return err

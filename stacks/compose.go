@@ -16,7 +16,9 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/jsiierr"
+	"github.com/drydock/drydock/internal/platform"
 )
 
 // Places are the folders that the stacks write to. Each is absolute, or
@@ -31,36 +33,35 @@ type Places struct {
 }
 
 // Compose adds the platform's stacks to the app, and returns them in deploy order.
-func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf.TerraformStack, err error) {
+func Compose(app cdktf.App, options *config.Platform, places Places) (_ []cdktf.TerraformStack, err error) {
 	defer jsiierr.Recover(&err)
-	if err := platform.Validate().Err(); err != nil {
+	if err := options.Validate().Err(); err != nil {
 		return nil, err
 	}
-	platform = platform.WithRealNames()
-	c := newComposer(app, platform, places)
+	c := newComposer(app, options, places)
 	fill := map[string]func(*stack) error{
-		config.NetworkStack: withImports(fillNetwork),
-		config.ClusterStack: fillCluster,
-		config.NodesStack:   withImports(fillNodes),
-		config.AddonsStack:  withImports(fillAddons),
+		stackgraph.Network: withImports(fillNetwork),
+		stackgraph.Cluster: fillCluster,
+		stackgraph.Nodes:   withImports(fillNodes),
+		stackgraph.Addons:  withImports(fillAddons),
 
-		config.LustreStack:   fillLustre,
-		config.HyperPodStack: fillHyperPod,
-		config.VolumesStack:  fillVolumes,
+		stackgraph.Lustre:   fillLustre,
+		stackgraph.HyperPod: fillHyperPod,
+		stackgraph.Volumes:  fillVolumes,
 
-		config.EfsStack:   fillEfs,
-		config.NomadStack: fillNomad,
+		stackgraph.Efs:   fillEfs,
+		stackgraph.Nomad: fillNomad,
 	}
-	for _, name := range config.StackNames() {
-		if platform.Needs(name) {
+	for _, name := range stackgraph.Names() {
+		if c.Needs(name) {
 			if err := c.add(name, guarded(fill[name])); err != nil {
 				return nil, err
 			}
 		}
 	}
 	// Retired stacks are emptied last, and from the far end, as a destroy would.
-	for _, name := range slices.Backward(config.StackNames()) {
-		if slices.Contains(platform.Retire, name) {
+	for _, name := range slices.Backward(stackgraph.Names()) {
+		if slices.Contains(options.Retire, name) {
 			if err := c.add(name, retire); err != nil {
 				return nil, err
 			}
@@ -70,16 +71,18 @@ func Compose(app cdktf.App, platform *config.Platform, places Places) (_ []cdktf
 }
 
 type composer struct {
-	*config.Platform
-	app    cdktf.App
-	places Places
-	stacks []cdktf.TerraformStack
+	*platform.Resolved
+	// options are as written, for what has no entries that can be renamed.
+	options *config.Platform
+	app     cdktf.App
+	places  Places
+	stacks  []cdktf.TerraformStack
 	// names are those of the stacks. Asking Node for each takes two calls.
 	names []string
 }
 
-func newComposer(app cdktf.App, platform *config.Platform, places Places) *composer {
-	return &composer{app: app, Platform: platform, places: Places{
+func newComposer(app cdktf.App, options *config.Platform, places Places) *composer {
+	return &composer{app: app, Resolved: options.Resolve(), options: options, places: Places{
 		StateDir:      cmp.Or(places.StateDir, "../../../.state"),
 		KubeconfigDir: cmp.Or(places.KubeconfigDir, "../../../.kube"),
 		ChartsDir:     cmp.Or(places.ChartsDir, "../../../.charts"),

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
@@ -20,7 +20,7 @@ var (
 
 func fillEfs(s *stack) error {
 	efs, err := constructs.NewNomadEfs(s.scope, "efs", constructs.NomadEfsProps{
-		NomadEfsOptions: s.NomadEfsOptions(), Name: s.Name, Vpc: s.readVpc(), ClientZones: s.Nomad.Clients.Zones,
+		NomadEfsOptions: *s.FileSystem(s.name).Efs, Name: s.Name, Vpc: s.readVpc(), ClientZones: s.options.Nomad.Clients.Zones,
 	})
 	if err != nil {
 		return err
@@ -36,9 +36,10 @@ func fillEfs(s *stack) error {
 
 // readEfs returns the file system for the nomad stack, or nil if there is none.
 func (s *stack) readEfs() *constructs.EfsVolumes {
-	storage := s.NomadStorage()
+	storage := s.FileSystem(stackgraph.Efs).EfsVolumes
 	if storage != nil {
-		state := s.remoteState(config.EfsStack)
+		storage = new(*storage)
+		state := s.remoteState(stackgraph.Efs)
 		storage.FileSystemID = efsIDOutput.from(state)
 		storage.SecurityGroupID = efsGroupOutput.from(state)
 		storage.ClientPolicy = efsPolicyOutput.from(state)

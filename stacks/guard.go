@@ -1,12 +1,12 @@
 package stacks
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/platform"
 )
 
 // guarded returns what gives a stack its guard, and then fills it.
@@ -14,9 +14,7 @@ func guarded(fill func(*stack) error) func(*stack) error {
 	return func(s *stack) (err error) {
 		input := s.guardInput()
 		// A destroy of every stack begins with those that hold no data themselves.
-		anyProtected := slices.ContainsFunc([]string{config.ClusterStack, config.LustreStack, config.EfsStack}, func(name string) bool {
-			return s.Needs(name) && s.protects(name)
-		}) || s.RunsNomad() && s.protects(config.NomadStack)
+		anyProtected := slices.ContainsFunc(s.Stacks, func(other platform.Stack) bool { return other.HoldsData && other.Protected })
 		s.guard, err = constructs.NewGuard(s.scope, "guard", constructs.GuardProps{
 			Name: s.Name, Region: s.Region, Credentials: s.Credentials, Account: s.Account, ProxyURL: input.Proxy,
 			Protect: &input.Protect, RefuseDestroy: &anyProtected, GiveUp: input.GiveUp, SeparateFrom: input.SeparateFrom, Adopted: input.Adopted,
@@ -24,6 +22,7 @@ func guarded(fill func(*stack) error) func(*stack) error {
 		if err != nil {
 			return err
 		}
+		s.follow(stackgraph.After(s.name)...)
 		return fill(s)
 	}
 }
@@ -35,7 +34,7 @@ func (s *stack) target() hook.Target {
 func (s *stack) guardInput() hook.Guard {
 	input := hook.Guard{
 		Target: s.target(), Account: s.Account,
-		Protect: s.protects(s.name), GiveUp: s.givenUp(), SeparateFrom: s.SeparateFrom, Adopted: s.Adopted(),
+		Protect: s.Stack(s.name).Protected, GiveUp: s.givenUp(), SeparateFrom: s.options.SeparateFrom, Adopted: s.Adopted,
 	}
 	if s.Cluster != nil {
 		input.Proxy = s.Cluster.ProxyURL
@@ -45,31 +44,11 @@ func (s *stack) guardInput() hook.Guard {
 
 // givenUp returns `giveUp`, with renamed entries under the names that their resources have.
 func (c *composer) givenUp() []string {
-	places := slices.Clone(c.GiveUp)
-	for old, now := range c.Renamed() {
-		if i := slices.Index(c.GiveUp, now); i >= 0 {
+	places := slices.Clone(c.options.GiveUp)
+	for old, now := range c.Renamed {
+		if i := slices.Index(c.options.GiveUp, now); i >= 0 {
 			places[i] = old
 		}
 	}
 	return places
-}
-
-// protects goes by the section that a stack belongs to, or by the top if that is silent or gone.
-func (c *composer) protects(name string) bool {
-	var own *bool
-	switch name {
-	case config.LustreStack:
-		if c.Lustre != nil {
-			own = c.Lustre.Protect
-		}
-	case config.EfsStack, config.NomadStack:
-		if c.Needs(config.EfsStack) {
-			own = c.Nomad.Efs.Protect
-		}
-	default:
-		if c.Cluster != nil {
-			own = c.Cluster.Protect
-		}
-	}
-	return *cmp.Or(own, c.Protect, new(true))
 }

@@ -2,10 +2,9 @@ package stacks
 
 import (
 	"cmp"
-	"maps"
-	"slices"
 
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/platform"
 )
 
 var (
@@ -14,7 +13,8 @@ var (
 )
 
 func fillHyperPod(s *stack) (err error) {
-	props := constructs.HyperPodClusterProps{HyperPodClusterOptions: *s.HyperPod, ChartsDir: s.places.ChartsDir}
+	options := platform.ComputeOf[platform.HyperPod](s.Resolved).Options
+	props := constructs.HyperPodClusterProps{HyperPodClusterOptions: options, ChartsDir: s.places.ChartsDir}
 	if props.Cluster, err = s.connect(); err != nil {
 		return err
 	}
@@ -23,8 +23,8 @@ func fillHyperPod(s *stack) (err error) {
 	}
 	props.Vpc = s.readVpc()
 	props.Chart.ImageRegistry = cmp.Or(props.Chart.ImageRegistry, s.ImageMirror)
-	for _, name := range slices.Sorted(maps.Keys(s.NodeGroups)) {
-		props.OtherNodes = append(props.OtherNodes, s.NodeGroups[name].NodeGroupOptions)
+	for _, group := range platform.ComputeOf[platform.NodeGroups](s.Resolved) {
+		props.OtherNodes = append(props.OtherNodes, group.NodeGroupOptions)
 	}
 	hyperPod, err := constructs.NewHyperPodCluster(s.scope, "hyperpod", props)
 	if err != nil {

@@ -1,14 +1,14 @@
 package stacks
 
 import (
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 func fillAdoptedCluster(s *stack, props constructs.EksClusterProps) error {
-	adopted := constructs.AdoptedClusterProps{EksClusterProps: props, Resources: s.Imported(s.name), PodIdentityAgent: s.UsesPodIdentity()}
-	for _, name := range config.StackNames() {
-		set := s.Imported(name)
+	adopted := constructs.AdoptedClusterProps{EksClusterProps: props, Resources: s.Stack(s.name).Imports, PodIdentityAgent: s.UsesPodIdentity()}
+	for _, name := range stackgraph.Names() {
+		set := s.Stack(name).Imports
 		for _, group := range set.Of("aws_security_group") {
 			if id := set[group].ID; id != "" {
 				adopted.KeepSecurityGroups = append(adopted.KeepSecurityGroups, id)
@@ -28,14 +28,13 @@ func fillAdoptedCluster(s *stack, props constructs.EksClusterProps) error {
 func withImports(fill func(*stack) error) func(*stack) error {
 	return func(s *stack) (err error) {
 		switch {
-		case s.Builds(s.name):
+		case s.Stack(s.name).Builds:
 			err = fill(s)
-		case s.name != config.NetworkStack:
-			s.follow(config.NodesStack)
+		case s.name != stackgraph.Network:
 			_, err = s.connect()
 		}
-		if set := s.Imported(s.name); err == nil && len(set) > 0 {
-			_, err = constructs.NewImports(s.scope, "imports", constructs.ImportsProps{Resources: set, Protect: s.ClusterOptions().Protect})
+		if set := s.Stack(s.name).Imports; err == nil && len(set) > 0 {
+			_, err = constructs.NewImports(s.scope, "imports", constructs.ImportsProps{Resources: set, Protect: s.Cluster.Protect})
 		}
 		return err
 	}

@@ -3,8 +3,8 @@ package stacks
 import (
 	"strings"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 var (
@@ -18,7 +18,7 @@ var (
 
 func fillLustre(s *stack) error {
 	storage, err := constructs.NewHyperPodStorage(s.scope, "lustre", constructs.HyperPodStorageProps{
-		HyperPodStorageOptions: s.LustreOptions(), Name: s.Name, Vpc: s.readVpc(), Sample: s.Lustre.Sample,
+		HyperPodStorageOptions: *s.FileSystem(s.name).Lustre, Name: s.Name, Vpc: s.readVpc(), Sample: s.options.Lustre.Sample,
 		AwaitExports: true, Region: s.Region, Credentials: s.Credentials, GiveUp: s.givenUpRepositories(),
 	})
 	if err != nil {
@@ -44,7 +44,7 @@ func (s *stack) givenUpRepositories() (names []string) {
 
 // readLustre returns the file system for a later stack.
 func (s *stack) readLustre() constructs.LustreFileSystem {
-	state, options := s.remoteState(config.LustreStack), s.Lustre.WithDefaults(s.Network.Vpc())
+	state, options := s.remoteState(stackgraph.Lustre), s.FileSystem(stackgraph.Lustre).Lustre.WithDefaults(s.Vpc)
 	fileSystem := constructs.LustreFileSystem{
 		ID: lustreIDOutput.from(state), DNSName: lustreDNSOutput.from(state), MountName: lustreMountOutput.from(state),
 		SubnetID: lustreSubnetOutput.from(state), CapacityGiB: options.CapacityGiB, Efa: options.Efa,

@@ -1,8 +1,10 @@
 package stacks
 
 import (
-	"github.com/drydock/drydock/config"
+	"slices"
+
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 var (
@@ -14,8 +16,8 @@ var (
 )
 
 func fillNetwork(s *stack) error {
-	options := s.Network.NetworkOptions
-	options.Endpoints = s.Endpoints()
+	options := s.options.Network.NetworkOptions
+	options.Endpoints = slices.Compact(slices.Sorted(slices.Values(slices.Concat(options.Endpoints, s.Endpoints()))))
 	network, err := constructs.NewNetwork(s.scope, "network", constructs.NetworkProps{
 		NetworkOptions:       options,
 		Name:                 s.Name,
@@ -37,10 +39,10 @@ func fillNetwork(s *stack) error {
 
 // readVpc returns the network for a later stack, whether it is ours or the user's.
 func (s *stack) readVpc() constructs.Vpc {
-	vpc := s.Network.Vpc()
-	s.follow(config.NetworkStack) // an imported one has no outputs
-	if s.Builds(config.NetworkStack) {
-		state := s.remoteState(config.NetworkStack)
+	vpc := s.Vpc
+	s.follow(stackgraph.Network) // an imported one has no outputs
+	if s.Stack(stackgraph.Network).Builds {
+		state := s.remoteState(stackgraph.Network)
 		vpc.ID = vpcIDOutput.from(state)
 		vpc.PublicSubnets = publicSubnetsOutput.entriesFrom(state, vpc.Zones)
 		vpc.PrivateSubnets = privateSubnetsOutput.entriesFrom(state, vpc.Zones)

@@ -1,13 +1,11 @@
 package stacks
 
 import (
-	"maps"
-	"slices"
-
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/platform"
 )
 
 var (
@@ -30,11 +28,11 @@ func fillNodes(s *stack) error {
 	managed, selfManaged := cdk.NewConstruct(s.scope, new("managed")), cdk.NewConstruct(s.scope, new("self-managed"))
 	roles, scalingGroups := map[string]string{}, map[string]string{}
 	var ids []string
-	for _, name := range slices.Sorted(maps.Keys(s.NodeGroups)) {
-		options := s.NodeGroups[name]
+	for _, options := range platform.ComputeOf[platform.NodeGroups](s.Resolved) {
+		name := options.Name
 		props := constructs.NodeGroupProps{
-			NodeGroupOptions: options.NodeGroupOptions, Cluster: cluster, Vpc: vpc, AwsAuth: awsAuth, Autoscaled: s.Autoscaled(options), Tags: s.Tags,
-			Guard: s.guard,
+			NodeGroupOptions: options.NodeGroupOptions, Cluster: cluster, Vpc: vpc, AwsAuth: awsAuth, Autoscaled: options.Autoscaled,
+			Tags: s.Tags, Guard: s.guard,
 		}
 		var group constructs.NodeGroup
 		if options.SelfManaged {

@@ -21,12 +21,12 @@ var (
 )
 
 func fillNomad(s *stack) error {
-	if existing := s.Nomad.Existing; existing != nil {
+	if existing := s.options.Nomad.Existing; existing != nil {
 		_, err := s.readEfs().AllowMountFrom(s.scope, "existing-clients", *existing)
 		return err
 	}
 	nomad, err := constructs.NewNomadCluster(s.scope, "nomad", constructs.NomadClusterProps{
-		NomadClusterOptions: s.Nomad.NomadClusterOptions, Name: s.Name, Region: s.Region, Vpc: s.readVpc(), Storage: s.readEfs(), Tags: s.Tags,
+		NomadClusterOptions: s.options.Nomad.NomadClusterOptions, Name: s.Name, Region: s.Region, Vpc: s.readVpc(), Storage: s.readEfs(), Tags: s.Tags,
 	})
 	if err != nil {
 		return err

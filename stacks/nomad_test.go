@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
+	"github.com/drydock/drydock/internal/protection"
 	"github.com/drydock/drydock/test/synth"
 )
 
@@ -93,9 +95,9 @@ func TestEfsProtectionIsLifted(t *testing.T) {
 	platform, faults := config.Load(synth.Project(t, synth.ExampleText(t, regional)))
 	synth.Must(t, faults.Err())
 	platform.Nomad.Efs.Protect = new(true)
-	platform.Unprotect()
-	if *platform.NomadEfsOptions().Protect {
-		t.Error("Unprotect leaves the file system protected")
+	protection.SwitchOff(platform)
+	if *platform.Resolve().FileSystem(stackgraph.Efs).Efs.Protect {
+		t.Error("SwitchOff leaves the file system protected")
 	}
 }
 

@@ -6,36 +6,25 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/hook"
 	"github.com/drydock/drydock/internal/jsiierr"
 )
 
-// upstream lists the stacks that each one follows, if the platform has them.
-var upstream = map[string][]string{
-	config.EfsStack:      {config.NetworkStack},
-	config.LustreStack:   {config.NetworkStack},
-	config.ClusterStack:  {config.NetworkStack},
-	config.NodesStack:    {config.ClusterStack},
-	config.HyperPodStack: {config.ClusterStack},
-	config.AddonsStack:   {config.ClusterStack, config.NodesStack, config.HyperPodStack},
-	config.VolumesStack:  {config.LustreStack, config.ClusterStack, config.NodesStack, config.HyperPodStack, config.AddonsStack},
-	config.NomadStack:    {config.NetworkStack, config.EfsStack},
-}
-
 // ComposeTeardown adds the named stacks with only what it takes to destroy what they hold, and returns them
 // in deploy order. Of the platform it reads little more than the name, the credentials, the state and
 // what is protected, so that no mistake elsewhere keeps it from being destroyed. They refuse a deploy.
-func ComposeTeardown(app cdktf.App, platform *config.Platform, places Places, names []string) (_ []cdktf.TerraformStack, err error) {
+func ComposeTeardown(app cdktf.App, options *config.Platform, places Places, names []string) (_ []cdktf.TerraformStack, err error) {
 	defer jsiierr.Recover(&err)
-	essentials := *platform
+	essentials := *options
 	essentials.Tags = nil
 	c := newComposer(app, &essentials, places)
-	for _, name := range config.StackNames() {
+	for _, name := range stackgraph.Names() {
 		if !slices.Contains(names, name) {
 			continue
 		}
 		err := c.add(name, func(s *stack) error {
-			s.follow(upstream[name]...)
+			s.follow(stackgraph.Follows(name)...)
 			input := s.guardInput()
 			input.Teardown = true
 			return s.empty(input)
@@ -49,8 +38,8 @@ func ComposeTeardown(app cdktf.App, platform *config.Platform, places Places, na
 
 // retire fills a stack whose deploy removes what it held.
 func retire(s *stack) error {
-	s.follow(config.StackNames()...)
-	if s.name == config.VolumesStack {
+	s.follow(stackgraph.Names()...)
+	if s.name == stackgraph.Volumes {
 		s.releaseOthersCharts()
 	}
 	return s.empty(s.guardInput())
@@ -60,17 +49,17 @@ func retire(s *stack) error {
 func (s *stack) empty(guard hook.Guard) error {
 	hook.NewGuard(s.scope, "guard", nil, guard)
 	switch s.name {
-	case config.AddonsStack:
+	case stackgraph.Addons:
 		hook.Removed[hook.Wait](s.scope, "terraform_data.load-balancers_wait_20ABA9A3")
-	case config.LustreStack:
+	case stackgraph.Lustre:
 		hook.Removed[hook.Exports](s.scope, "terraform_data.lustre_exports_5B165553")
-	case config.ClusterStack:
+	case stackgraph.Cluster:
 		hook.Removed[hook.Sweep](s.scope, "terraform_data.eks_sweep_06A64C5D")
 	}
-	if !slices.Contains(upstream[s.name], config.ClusterStack) {
+	if !slices.Contains(stackgraph.Follows(s.name), stackgraph.Cluster) {
 		return nil
 	}
-	state := s.remoteState(config.ClusterStack)
+	state := s.remoteState(stackgraph.Cluster)
 	// Once the cluster is retired too, its outputs are gone.
 	state.AddOverride(new("defaults"), map[string]string{endpointOutput.name: "", certificateOutput.name: ""})
 	return s.clusterProviders(s.clusterFrom(state))

@@ -15,7 +15,7 @@ func (s *stack) stateKey(stackName string) string {
 
 // backend takes its text unescaped: Terraform reads no template in a backend.
 func (s *stack) backend() {
-	s3 := s.State.S3
+	s3 := s.options.State.S3
 	if s3 == nil {
 		cdktf.NewLocalBackend(s.scope, &cdktf.LocalBackendConfig{Path: new(path.Join(s.places.StateDir, s.stateKey(s.name)))})
 		return
@@ -41,7 +41,7 @@ func (s *stack) backend() {
 // references would add and drop outputs there as consumers come and go.
 func (s *stack) remoteState(upstream string) cdktf.TerraformRemoteState {
 	s.follow(upstream)
-	id, s3 := upstream+"-state", s.State.S3
+	id, s3 := upstream+"-state", s.options.State.S3
 	if s3 == nil {
 		return cdktf.NewDataTerraformRemoteStateLocal(s.scope, &id, &cdktf.DataTerraformRemoteStateLocalConfig{
 			Path: tftext.Ptr(path.Join(s.places.StateDir, s.stateKey(upstream))),

@@ -1,19 +1,19 @@
 package stacks
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 var storageClassOutput = output{"storage_class", "The StorageClass of the claims"}
 
 func fillVolumes(s *stack) error {
-	s.follow(config.NodesStack, config.AddonsStack)
 	cluster, err := s.connect()
 	if err != nil {
 		return err
@@ -22,24 +22,21 @@ func fillVolumes(s *stack) error {
 	if err != nil {
 		return err
 	}
-	driverProps := constructs.FsxCsiProps{FsxCsiOptions: s.Lustre.Driver, Cluster: cluster, DependsOn: gate}
-	driverProps.ChartSource = s.Mirrored(driverProps.ChartSource)
+	driverProps := constructs.FsxCsiProps{FsxCsiOptions: s.options.Lustre.Driver, Cluster: cluster, DependsOn: gate}
+	driverProps.ImageRegistry = cmp.Or(driverProps.ImageRegistry, s.ImageMirror)
 	driver, err := constructs.NewFsxCsi(s.scope, "fsx-csi", driverProps)
 	if err != nil {
 		return err
 	}
 	props := constructs.LustreVolumesProps{
-		Name: "lustre", LustreVolumesOptions: s.Lustre.LustreVolumesOptions, FileSystem: s.readLustre(), Driver: driver,
+		Name: "lustre", LustreVolumesOptions: s.options.Lustre.LustreVolumesOptions, FileSystem: s.readLustre(), Driver: driver,
 		ClientSecurityGroups: map[string]string{}, SampleImageRegistry: driverProps.ImageRegistry,
 	}
-	if s.Needs(config.NodesStack) || s.Adopted() {
-		props.ClientSecurityGroups["nodes"] = cluster.NodeSecurityGroupID
+	for _, compute := range s.Compute {
+		props.ClientSecurityGroups[compute.Stack()] = compute.SecurityGroupID(cluster)
 	}
-	if s.Needs(config.HyperPodStack) {
-		props.ClientSecurityGroups["hyperpod"] = cluster.HyperPodSecurityGroupID
-	}
-	if s.Lustre.Sample {
-		props.SampleFile = s.Lustre.SampleFile()
+	if s.options.Lustre.Sample {
+		props.SampleFile = s.FileSystem(stackgraph.Lustre).Lustre.SampleFile()
 	}
 	volumes, err := constructs.NewLustreVolumes(s.scope, "lustre", props)
 	if err != nil {
@@ -59,7 +56,7 @@ func (s *stack) readIdentities() map[string]*constructs.WorkloadIdentity {
 		return nil
 	}
 	names := slices.Sorted(maps.Keys(s.Identities))
-	roles := identityRolesOutput.entriesFrom(s.remoteState(config.AddonsStack), names)
+	roles := identityRolesOutput.entriesFrom(s.remoteState(stackgraph.Addons), names)
 	identities := map[string]*constructs.WorkloadIdentity{}
 	for _, name := range names {
 		options := s.Identities[name].WithDefaults(name)

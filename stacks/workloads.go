@@ -29,7 +29,7 @@ func (a *addonsStack) workloads() error {
 type prerequisites map[string][]cdktf.ITerraformDependable
 
 func (a *addonsStack) namespaces() (prerequisites, error) {
-	parent, all, inNamespace := cdk.NewConstruct(a.scope, new("namespaces")), a.AllNamespaces(), prerequisites{}
+	parent, all, inNamespace := cdk.NewConstruct(a.scope, new("namespaces")), a.Namespaces, prerequisites{}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		namespace, err := constructs.NewNamespace(parent, name, constructs.NamespaceProps{NamespaceOptions: all[name], Guard: a.guard, DependsOn: a.earlier})
 		if err != nil {

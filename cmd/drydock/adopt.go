@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/adopt"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/hook"
 )
 
@@ -56,7 +56,7 @@ func adoptCommand() *cobra.Command {
 func reportAdoption(out io.Writer, adoption *adopt.Adoption, file string) {
 	fmt.Fprintf(out, "Wrote %s and its imports. Nothing in AWS was changed.\n", file)
 	counts := adoption.Counts()
-	for _, stack := range config.StackNames() {
+	for _, stack := range stackgraph.Names() {
 		if counts[stack] > 0 {
 			fmt.Fprintf(out, "  %-8s %3d to import\n", stack, counts[stack])
 		}

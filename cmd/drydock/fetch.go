@@ -7,6 +7,7 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/fetch"
 )
 
@@ -38,7 +39,7 @@ func fetchCommand() *cobra.Command {
 
 // fetchFor gets what the named stack needs, or what any stack does if the name is empty.
 func fetchFor(cmd *cobra.Command, platform *config.Platform, stack string) error {
-	if stack != "" && stack != config.HyperPodStack {
+	if stack != "" && stack != stackgraph.HyperPod {
 		return nil
 	}
 	return fetch.Charts(cmd.Context(), platform, app.ChartsDir(platform), cmd.ErrOrStderr())

@@ -74,7 +74,7 @@ func planAll(cmd *cobra.Command, file *string) (plan.Summary, guard.Findings, er
 		return nil, nil, err
 	}
 	summary, err := driver.PreviewAll(cmd.Context(), func(stack string) { fmt.Fprintln(cmd.ErrOrStderr(), "==> plan", stack) })
-	summary.Annotate(findings, platform.Renamed())
+	summary.Annotate(findings, platform.Resolve().Renamed)
 	if refusal := findings.Err("a deploy would be refused"); refusal != nil {
 		return summary, findings, errors.Join(err, summary.Blocked(), refusal)
 	}

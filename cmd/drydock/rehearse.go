@@ -40,7 +40,7 @@ func rehearseCommand() *cobra.Command {
 			return fmt.Errorf("--charts %s is not a folder; give one that holds a folder for each chart", options.ChartsDir)
 		}
 		sets := []tools.Set{tools.Deploy, tools.Rehearse}
-		if platform.RunsNomad() || options.From != nil && options.From.RunsNomad() {
+		if platform.Resolve().RunsNomad || options.From != nil && options.From.Resolve().RunsNomad {
 			sets = append(sets, tools.Nomad)
 		}
 		if options.Tools, err = ensureTools(cmd.Context(), sets...); err != nil {

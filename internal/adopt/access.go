@@ -10,8 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 func (r *reader) readAccess(ctx context.Context) error {
@@ -55,9 +55,9 @@ func (r *reader) readAccessEntry(ctx context.Context, principal string) error {
 			arguments["user_name"] = access.Username
 		}
 	}
-	stack := config.ClusterStack
+	stack := stackgraph.Cluster
 	if len(groups) > 0 {
-		stack = config.NodesStack
+		stack = stackgraph.Nodes
 	}
 	e := r.add(stack, "aws_eks_access_entry", path.Base(principal), r.Cluster+":"+principal, arguments).after(r.controlPlane).after(r.made[principal]...)
 	for _, group := range groups {

@@ -7,18 +7,18 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 // firstAddons are those that nodes need, which therefore outlive the nodes.
 var firstAddons = []string{"vpc-cni", "kube-proxy", "eks-pod-identity-agent"}
 
 func (r *reader) readFirstAddons(ctx context.Context) error {
-	return r.readAddons(ctx, config.ClusterStack)
+	return r.readAddons(ctx, stackgraph.Cluster)
 }
 func (r *reader) readLaterAddons(ctx context.Context) error {
-	return r.readAddons(ctx, config.AddonsStack)
+	return r.readAddons(ctx, stackgraph.Addons)
 }
 
 func (r *reader) readAddons(ctx context.Context, stack string) error {
@@ -36,7 +36,7 @@ func (r *reader) readAddons(ctx context.Context, stack string) error {
 		return err
 	}
 	for _, name := range names {
-		if slices.Contains(firstAddons, name) != (stack == config.ClusterStack) {
+		if slices.Contains(firstAddons, name) != (stack == stackgraph.Cluster) {
 			continue
 		}
 		out, err := r.aws.EKS.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: &r.Cluster, AddonName: &name})
@@ -73,12 +73,12 @@ func (r *reader) readAssociations(ctx context.Context) error {
 		if aws.ToString(a.OwnerArn) != "" {
 			continue // it is part of its add-on
 		}
-		role, err := r.role(ctx, config.AddonsStack, aws.ToString(a.RoleArn))
+		role, err := r.role(ctx, stackgraph.Addons, aws.ToString(a.RoleArn))
 		if err != nil {
 			return err
 		}
 		name, id := aws.ToString(a.Namespace)+"_"+aws.ToString(a.ServiceAccount), r.Cluster+","+aws.ToString(a.AssociationId)
-		r.add(config.AddonsStack, "aws_eks_pod_identity_association", name, id, args{
+		r.add(stackgraph.Addons, "aws_eks_pod_identity_association", name, id, args{
 			"cluster_name": r.Cluster, "namespace": a.Namespace, "service_account": a.ServiceAccount, "role_arn": a.RoleArn,
 			"target_role_arn": a.TargetRoleArn, "disable_session_tags": a.DisableSessionTags, "policy": a.Policy, "tags": r.ownTags(a.Tags),
 		}).after(role...)

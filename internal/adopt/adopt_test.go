@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 func smallest() *reader {
@@ -18,7 +19,7 @@ func smallest() *reader {
 	network := &r.settings.Network
 	network.Cidr, network.Zones = "10.0.0.0/16", []string{"us-west-2a"}
 	network.Existing.VpcID, network.Existing.PublicSubnets = "vpc-00000001", map[string]string{"us-west-2a": "subnet-0000000a"}
-	r.add(config.ClusterStack, "aws_eks_cluster", "007", "007", args{"name": "007"})
+	r.add(stackgraph.Cluster, "aws_eks_cluster", "007", "007", args{"name": "007"})
 	return r
 }
 
@@ -45,9 +46,9 @@ func TestTextIsReadBackAsItWas(t *testing.T) {
 	}
 	r := smallest()
 	r.note("a note\nname: other\u2028region: x")
-	r.add(config.NodesStack, "aws_iam_role", "a/b c", "1.30", args{"tags": tags, "size": new(int32(0)), "on": new(false), "unset": (*string)(nil), "empty": args{"list": []string{}}})
+	r.add(stackgraph.Nodes, "aws_iam_role", "a/b c", "1.30", args{"tags": tags, "size": new(int32(0)), "on": new(false), "unset": (*string)(nil), "empty": args{"list": []string{}}})
 	platform := load(t, r)
-	role := platform.Imported(config.NodesStack)["aws_iam_role.a-b-c"]
+	role := platform.Resolve().Stack(stackgraph.Nodes).Imports["aws_iam_role.a-b-c"]
 	got, _ := json.Marshal(role.Arguments)
 	want, _ := json.Marshal(args{"tags": tags, "size": 0, "on": false})
 	if string(got) != string(want) || role.ID != "1.30" || platform.Account != "012345678901" || platform.Cluster.Version != "1.40" {
@@ -58,9 +59,9 @@ func TestTextIsReadBackAsItWas(t *testing.T) {
 func TestNamesThatCollideGetAddressesOfTheirOwn(t *testing.T) {
 	r := smallest()
 	for _, name := range []string{"a.b", "a+b", "a-b-2", "9", "--", "日本"} {
-		r.add(config.NodesStack, "aws_iam_role", name, name, nil)
+		r.add(stackgraph.Nodes, "aws_iam_role", name, name, nil)
 	}
-	got := strings.ReplaceAll(strings.Join(load(t, r).Imported(config.NodesStack).Of("aws_iam_role"), " "), "aws_iam_role.", "")
+	got := strings.ReplaceAll(strings.Join(load(t, r).Resolve().Stack(stackgraph.Nodes).Imports.Of("aws_iam_role"), " "), "aws_iam_role.", "")
 	if want := "_ _-2 _9 a-b a-b-2 a-b-2-2"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -68,8 +69,8 @@ func TestNamesThatCollideGetAddressesOfTheirOwn(t *testing.T) {
 
 func TestWhatNoConfigurationCanHoldIsLeftAndListed(t *testing.T) {
 	r := smallest()
-	r.add(config.NodesStack, "aws_subnet", "a", "a", args{"tags": labels{"k": "${TfToken[TOKEN.1]}"}})
-	subnet := load(t, r).Imported(config.NodesStack)["aws_subnet.a"]
+	r.add(stackgraph.Nodes, "aws_subnet", "a", "a", args{"tags": labels{"k": "${TfToken[TOKEN.1]}"}})
+	subnet := load(t, r).Resolve().Stack(stackgraph.Nodes).Imports["aws_subnet.a"]
 	if strings.Join(subnet.IgnoreChanges, " ") != "tags" || subnet.Arguments["tags"] != nil || !strings.Contains(strings.Join(r.Notes, ""), "aws_subnet.a: Terraform leaves tags alone") {
 		t.Errorf("got %+v and %q", subnet, r.Notes)
 	}

@@ -10,13 +10,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 func (r *reader) readControlPlane(ctx context.Context) error {
 	c := r.cluster
-	role, err := r.role(ctx, config.ClusterStack, aws.ToString(c.RoleArn))
+	role, err := r.role(ctx, stackgraph.Cluster, aws.ToString(c.RoleArn))
 	if err != nil {
 		return err
 	}
@@ -46,13 +46,13 @@ func (r *reader) readControlPlane(ctx context.Context) error {
 		}),
 	}
 	if r.autoMode() {
-		nodeRole, err := r.role(ctx, config.ClusterStack, aws.ToString(c.ComputeConfig.NodeRoleArn))
+		nodeRole, err := r.role(ctx, stackgraph.Cluster, aws.ToString(c.ComputeConfig.NodeRoleArn))
 		if err != nil {
 			return err
 		}
 		role, r.managedRoles = append(nodeRole, role...), append(r.managedRoles, aws.ToString(c.ComputeConfig.NodeRoleArn))
 	}
-	r.controlPlane = r.add(config.ClusterStack, "aws_eks_cluster", r.Cluster, r.Cluster, arguments).after(role...).after(logs...)
+	r.controlPlane = r.add(stackgraph.Cluster, "aws_eks_cluster", r.Cluster, r.Cluster, arguments).after(role...).after(logs...)
 	// AWS does not tell these two, and a difference in either replaces the cluster.
 	r.controlPlane.IgnoreChanges = append(r.controlPlane.IgnoreChanges, "bootstrap_self_managed_addons", "access_config[0].bootstrap_cluster_creator_admin_permissions")
 	return nil
@@ -108,7 +108,7 @@ func (r *reader) logGroup(ctx context.Context) ([]*entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		return []*entry{r.add(config.ClusterStack, "aws_cloudwatch_log_group", r.Cluster, name, args{
+		return []*entry{r.add(stackgraph.Cluster, "aws_cloudwatch_log_group", r.Cluster, name, args{
 			"name": name, "retention_in_days": group.RetentionInDays, "kms_key_id": group.KmsKeyId, "tags": r.ownTags(tags.Tags),
 		})}, nil
 	}

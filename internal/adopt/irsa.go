@@ -9,8 +9,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 func (r *reader) readOidcProvider(ctx context.Context) error {
@@ -28,7 +28,7 @@ func (r *reader) readOidcProvider(ctx context.Context) error {
 		return err
 	}
 	r.oidcProvider = arn
-	r.add(config.ClusterStack, "aws_iam_openid_connect_provider", r.Cluster, arn, args{
+	r.add(stackgraph.Cluster, "aws_iam_openid_connect_provider", r.Cluster, arn, args{
 		"url": issuer, "client_id_list": out.ClientIDList, "thumbprint_list": out.ThumbprintList, "tags": r.iamTags(out.Tags),
 	}).after(r.controlPlane)
 	return nil
@@ -49,7 +49,7 @@ func (r *reader) readIrsaRoles(ctx context.Context) error {
 		case ours && others:
 			r.note("Role %s is not imported: it trusts others beside this cluster.", arn)
 		case ours:
-			if _, err := r.role(ctx, config.AddonsStack, arn); err != nil {
+			if _, err := r.role(ctx, stackgraph.Addons, arn); err != nil {
 				return err
 			}
 		}

@@ -11,8 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 // templateVersion returns nil if the template or that version has been deleted.
@@ -61,7 +61,7 @@ func (r *reader) launchTemplate(ctx context.Context, id, usedVersion string) ([]
 	arguments["tag_specifications"] = blocks(data.TagSpecifications, func(s types.LaunchTemplateTagSpecification) args {
 		return args{"resource_type": s.ResourceType, "tags": r.ec2Tags(s.Tags)}
 	})
-	e := r.add(config.NodesStack, "aws_launch_template", name, id, arguments)
+	e := r.add(stackgraph.Nodes, "aws_launch_template", name, id, arguments)
 	unwritten := map[string]bool{
 		"instance_requirements": data.InstanceRequirements != nil,
 		"network_interfaces":    slices.ContainsFunc(data.NetworkInterfaces, hasRareSettings),

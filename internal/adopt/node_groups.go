@@ -6,7 +6,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 func (r *reader) readNodeGroups(ctx context.Context) error {
@@ -27,7 +27,7 @@ func (r *reader) readNodeGroup(ctx context.Context, g *types.Nodegroup) error {
 		return nil
 	}
 	r.nodeSubnets = append(r.nodeSubnets, g.Subnets...)
-	role, err := r.role(ctx, config.NodesStack, aws.ToString(g.NodeRole))
+	role, err := r.role(ctx, stackgraph.Nodes, aws.ToString(g.NodeRole))
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (r *reader) readNodeGroup(ctx context.Context, g *types.Nodegroup) error {
 			return err
 		}
 	}
-	e := r.add(config.NodesStack, "aws_eks_node_group", name, r.Cluster+":"+name, arguments).after(role...).after(template...)
+	e := r.add(stackgraph.Nodes, "aws_eks_node_group", name, r.Cluster+":"+name, arguments).after(role...).after(template...)
 	// Whatever scales the group now must go on doing so: a deploy would otherwise put back today's size.
 	e.IgnoreChanges = append(e.IgnoreChanges, "scaling_config[0].desired_size")
 	return nil

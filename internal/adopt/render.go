@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/yamltext"
 )
 
@@ -46,7 +46,7 @@ func (a *Adoption) renderImports() (string, error) {
 		head += "# - " + note + "\n"
 	}
 	root := &yaml.Node{Kind: yaml.MappingNode}
-	for _, stack := range config.StackNames() {
+	for _, stack := range stackgraph.Names() {
 		set := &yaml.Node{Kind: yaml.MappingNode}
 		for _, e := range a.entries {
 			if e.stack != stack {

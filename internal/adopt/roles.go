@@ -13,8 +13,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/iam/types"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 const noSuchEntity = "NoSuchEntity"
@@ -130,11 +130,11 @@ func (r *reader) instanceProfile(ctx context.Context, nameOrArn string) (entries
 	}
 	arn := aws.ToString(profile.Arn)
 	if r.made[arn] == nil {
-		role, err := r.role(ctx, config.NodesStack, roleArn)
+		role, err := r.role(ctx, stackgraph.Nodes, roleArn)
 		if err != nil {
 			return nil, "", err
 		}
-		r.made[arn] = slices.Concat(role, []*entry{r.add(config.NodesStack, "aws_iam_instance_profile", name, name, arguments).after(role...)})
+		r.made[arn] = slices.Concat(role, []*entry{r.add(stackgraph.Nodes, "aws_iam_instance_profile", name, name, arguments).after(role...)})
 	}
 	return r.made[arn], roleArn, nil
 }

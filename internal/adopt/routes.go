@@ -7,7 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 func (n *network) importRouteTables() {
@@ -23,7 +23,7 @@ func (n *network) importRouteTables() {
 		}
 		for _, association := range table.Associations {
 			if user := cmp.Or(aws.ToString(association.SubnetId), aws.ToString(association.GatewayId)); user != "" {
-				n.behind(n.add(config.NetworkStack, "aws_route_table_association", name+"_"+user, user+"/"+id, args{
+				n.behind(n.add(stackgraph.Network, "aws_route_table_association", name+"_"+user, user+"/"+id, args{
 					"route_table_id": id, "subnet_id": association.SubnetId, "gateway_id": association.GatewayId,
 				}), id, user)
 			}
@@ -52,5 +52,5 @@ func (n *network) importRoute(table, tableName string, r types.Route) {
 		arguments["gateway_id"] = gateway
 	}
 	destination := cmp.Or(aws.ToString(r.DestinationCidrBlock), aws.ToString(r.DestinationIpv6CidrBlock), aws.ToString(r.DestinationPrefixListId))
-	n.behind(n.add(config.NetworkStack, "aws_route", tableName+"_"+destination, table+"_"+destination, arguments), table, gateway, aws.ToString(r.NatGatewayId))
+	n.behind(n.add(stackgraph.Network, "aws_route", tableName+"_"+destination, table+"_"+destination, arguments), table, gateway, aws.ToString(r.NatGatewayId))
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 // readScalingGroups finds self-managed nodes by the tag that EKS requires of them.
@@ -74,7 +74,7 @@ func (r *reader) readScalingGroup(ctx context.Context, g types.AutoScalingGroup,
 	if !slices.Equal(g.TerminationPolicies, []string{"Default"}) { // which the provider reads as none
 		arguments["termination_policies"] = g.TerminationPolicies
 	}
-	e := r.add(config.NodesStack, "aws_autoscaling_group", name, name, arguments)
+	e := r.add(stackgraph.Nodes, "aws_autoscaling_group", name, name, arguments)
 	// These exist only in Terraform. An import leaves them unset, which the first plan would show as a change.
 	e.IgnoreChanges = append(e.IgnoreChanges, "force_delete", "force_delete_warm_pool", "ignore_failed_scaling_activities", "wait_for_capacity_timeout")
 	if g.WarmPoolConfiguration != nil {

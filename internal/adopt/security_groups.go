@@ -10,8 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 // makerOf names the service or controller that made a group, and goes on changing it.
@@ -50,7 +50,7 @@ func (n *network) importSecurityGroups(ctx context.Context) error {
 				ofKubernetes = append(ofKubernetes, id)
 			}
 		default:
-			e := n.add(config.NetworkStack, "aws_security_group", name, id, args{
+			e := n.add(stackgraph.Network, "aws_security_group", name, id, args{
 				"vpc_id": n.id, "name": name, "description": verbatim(aws.ToString(group.Description)), "tags": n.ec2Tags(group.Tags),
 			})
 			// It exists only in Terraform. An import leaves it unset, which the first plan would show as a change.
@@ -93,7 +93,7 @@ func (n *network) importRule(group *entry, rule types.SecurityGroupRule) {
 		name = fmt.Sprintf("%s_%s-%d", group.name(), aws.ToString(rule.IpProtocol), from)
 		arguments["from_port"], arguments["to_port"] = rule.FromPort, rule.ToPort
 	}
-	stack, peer := config.NetworkStack, ""
+	stack, peer := stackgraph.Network, ""
 	if other := rule.ReferencedGroupInfo; other != nil {
 		peer = aws.ToString(other.GroupId)
 		if account := aws.ToString(other.UserId); account != "" && account != n.place.Account {
@@ -102,7 +102,7 @@ func (n *network) importRule(group *entry, rule types.SecurityGroupRule) {
 		arguments["referenced_security_group_id"] = peer
 		// EKS can delete its group only if this rule has gone before the cluster.
 		if peer == aws.ToString(n.cluster.ResourcesVpcConfig.ClusterSecurityGroupId) {
-			stack = config.ClusterStack
+			stack = stackgraph.Cluster
 		}
 	}
 	n.behind(n.add(stack, kind, name, aws.ToString(rule.SecurityGroupRuleId), arguments), peer).after(group, n.controlPlane)

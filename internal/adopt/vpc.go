@@ -8,8 +8,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 func (n *network) importAll(ctx context.Context) error {
@@ -34,7 +34,7 @@ func (n *network) importAll(ctx context.Context) error {
 func (n *network) part(kind string, id *string, tags []types.Tag, arguments args, within ...string) *entry {
 	own := n.ec2Tags(tags)
 	arguments["tags"] = own
-	e := n.add(config.NetworkStack, kind, cmp.Or(own["Name"], aws.ToString(id)), aws.ToString(id), arguments)
+	e := n.add(stackgraph.Network, kind, cmp.Or(own["Name"], aws.ToString(id)), aws.ToString(id), arguments)
 	n.made[e.ID] = []*entry{e}
 	return n.behind(e, within...)
 }
@@ -67,7 +67,7 @@ func (n *network) importVpc(ctx context.Context) error {
 	for _, block := range n.vpc.CidrBlockAssociationSet {
 		cidr := aws.ToString(block.CidrBlock)
 		if cidr != aws.ToString(n.vpc.CidrBlock) && block.CidrBlockState != nil && block.CidrBlockState.State == types.VpcCidrBlockStateCodeAssociated {
-			n.made[n.id] = append(n.made[n.id], n.add(config.NetworkStack, "aws_vpc_ipv4_cidr_block_association", vpc.name()+"_"+cidr,
+			n.made[n.id] = append(n.made[n.id], n.add(stackgraph.Network, "aws_vpc_ipv4_cidr_block_association", vpc.name()+"_"+cidr,
 				aws.ToString(block.AssociationId), args{"vpc_id": n.id, "cidr_block": cidr}).after(vpc))
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 // refuseOtherPlatform stops Terraform from offering -migrate-state, which
@@ -83,7 +84,7 @@ func install(staging, outDir string) error {
 		}
 		return err
 	}
-	for _, name := range config.StackNames() {
+	for _, name := range stackgraph.Names() {
 		from, to := filepath.Join(staging, "stacks", name), filepath.Join(outDir, "stacks", name)
 		if err := forgetBackend(from, to); err != nil {
 			return err
@@ -114,7 +115,7 @@ func replace(from, to string) error {
 }
 
 func sameStacks(staging, outDir string) bool {
-	return !slices.ContainsFunc(config.StackNames(), func(name string) bool {
+	return !slices.ContainsFunc(stackgraph.Names(), func(name string) bool {
 		next, _ := os.ReadFile(filepath.Join(staging, "stacks", name, stackFile)) // a missing one is empty
 		old, _ := os.ReadFile(filepath.Join(outDir, "stacks", name, stackFile))
 		return !bytes.Equal(next, old)

@@ -27,7 +27,7 @@ func (d *Driver) apply(ctx context.Context, step Step, stack app.Stack, findings
 		return err
 	}
 	summary := plan.Summary{planned}
-	summary.Annotate(findings, d.Platform.Renamed())
+	summary.Annotate(findings, d.Platform.Resolve().Renamed)
 	if err := summary.Blocked(); err != nil {
 		return fmt.Errorf("stack %s was not touched: %w", stack.Name, err)
 	}

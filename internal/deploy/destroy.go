@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/guard"
 	"github.com/drydock/drydock/internal/tfstate"
 )
@@ -41,7 +41,7 @@ func (d *Driver) Destroy(ctx context.Context, name string) (destroyed []string, 
 		return nil, err
 	}
 	if len(t.lifts) > 0 {
-		if err := d.synthTeardown(t, config.StackNames()); err != nil {
+		if err := d.synthTeardown(t, stackgraph.Names()); err != nil {
 			return nil, err
 		}
 	}
@@ -85,14 +85,14 @@ func (d *Driver) PrepareDestroy(ctx context.Context, patterns []string) error {
 
 func (d *Driver) survey(ctx context.Context, places app.Places) (t *teardown, err error) {
 	t = &teardown{places: places}
-	if err := d.synthTeardown(t, config.StackNames()); err != nil {
+	if err := d.synthTeardown(t, stackgraph.Names()); err != nil {
 		return nil, err
 	}
 	if t.platform, err = guard.Open(ctx, places.OutDir, d.Connect); err != nil {
 		return nil, err
 	}
 	t.stacks = slices.DeleteFunc(slices.Clone(t.all), func(stack app.Stack) bool {
-		return !d.Platform.Needs(stack.Name) && !slices.Contains(d.Platform.Retire, stack.Name) && !t.platform.Stack(stack.Name).State.Deployed()
+		return !d.Platform.Resolve().Needs(stack.Name) && !slices.Contains(d.Platform.Retire, stack.Name) && !t.platform.Stack(stack.Name).State.Deployed()
 	})
 	return t, nil
 }
@@ -113,7 +113,7 @@ func (d *Driver) checkDestroy(ctx context.Context, t *teardown, names []string) 
 		return !d.Invalid && d.Synthesize(func() error { return app.Check(d.Platform) }) == nil
 	})
 	t.findings = slices.DeleteFunc(t.findings, func(f guard.Finding) bool {
-		if !f.Undeployed || d.Platform.Needs(f.Stack) && deployable() {
+		if !f.Undeployed || d.Platform.Resolve().Needs(f.Stack) && deployable() {
 			return false
 		}
 		resources := t.platform.Stack(f.Stack).State.Resources

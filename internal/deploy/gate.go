@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/apigate"
 	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/process"
 )
 
@@ -27,7 +27,7 @@ func (d *Driver) checkAPI(ctx context.Context, stack app.Stack) error {
 	if err != nil || !platform.Stack(stack.Name).State.Deployed() {
 		return err
 	}
-	p, cluster := d.Platform, platform.Stack(config.ClusterStack).State
+	p, cluster := d.Platform, platform.Stack(stackgraph.Cluster).State
 	target := apigate.Target{
 		Name: p.Name, Region: p.Region, Endpoint: cluster.Output("endpoint"), CertificateAuthority: cluster.Output("certificate_authority"),
 		Proxy: p.Cluster.ProxyURL, Profile: p.Profile, Role: p.AssumeRole, WaitSeconds: apiWaitSeconds,

@@ -73,7 +73,7 @@ func (a account) checkZones(ctx context.Context) map[string]string {
 		offered = append(offered, aws.ToString(zone.ZoneName)+" ("+aws.ToString(zone.ZoneId)+")")
 	}
 	if a.platform.Cluster != nil {
-		controlPlane = a.platform.Cluster.WithDefaults(a.platform.Network.Vpc()).Zones
+		controlPlane = a.platform.Cluster.WithDefaults(a.platform.Resolve().Vpc).Zones
 	}
 	names := map[string]string{}
 	for _, wanted := range a.platform.Network.Zones {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 // demand is one group of EC2 machines that a configuration asks for.
@@ -22,7 +23,7 @@ type demand struct {
 
 func demandsOf(p *config.Platform) []demand {
 	var demands []demand
-	vpc := p.Network.Vpc()
+	vpc := p.Resolve().Vpc
 	for _, name := range slices.Sorted(maps.Keys(p.NodeGroups)) {
 		group := p.NodeGroups[name].WithDefaults(vpc)
 		demands = append(demands, demand{
@@ -30,8 +31,8 @@ func demandsOf(p *config.Platform) []demand {
 			spot: group.Spot, reserved: group.CapacityReservationID != "", keyName: group.KeyName,
 		})
 	}
-	if p.RunsNomad() {
-		nomad := p.Nomad.WithDefaults(vpc, p.NomadStorage())
+	if p.Resolve().RunsNomad {
+		nomad := p.Nomad.WithDefaults(vpc, p.Resolve().FileSystem(stackgraph.Efs).EfsVolumes)
 		add := func(name string, machines constructs.NomadMachineOptions) {
 			demands = append(demands, demand{path: "nomad." + name, types: []string{machines.InstanceType}, zones: machines.Zones, first: *machines.Count, most: *machines.Count})
 		}

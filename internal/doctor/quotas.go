@@ -98,7 +98,7 @@ func (a account) checkHyperPodQuotas(ctx context.Context) {
 		return
 	}
 	counts := map[string]int{}
-	for _, group := range a.platform.HyperPod.WithDefaults(a.platform.Name, a.platform.Network.Vpc()).InstanceGroups {
+	for _, group := range a.platform.HyperPod.WithDefaults(a.platform.Name, a.platform.Resolve().Vpc).InstanceGroups {
 		if group.TrainingPlanArn == "" {
 			counts[group.InstanceType+" for cluster usage"] += *group.Count
 		}

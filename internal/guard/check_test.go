@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/test/pretend"
 )
 
@@ -15,7 +15,7 @@ func TestADestroyStopsAtWhatIsProtected(t *testing.T) {
 		findings, err := p.Teardown().Guard().CheckDestroy(t.Context(), names)
 		expect(t, "destroy", findings, err, want...)
 	}
-	all, addons := config.StackNames(), []string{"addons"}
+	all, addons := stackgraph.Names(), []string{"addons"}
 	destroy(all, "refused cluster: would delete the cluster", "refused cluster: would delete the key")
 	destroy(addons, "refused charts.db: would uninstall the release apps/db, which has data in PersistentVolumeClaim apps/data\n    To destroy it, set `protect: false`")
 
@@ -31,7 +31,7 @@ func TestADestroyStopsAtWhatIsProtected(t *testing.T) {
 func TestADestroyGoesByTheStateAndNotTheFile(t *testing.T) {
 	p := pretend.Deployed(t, nodes).Edit(network).Teardown()
 	requireError(t, errorOf(p.Guard().CheckDestroy(t.Context(), []string{"network"})), "still hold resources: cluster, nodes, addons;")
-	findings, err := p.Guard().CheckDestroy(t.Context(), config.StackNames())
+	findings, err := p.Guard().CheckDestroy(t.Context(), stackgraph.Names())
 	expect(t, "all", findings, err, "refused cluster: would delete the cluster", "refused cluster: would delete the key")
 	findings, err = p.Guard().CheckDestroy(t.Context(), []string{"addons", "nodes"})
 	expect(t, "those with no data", findings, err)

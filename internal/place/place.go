@@ -3,8 +3,12 @@
 package place
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/drydock/drydock/internal/catalog/addon"
 )
 
 // cdktf joins a construct's path with _, and appends a digest of it.
@@ -21,33 +25,28 @@ type rule struct {
 func of(name, place string) rule { return rule{regexp.MustCompile("^" + name), place} }
 
 // The first that matches decides.
-var rules = []rule{
+var rules = slices.Concat(sectionRules, addonRules())
+
+var sectionRules = []rule{
 	of(`(charts|namespaces|identities)_(.+?)`+leaf, "$1.$2"),
 	of(`(?:self-)?managed_(.+?)`+leaf, "nodeGroups.$1"),
 	of(`eks_access_(.+?)`+leaf, "cluster.access.$1"),
 	of(`eks_deployer_`, "cluster.access"),
-	of(`eks_vpc-cni_`, "addons.vpcCni"),
-	of(`eks_kube-proxy_`, "addons.kubeProxy"),
-	of(`eks_eks-pod-identity-agent_`, "addons.podIdentityAgent"),
-	of(`eks_aws-efs-csi-driver_`, "addons.efsCsi"),
-	of(`eks_snapshot-controller_`, "addons.snapshotController"),
-	of(`eks_amazon-cloudwatch-observability_`, "addons.cloudWatch"),
-	of(`eks_metrics-server_`, "addons.metricsServer"),
-	of(`coredns_`, "addons.coredns"),
-	of(`ebs-csi_`, "addons.ebsCsi"),
-	of(`cluster-autoscaler_`, "addons.clusterAutoscaler"),
-	of(`load-balancer-controller_`, "addons.loadBalancerController"),
-	of(`istio_`, "addons.istio"),
-	of(`(\w+)-device-plugin_`, "addons.${1}DevicePlugin"),
 	of(`aws-auth_`, "cluster.nodeAuth"),
 	of(`network_flow-logs`, "network.flowLogs"),
 	of(`network_endpoint`, "network.endpoints"),
 	of(`network_nat-`, "network.nat"),
 	of(`lustre_repositories_(.+?)`+leaf, "lustre.repositories.$1"),
 	of(`lustre_claims_`, "lustre.claims"),
-	of(`fsx-csi_`, "lustre.driver"),
 	of(`efs_volume-(.+)`, "nomad.efs.volumes.$1"),
 	of(`nomad_(servers|clients)_`, "nomad.$1"),
+}
+
+func addonRules() (rules []rule) {
+	for _, d := range addon.All() {
+		rules = append(rules, of(regexp.QuoteMeta(cmp.Or(d.ID, "eks_"+d.EksName))+"_", strings.Join(d.Path, ".")))
+	}
+	return rules
 }
 
 var otherEksAddon = of(`eks_(.+?)`+leaf, "addons.eks.$1")

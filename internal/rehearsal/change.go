@@ -59,7 +59,7 @@ func (r *Session) deployChange(ctx context.Context) error {
 			return err
 		}
 		r.record.Changes = append(r.record.Changes, planned)
-		r.record.Changes.Annotate(findings, r.platform.Renamed())
+		r.record.Changes.Annotate(findings, r.platform.Resolve().Renamed)
 		if err := r.record.Changes.Blocked(); err != nil {
 			return err
 		}

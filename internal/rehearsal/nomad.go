@@ -14,7 +14,7 @@ import (
 
 // startNomad has the Nomad cluster's instances come to life as they are launched. It returns what ends them.
 func (r *Session) startNomad(ctx context.Context) (stop func(), err error) {
-	if !slices.ContainsFunc(r.platforms(), (*config.Platform).RunsNomad) {
+	if !slices.ContainsFunc(r.platforms(), func(p *config.Platform) bool { return p.Resolve().RunsNomad }) {
 		return func() {}, nil
 	}
 	log, err := r.Stage.OpenLog("nomad-fleet")

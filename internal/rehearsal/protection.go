@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/internal/guard"
+	"github.com/drydock/drydock/internal/protection"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
 )
 
@@ -27,7 +28,7 @@ func (r *Session) liftProtection(ctx context.Context) error {
 		return err
 	}
 	r.detail("setting `protect: false`, as the refusal says")
-	r.platform.Unprotect()
+	protection.SwitchOff(r.platform)
 	if err := r.synth(ctx); err != nil {
 		return err
 	}

@@ -87,7 +87,7 @@ func (r *Session) checks() (checks []Check) {
 			"pods, also those of EKS add-ons, which turn Ready without running once they are placed")
 		add(Skipped, "admission webhooks, and whether your charts' images can be pulled")
 	}
-	if r.platform.RunsNomad() {
+	if r.platform.Resolve().RunsNomad {
 		add(Real, "Nomad's agents, with TLS, gossip encryption and ACLs, configured by the user data and set up by the SSM document")
 	}
 	if r.platform.Lustre != nil {

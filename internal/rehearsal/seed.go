@@ -49,7 +49,7 @@ func givenIdentities(p *config.Platform) []arn.ARN {
 	for _, identity := range p.Identities {
 		named = append(named, identity.Policies...)
 	}
-	for _, addon := range p.Addons.EksAddons() {
+	for _, addon := range p.Resolve().EksAddons() {
 		named = append(named, addon.Policies...)
 	}
 	if nomad := p.Nomad; nomad != nil {
@@ -206,7 +206,7 @@ func (r *Session) seedNamespaces(ctx context.Context) error {
 			owners[name] = "your"
 		}
 	}
-	for name, options := range r.platform.Addons.EksAddons() {
+	for name, options := range r.platform.Resolve().EksAddons() {
 		if namespace := options.WithDefaults(name).Namespace; namespace != "" {
 			owners[namespace] = "an add-on's"
 		}

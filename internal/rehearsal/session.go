@@ -56,7 +56,7 @@ type Session struct {
 // Open starts the services, and makes what the platform takes as given. The
 // context that it returns ends, with a cause, if a service dies.
 func Open(ctx context.Context, platform *config.Platform, options Options) (*Session, context.Context, error) {
-	if platform.Adopted() {
+	if platform.Resolve().Adopted {
 		return nil, nil, errors.New("an adopted cluster cannot be rehearsed, since the rehearsal's account has nothing to import; `drydock plan` shows what a deploy would do")
 	}
 	if err := checkSamePlatform(options.From, platform); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/guard"
 	"github.com/drydock/drydock/test/synth"
 )
@@ -66,7 +67,7 @@ func (p *Project) Teardown() *Project {
 	yaml, err := os.ReadFile(p.File)
 	synth.Must(p.t, err)
 	synth.Must(p.t, p.synthesize("teardown"+filepath.Base(p.File)+string(yaml), func(places app.Places) ([]app.Stack, error) {
-		return app.SynthTeardown(p.Platform, places, config.StackNames(), nil)
+		return app.SynthTeardown(p.Platform, places, stackgraph.Names(), nil)
 	}))
 	return p
 }

@@ -83,7 +83,9 @@ func featuresOf(t *testing.T, object types.Object) []string {
 		features = append(features, name+" "+write(object.Type().Underlying()))
 	}
 	for method := range types.NewMethodSet(types.NewPointer(object.Type())).Methods() {
-		if method.Obj().Exported() && len(method.Index()) == 1 {
+		// Resolve is the one way from the options to internal/platform, and only our own packages can name its result.
+		internal := name+"."+method.Obj().Name() == "config.Platform.Resolve"
+		if method.Obj().Exported() && len(method.Index()) == 1 && !internal {
 			features = append(features, name+"."+method.Obj().Name()+" "+write(method.Type()))
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 // adoption is what `drydock adopt` wrote.
@@ -48,7 +48,7 @@ func (a adoption) imports(engine string) map[string]int {
 	synth.Env = append(slices.Clone(synth.Env), "CDKTF_OUTDIR="+filepath.Join(a.dir, "cdktf.out"))
 	succeeds(a.t, synth)
 	imported := map[string]int{}
-	for _, stack := range config.StackNames() {
+	for _, stack := range stackgraph.Names() {
 		dir := filepath.Join(a.dir, "cdktf.out", "stacks", stack)
 		if _, err := os.Stat(dir); err != nil {
 			continue

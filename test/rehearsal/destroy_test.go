@@ -21,9 +21,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/deploy"
 	"github.com/drydock/drydock/internal/rehearsal"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
@@ -76,19 +76,19 @@ func TestDestroyFinishesOnlyWithTheSweep(t *testing.T) {
 	p := &plot{Clients: l.Stage.AWS, ctx: ctx}
 	empty := p.sweepable()
 	must(t, l.Synth(ctx))
-	must(t, driver.Deploy(ctx, config.NetworkStack))
-	must(t, driver.Deploy(ctx, config.ClusterStack))
+	must(t, driver.Deploy(ctx, stackgraph.Network))
+	must(t, driver.Deploy(ctx, stackgraph.Cluster))
 
-	p.vpc = l.output(config.NetworkStack, "vpc_id")
+	p.vpc = l.output(stackgraph.Network, "vpc_id")
 	p.subnets = answered(p.EKS.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: new("demo")})).Cluster.ResourcesVpcConfig.SubnetIds
-	leaks := p.adds(func() { p.leak("demo", "demo", l.output(config.ClusterStack, "node_security_group_id")) })
+	leaks := p.adds(func() { p.leak("demo", "demo", l.output(stackgraph.Cluster, "node_security_group_id")) })
 	neighbours := p.adds(func() {
 		p.bareCluster("demo-2")
 		p.leak("longer", "demo-2", p.group("longer-nodes", "kubernetes.io/cluster/demo-2=owned"))
 	})
 
 	// Replacing the hook on a live cluster deletes nothing.
-	cluster := l.stack(config.ClusterStack).Dir
+	cluster := l.stack(stackgraph.Cluster).Dir
 	hook := regexp.MustCompile(`terraform_data\.eks_sweep_\w+`).FindString(string(answered(os.ReadFile(filepath.Join(cluster, "cdk.tf.json")))))
 	contains(t, l.run(cluster, l.Stage.Engine, "apply", "-auto-approve", "-no-color", "-replace", hook), "Not sweeping, as cluster demo exists")
 	same(t, "lost while the cluster lives", nil, without(leaks, p.sweepable()))
@@ -109,7 +109,7 @@ func TestDestroyFinishesOnlyWithTheSweep(t *testing.T) {
 	run := driver.Run
 	driver.Run = func(ctx context.Context, step deploy.Step, cmd *exec.Cmd) error {
 		switch step.Stack {
-		case config.AddonsStack:
+		case stackgraph.Addons:
 			during, stop := context.WithCancel(ctx)
 			waited := make(chan bool)
 			go func() { waited <- l.releaseBalancer(during) }()
@@ -121,7 +121,7 @@ func TestDestroyFinishesOnlyWithTheSweep(t *testing.T) {
 					t.Errorf("someone else's Service did not outlive the addons stack: %v", err)
 				}
 			}()
-		case config.NetworkStack:
+		case stackgraph.Network:
 			same(t, "what the neighbour lost", nil, without(neighbours, p.sweepable()))
 			// No VPC can go while a cluster is in it, so the neighbour now leaves by itself.
 			answered(p.EKS.DeleteCluster(ctx, &eks.DeleteClusterInput{Name: new("demo-2")}))

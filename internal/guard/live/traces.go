@@ -13,29 +13,29 @@ import (
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/subnetplan"
 )
 
 // Traces looks for what a stack always makes, and other tools do not. A name alone could be anybody's.
 func (a *account) Traces(ctx context.Context, stack string) ([]string, error) {
 	switch stack {
-	case config.NetworkStack:
+	case stackgraph.Network:
 		return a.vpcs(ctx)
-	case config.ClusterStack:
+	case stackgraph.Cluster:
 		return a.groupTraces(ctx, "control-plane", "the cluster's")
-	case config.LustreStack:
+	case stackgraph.Lustre:
 		return a.groupTraces(ctx, "lustre", "Lustre's")
-	case config.EfsStack:
+	case stackgraph.Efs:
 		return a.groupTraces(ctx, "efs", "EFS's")
-	case config.NomadStack:
+	case stackgraph.Nomad:
 		return a.groupTraces(ctx, "nomad-servers", "Nomad's")
-	case config.NodesStack:
+	case stackgraph.Nodes:
 		return a.nodeTemplates(ctx)
-	case config.HyperPodStack:
+	case stackgraph.HyperPod:
 		return a.hyperPod(ctx)
-	case config.AddonsStack:
+	case stackgraph.Addons:
 		return a.coredns(ctx)
 	default:
 		return nil, nil

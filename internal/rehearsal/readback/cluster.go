@@ -22,7 +22,7 @@ import (
 )
 
 func (r *reader) clusterOptions() constructs.EksClusterOptions {
-	return r.Platform.ClusterOptions().WithDefaults(r.Platform.Network.Vpc())
+	return r.Platform.Resolve().Cluster.WithDefaults(r.Platform.Resolve().Vpc)
 }
 
 func (r *reader) controlPlane(ctx context.Context) error {

@@ -14,14 +14,15 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 // addonParts lists the add-ons that are switched on by name or by a node group, and the identities.
 func addonParts(p *config.Platform) (all []part) {
 	add := func(name string, read func(*reader, context.Context) error) {
-		all = append(all, part{config.AddonsStack, name, read})
+		all = append(all, part{stackgraph.Addons, name, read})
 	}
-	addons := p.Addons.EksAddons()
+	addons := p.Resolve().EksAddons()
 	for _, name := range slices.Sorted(maps.Keys(addons)) {
 		add(name, func(r *reader, ctx context.Context) error {
 			return r.eksAddon(ctx, name, addons[name].WithDefaults(name))
@@ -44,7 +45,11 @@ func addonParts(p *config.Platform) (all []part) {
 	releases := map[constructs.Device]string{
 		constructs.NvidiaDevice: "nvidia-device-plugin", constructs.NeuronDevice: "neuron-device-plugin", constructs.EfaDevice: "aws-efa-k8s-device-plugin",
 	}
-	for _, device := range slices.Sorted(maps.Keys(p.DevicePlugins())) {
+	names := p.Resolve().AddonNames()
+	for _, device := range slices.Sorted(maps.Keys(releases)) {
+		if !slices.Contains(names, string(device)+"DevicePlugin") {
+			continue
+		}
 		add(releases[device], func(r *reader, ctx context.Context) error {
 			return r.release(ctx, metav1.NamespaceSystem, releases[device], true)
 		})

@@ -9,12 +9,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/efs"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 func (r *reader) efs(ctx context.Context) error {
-	want, client := r.Platform.NomadEfsOptions().WithDefaults(), r.Stage.AWS.EFS
+	want, client := r.Platform.Resolve().FileSystem(stackgraph.Efs).Efs.WithDefaults(), r.Stage.AWS.EFS
 	id, err := output[string](r, "file_system_id")
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func (r *reader) efs(ctx context.Context) error {
 	for _, target := range targets.MountTargets {
 		subnets = append(subnets, aws.ToString(target.SubnetId))
 	}
-	return r.placement(ctx, subnets, constructs.PrivateSubnets, r.Platform.NomadStorage().Zones)
+	return r.placement(ctx, subnets, constructs.PrivateSubnets, r.Platform.Resolve().FileSystem(stackgraph.Efs).EfsVolumes.Zones)
 }
 
 func (r *reader) accessPoints(ctx context.Context) error {
@@ -49,7 +49,7 @@ func (r *reader) accessPoints(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for name, want := range r.Platform.NomadEfsOptions().WithDefaults().Volumes {
+	for name, want := range r.Platform.Resolve().FileSystem(stackgraph.Efs).Efs.WithDefaults().Volumes {
 		out, err := r.Stage.AWS.EFS.DescribeAccessPoints(ctx, &efs.DescribeAccessPointsInput{AccessPointId: new(ids[name])})
 		if err != nil {
 			return err
@@ -67,7 +67,7 @@ func (r *reader) accessPoints(ctx context.Context) error {
 
 // efsRule expects the mount targets to admit NFS from the clients, and nothing else.
 func (r *reader) efsRule(ctx context.Context) error {
-	targets, err := outputOf[string](r, config.EfsStack, "security_group_id")
+	targets, err := outputOf[string](r, stackgraph.Efs, "security_group_id")
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 func (r *reader) hyperPod(ctx context.Context) error {
-	want := r.Platform.HyperPod.WithDefaults(r.Platform.Name, r.Platform.Network.Vpc())
+	want := r.Platform.HyperPod.WithDefaults(r.Platform.Name, r.Platform.Resolve().Vpc)
 	clusters, err := simulator.HyperPodClusters(ctx, r.Stage.AWS, r.Platform.Name)
 	if err != nil {
 		return err

@@ -16,11 +16,11 @@ import (
 	core "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 func (r *reader) fileSystem(ctx context.Context) (types.FileSystem, error) {
-	id, err := outputOf[string](r, config.LustreStack, "file_system_id")
+	id, err := outputOf[string](r, stackgraph.Lustre, "file_system_id")
 	if err != nil {
 		return types.FileSystem{}, err
 	}
@@ -32,7 +32,7 @@ func (r *reader) fileSystem(ctx context.Context) (types.FileSystem, error) {
 }
 
 func (r *reader) lustre(ctx context.Context) error {
-	want := r.Platform.Lustre.WithDefaults(r.Platform.Network.Vpc())
+	want := r.Platform.Lustre.WithDefaults(r.Platform.Resolve().Vpc)
 	got, err := r.fileSystem(ctx)
 	if err != nil || want.Existing != nil {
 		return err
@@ -111,9 +111,9 @@ func (r *reader) lustreClients(ctx context.Context) error {
 	if driver := p.Lustre.Driver; driver.DynamicProvisioning {
 		errs = append(errs, r.controller(ctx, "aws-fsx-csi-driver", "fsx-csi-controller-sa", driver.Binding, "fsx:CreateFileSystem"))
 	}
-	servers, err := outputOf[string](r, config.LustreStack, "security_group_id")
-	for stack, name := range map[string]string{config.NodesStack: "node_security_group_id", config.HyperPodStack: "hyperpod_security_group_id"} {
-		if clients, err := outputOf[string](r, config.ClusterStack, name); servers != "" && p.Needs(stack) {
+	servers, err := outputOf[string](r, stackgraph.Lustre, "security_group_id")
+	for stack, name := range map[string]string{stackgraph.Nodes: "node_security_group_id", stackgraph.HyperPod: "hyperpod_security_group_id"} {
+		if clients, err := outputOf[string](r, stackgraph.Cluster, name); servers != "" && p.Resolve().Needs(stack) {
 			errs = append(errs, err, r.admitsLustre(ctx, servers, clients), r.admitsLustre(ctx, clients, servers))
 		}
 	}

@@ -100,7 +100,7 @@ func (r *reader) subnets(ctx context.Context) error {
 				return err
 			}
 			includes(r, "the tags of "+what, ec2Tags(subnet.Tags), map[string]string{"kubernetes.io/cluster/" + r.Platform.Name: "shared"})
-			same(r, "giving public addresses in "+what, aws.ToBool(subnet.MapPublicIpOnLaunch), kind == constructs.PublicSubnets && r.Platform.HasPublicNodes())
+			same(r, "giving public addresses in "+what, aws.ToBool(subnet.MapPublicIpOnLaunch), kind == constructs.PublicSubnets && r.Platform.Resolve().HasPublicNodes())
 			switch target := wayOut(tables.RouteTables, subnet); {
 			case kind == constructs.PublicSubnets:
 				r.expect(strings.HasPrefix(target, "igw-"), "%s has no route to an internet gateway", what)
@@ -152,7 +152,7 @@ func (r *reader) endpoints(ctx context.Context) error {
 	}
 	same(r, "the number of route tables that reach S3", len(s3.RouteTableIds), len(want.Zones))
 	services := want.Endpoints
-	if want.Nat == constructs.NatNone && r.Platform.HasPrivateNodes() {
+	if want.Nat == constructs.NatNone && r.Platform.Resolve().HasPrivateNodes() {
 		// The least with which a node joins, pulls images and gives pods their roles.
 		services = slices.Concat(services, []string{"ec2", "ecr.api", "ecr.dkr", "eks-auth", "sts"})
 	}

@@ -21,7 +21,7 @@ import (
 
 func (r *reader) nodeGroup(ctx context.Context, name string) error {
 	selfManaged := r.Platform.NodeGroups[name].SelfManaged
-	want := r.Platform.NodeGroups[name].WithDefaults(r.Platform.Network.Vpc())
+	want := r.Platform.NodeGroups[name].WithDefaults(r.Platform.Resolve().Vpc)
 	names, namesErr := output[map[string]string](r, "auto_scaling_group_names")
 	roles, rolesErr := output[map[string]string](r, "node_role_arns")
 	if err := errors.Join(namesErr, rolesErr); err != nil {
@@ -40,7 +40,7 @@ func (r *reader) nodeGroup(ctx context.Context, name string) error {
 	same(r, "the number of instances", len(group.Instances), *want.Desired)
 	same(r, "being managed by EKS", simulator.ManagedGroup(group) != "", !selfManaged)
 
-	if r.Platform.Autoscaled(r.Platform.NodeGroups[name]) {
+	if r.Platform.Addons.ClusterAutoscaler != nil && want.Max > want.Min {
 		r.autoscalerTags(group, want)
 	}
 

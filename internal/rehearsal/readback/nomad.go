@@ -19,20 +19,21 @@ import (
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/nomadhost"
 	"github.com/drydock/drydock/internal/nomadscript"
 )
 
 func nomadParts(p *config.Platform) []part {
-	all := []part{{config.EfsStack, "file system", (*reader).efs}, {config.EfsStack, "access points", (*reader).accessPoints}}
-	if p.Needs(config.EfsStack) {
-		all = append(all, part{config.NomadStack, "NFS rule", (*reader).efsRule})
+	all := []part{{stackgraph.Efs, "file system", (*reader).efs}, {stackgraph.Efs, "access points", (*reader).accessPoints}}
+	if p.Resolve().Needs(stackgraph.Efs) {
+		all = append(all, part{stackgraph.Nomad, "NFS rule", (*reader).efsRule})
 	}
-	if !p.RunsNomad() {
+	if !p.Resolve().RunsNomad {
 		return all
 	}
-	all = append(all, part{config.NomadStack, "Nomad's machines", (*reader).nomadMachines}, withNomad("quorum and ACLs", nomadReader.quorum), withNomad("the operator's commands", nomadReader.commands))
-	if p.Needs(config.EfsStack) {
+	all = append(all, part{stackgraph.Nomad, "Nomad's machines", (*reader).nomadMachines}, withNomad("quorum and ACLs", nomadReader.quorum), withNomad("the operator's commands", nomadReader.commands))
+	if p.Resolve().Needs(stackgraph.Efs) {
 		all = append(all, withNomad("EFS plugin and volumes", nomadReader.volumes))
 	}
 	if p.Nomad.Sample {
@@ -42,7 +43,7 @@ func nomadParts(p *config.Platform) []part {
 }
 
 func (r *reader) nomadOptions() constructs.NomadClusterOptions {
-	return r.Platform.Nomad.WithDefaults(r.Platform.Network.Vpc(), r.Platform.NomadStorage())
+	return r.Platform.Nomad.WithDefaults(r.Platform.Resolve().Vpc, r.Platform.Resolve().FileSystem(stackgraph.Efs).EfsVolumes)
 }
 
 func (r *reader) nomadMachines(ctx context.Context) error {
@@ -81,7 +82,7 @@ type nomadReader struct {
 }
 
 func withNomad(name string, read func(nomadReader, context.Context) error) part {
-	return part{config.NomadStack, name, func(r *reader, ctx context.Context) error {
+	return part{stackgraph.Nomad, name, func(r *reader, ctx context.Context) error {
 		servers := r.Fleet.Tagged(nomadscript.ServerTag)
 		if len(servers) == 0 {
 			return errors.New("no server is running")
@@ -138,8 +139,8 @@ func (n nomadReader) commands(ctx context.Context) error {
 
 func (n nomadReader) volumes(ctx context.Context) error {
 	plugin, pluginErr := nomadhost.Read[struct{ NodesHealthy int }](ctx, n.server, n.operator, "plugin/csi/"+nomadscript.PluginID)
-	fileSystem, idErr := outputOf[string](n.reader, config.EfsStack, "file_system_id")
-	points, pointsErr := outputOf[map[string]string](n.reader, config.EfsStack, "access_point_ids")
+	fileSystem, idErr := outputOf[string](n.reader, stackgraph.Efs, "file_system_id")
+	points, pointsErr := outputOf[map[string]string](n.reader, stackgraph.Efs, "access_point_ids")
 	if err := errors.Join(pluginErr, idErr, pointsErr); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/nomadhost"
 	"github.com/drydock/drydock/internal/rehearsal/stage"
 )
@@ -44,40 +45,40 @@ type part struct {
 // parts lists what there is to read. A new section of the configuration adds its own here.
 func parts(p *config.Platform) []part {
 	all := []part{
-		{config.NetworkStack, "VPC", (*reader).vpc},
-		{config.NetworkStack, "subnets and routes", (*reader).subnets},
-		{config.NetworkStack, "endpoints", (*reader).endpoints},
-		{config.ClusterStack, "control plane", (*reader).controlPlane},
-		{config.ClusterStack, "access entries", (*reader).access},
-		{config.ClusterStack, "first add-ons", (*reader).firstAddons},
-		{config.ClusterStack, "kubeconfig", (*reader).kubeconfig},
-		{config.LustreStack, "file system", (*reader).lustre},
-		{config.LustreStack, "links to S3", (*reader).repositories},
-		{config.HyperPodStack, "HyperPod", (*reader).hyperPod},
-		{config.VolumesStack, "Lustre's clients", (*reader).lustreClients},
+		{stackgraph.Network, "VPC", (*reader).vpc},
+		{stackgraph.Network, "subnets and routes", (*reader).subnets},
+		{stackgraph.Network, "endpoints", (*reader).endpoints},
+		{stackgraph.Cluster, "control plane", (*reader).controlPlane},
+		{stackgraph.Cluster, "access entries", (*reader).access},
+		{stackgraph.Cluster, "first add-ons", (*reader).firstAddons},
+		{stackgraph.Cluster, "kubeconfig", (*reader).kubeconfig},
+		{stackgraph.Lustre, "file system", (*reader).lustre},
+		{stackgraph.Lustre, "links to S3", (*reader).repositories},
+		{stackgraph.HyperPod, "HyperPod", (*reader).hyperPod},
+		{stackgraph.Volumes, "Lustre's clients", (*reader).lustreClients},
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.NodeGroups)) {
-		all = append(all, part{config.NodesStack, "group " + name, func(r *reader, ctx context.Context) error { return r.nodeGroup(ctx, name) }})
+		all = append(all, part{stackgraph.Nodes, "group " + name, func(r *reader, ctx context.Context) error { return r.nodeGroup(ctx, name) }})
 	}
-	if p.HasNodes() {
-		all = append(all, part{config.AddonsStack, "coredns", (*reader).coredns})
+	if p.Resolve().HasNodes() {
+		all = append(all, part{stackgraph.Addons, "coredns", (*reader).coredns})
 	}
 	if p.Addons.EbsCsi != nil {
-		all = append(all, part{config.AddonsStack, "EBS volumes", (*reader).ebsCsi})
+		all = append(all, part{stackgraph.Addons, "EBS volumes", (*reader).ebsCsi})
 	}
 	all = append(all, addonParts(p)...)
-	for _, name := range slices.Sorted(maps.Keys(p.AllNamespaces())) {
-		all = append(all, part{config.AddonsStack, "namespace " + name, func(r *reader, ctx context.Context) error { return r.namespace(ctx, name) }})
+	for _, name := range slices.Sorted(maps.Keys(p.Resolve().Namespaces)) {
+		all = append(all, part{stackgraph.Addons, "namespace " + name, func(r *reader, ctx context.Context) error { return r.namespace(ctx, name) }})
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Charts)) {
-		all = append(all, part{p.ChartStack(name), "chart " + name, func(r *reader, ctx context.Context) error { return r.chart(ctx, name) }})
+		all = append(all, part{p.Resolve().Chart(name).Stack, "chart " + name, func(r *reader, ctx context.Context) error { return r.chart(ctx, name) }})
 	}
 	if p.Lustre != nil {
 		for _, claim := range p.Lustre.Claims {
-			all = append(all, part{config.VolumesStack, "claim " + claim + " Bound", func(r *reader, ctx context.Context) error { return r.claim(ctx, claim) }})
+			all = append(all, part{stackgraph.Volumes, "claim " + claim + " Bound", func(r *reader, ctx context.Context) error { return r.claim(ctx, claim) }})
 		}
 	}
-	return slices.DeleteFunc(append(all, nomadParts(p)...), func(one part) bool { return !p.Needs(one.stack) })
+	return slices.DeleteFunc(append(all, nomadParts(p)...), func(one part) bool { return !p.Resolve().Needs(one.stack) })
 }
 
 // Read compares every part of the platform with its configuration.

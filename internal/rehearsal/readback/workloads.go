@@ -8,7 +8,7 @@ import (
 )
 
 func (r *reader) namespace(ctx context.Context, name string) error {
-	want := r.Platform.AllNamespaces()[name]
+	want := r.Platform.Resolve().Namespaces[name]
 	namespace, err := r.Stage.Kubernetes.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
 		return err

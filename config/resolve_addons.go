@@ -1,0 +1,92 @@
+package config
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/addon"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
+	"github.com/drydock/drydock/internal/platform"
+	"github.com/drydock/drydock/internal/synth/installer"
+)
+
+func (r *resolution) resolveAddons() {
+	p, around := r.options, r.aroundAddons()
+	r.resolveFields(reflect.ValueOf(p.Addons), around)
+	for _, name := range sortedKeys(p.Addons.Eks) {
+		path := fault.At("addons", "eks", name)
+		if d, known := addon.ByEksName(name); known && !slices.Equal(d.Path, path) {
+			r.faults.Add(path, name, "has a section of its own", "write it as "+d.Path.String())
+			continue
+		}
+		r.resolveAddon(path, reflect.ValueOf(new(p.Addons.Eks[name])), around)
+	}
+	if p.Lustre != nil {
+		r.resolveAddon(fault.At("lustre", "driver"), reflect.ValueOf(p.Lustre.Driver), around)
+	}
+	slices.SortFunc(r.AddOns, platform.InstallOrder)
+}
+
+// resolveFields goes by reflection, so that a field of Addons is all that this package needs of an add-on.
+func (r *resolution) resolveFields(section reflect.Value, around installer.Platform) {
+	for field, value := range section.Fields() {
+		switch {
+		case field.Anonymous:
+			r.resolveFields(value, around)
+		case value.Kind() == reflect.Struct, value.Kind() == reflect.Pointer && !value.IsNil():
+			r.resolveAddon(fault.At("addons", field.Tag.Get("yaml")), value, around)
+		}
+	}
+}
+
+// resolveAddon takes a pointer for an add-on that is switched on by name.
+func (r *resolution) resolveAddon(path fault.Path, value reflect.Value, around installer.Platform) {
+	a := platform.AddOn{Named: value.Kind() == reflect.Pointer, Tuned: !reflect.Indirect(value).IsZero()}
+	options := reflect.Indirect(value).Interface()
+	switch typed := options.(type) {
+	case constructs.EksAddonOptions:
+		a.EksOptions = &typed
+	case DevicePlugin:
+		options = typed.DevicePluginOptions
+		if !*cmp.Or(typed.Enabled, new(true)) {
+			around.Devices = nil
+		}
+	}
+	if a.AddOn = installer.Resolve(path, options, around); a.Unneeded {
+		r.faults.Nest(path, a.Faults)
+		return
+	}
+	r.AddOns = append(r.AddOns, a)
+}
+
+// aroundAddons gathers what the other sections mean for add-ons.
+func (r *resolution) aroundAddons() installer.Platform {
+	p, groups := r.options, platform.ComputeOf[platform.NodeGroups](r.Resolved)
+	around := installer.Platform{
+		Region: r.Region, ImageMirror: r.ImageMirror, Adopted: r.Adopted, RetainVolumes: p.protects(stackgraph.Addons),
+		HasNodes: r.HasNodes(), HasPrivateNodes: r.HasPrivateNodes(), NoInternet: r.NoInternet(), NoPublicSubnets: len(r.Vpc.PublicSubnets) == 0,
+		FixedSize: len(groups) > 0 && !slices.ContainsFunc(groups, func(g platform.NodeGroup) bool { return g.Max > g.Min }),
+	}
+	if p.Cluster != nil {
+		around.KubernetesVersion = p.Cluster.Version
+	}
+	if slices.ContainsFunc(r.Compute, platform.Compute.BringsDevicePlugins) {
+		return around
+	}
+	for _, pool := range r.Pools() {
+		for _, device := range pool.Devices {
+			around.Devices = append(around.Devices, string(device))
+			if !pool.Public {
+				around.PrivateDevices = append(around.PrivateDevices, string(device))
+			}
+		}
+	}
+	return around
+}
+
+func (r *resolution) namesAnAddon() bool {
+	return slices.ContainsFunc(r.AddOns, func(a platform.AddOn) bool { return a.Named })
+}

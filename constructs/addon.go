@@ -1,0 +1,22 @@
+package constructs
+
+import (
+	"github.com/drydock/drydock/internal/catalog/addon"
+	"github.com/drydock/drydock/internal/synth/installer"
+)
+
+// installWith adapts a constructor to installer.AddOn.Install. The function returns what later add-ons wait for.
+func installWith(create func(installer.Stack, Cluster) (dependable, error)) func(installer.Stack) ([]dependable, error) {
+	return func(s installer.Stack) ([]dependable, error) {
+		ready, err := create(s, s.Cluster.(Cluster))
+		return []dependable{ready}, err
+	}
+}
+
+func roleFor(account serviceAccount, binding Binding) *installer.Role {
+	return &installer.Role{Namespace: account.namespace, ServiceAccount: account.name, Irsa: binding == Irsa}
+}
+
+func accountOf(d addon.Descriptor) serviceAccount {
+	return serviceAccount{d.Namespace, d.ServiceAccount.Name}
+}

@@ -1,0 +1,11 @@
+package constructs
+
+import "github.com/drydock/drydock/internal/catalog/addon"
+
+func init() {
+	registerEksAddon(addon.Descriptor{
+		EksName: "cert-manager",
+		// adot looks for its resource types.
+		Tier: addon.Definitions,
+	})
+}

@@ -1,0 +1,11 @@
+package constructs
+
+import "github.com/drydock/drydock/internal/catalog/addon"
+
+func init() {
+	registerEksAddon(addon.Descriptor{
+		EksName:        "external-dns",
+		Namespace:      "external-dns",
+		ServiceAccount: addon.ServiceAccount{Name: "external-dns"},
+	})
+}

@@ -1,0 +1,17 @@
+package protection
+
+import "github.com/drydock/drydock/config"
+
+// SwitchOff does what `protect: false` at the top and in every section would.
+func SwitchOff(p *config.Platform) {
+	p.Protect = new(false)
+	if p.Cluster != nil {
+		p.Cluster.Protect = nil
+	}
+	if p.Nomad != nil && p.Nomad.Efs != nil {
+		p.Nomad.Efs.Protect = nil
+	}
+	if p.Lustre != nil {
+		p.Lustre.Protect = nil
+	}
+}
