@@ -159,6 +159,17 @@ var constructsAlone = map[string]func(host) error{
 			}},
 		}))
 	},
+	"ExternalSecrets": func(h host) error {
+		return errorOf(drydock.NewExternalSecrets(h.TerraformStack, "secrets", drydock.ExternalSecretsProps{
+			Cluster: ownCluster, Provider: h.aws, KubernetesProvider: h.kubernetes, HelmProvider: h.helm, DependsOn: h.first,
+			ExternalSecretsOptions: drydock.ExternalSecretsOptions{
+				ControllerOptions: drydock.ControllerOptions{ChartSource: drydock.ChartSource{ImageRegistry: "registry.example/mirror"}},
+				Secrets:           []string{"prod/*", "arn:aws:secretsmanager:us-east-1:210987654321:secret:shared-AbCdEf"},
+				Parameters:        []string{"/prod/*"},
+				KmsKeyArns:        []string{"arn:aws:kms:us-east-1:210987654321:key/11111111-2222-3333-4444-555555555555"},
+			},
+		}))
+	},
 	"ClusterAutoscaler": func(h host) error {
 		props := drydock.ClusterAutoscalerProps{Cluster: ownCluster, Provider: h.aws, HelmProvider: h.helm, DependsOn: h.first}
 		props.Binding, props.ImageRegistry = drydock.Irsa, "registry.example/mirror"

@@ -19,6 +19,7 @@ type Addons struct {
 	ClusterAutoscaler      *constructs.ClusterAutoscalerOptions      `yaml:"clusterAutoscaler"`
 	LoadBalancerController *constructs.LoadBalancerControllerOptions `yaml:"loadBalancerController"`
 	Istio                  *constructs.IstioOptions                  `yaml:"istio"`
+	ExternalSecrets        *constructs.ExternalSecretsOptions        `yaml:"externalSecrets"`
 
 	NvidiaDevicePlugin DevicePlugin `yaml:"nvidiaDevicePlugin"`
 	NeuronDevicePlugin DevicePlugin `yaml:"neuronDevicePlugin"`

@@ -144,6 +144,16 @@ func ExampleNewClusterAutoscaler() {
 	// helm_release.atomic = true
 }
 
+func ExampleNewExternalSecrets() {
+	operator := must(drydock.NewExternalSecrets(newStack(), "secrets", drydock.ExternalSecretsProps{
+		Cluster: cluster, ExternalSecretsOptions: drydock.ExternalSecretsOptions{Secrets: []string{"prod/*"}},
+	}))
+	show(operator.Resource, "chart", "namespace")
+	// Output:
+	// helm_release.chart = "external-secrets"
+	// helm_release.namespace = "external-secrets"
+}
+
 func ExampleNewLoadBalancerController() {
 	controller := must(drydock.NewLoadBalancerController(newStack(), "balancers", drydock.LoadBalancerControllerProps{Cluster: cluster, VpcID: vpc.ID}))
 	controller.Resource.AddOverride(new("max_history"), 3)
