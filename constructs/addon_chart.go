@@ -79,7 +79,7 @@ type ControllerOptions struct {
 func (o ControllerOptions) validateFor(d addon.Descriptor) fault.List {
 	faults := o.validate()
 	o.Values.check(&faults)
-	o.Values.checkKeeps(&faults, d.ServiceAccount.Key+".name", d.ServiceAccount.Name)
+	o.Values.checkAccountName(&faults, d.ServiceAccount.Key+".name", d.ServiceAccount.Name)
 	checkBinding(&faults, o.Binding)
 	return faults
 }

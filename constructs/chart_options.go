@@ -95,6 +95,6 @@ func (o ChartOptions) ValidateIdentity(namespace, serviceAccount string) fault.L
 	if check.Known(o.Namespace) && check.Known(namespace) && o.Namespace != namespace {
 		faults.Add(fault.At("namespace"), o.Namespace, "is not "+namespace+", where the chart's identity is", "leave it out, or move the identity")
 	}
-	o.Values.checkKeeps(&faults, o.WithDefaults().ServiceAccountPath+".name", serviceAccount)
+	o.Values.checkAccountName(&faults, o.WithDefaults().ServiceAccountPath+".name", serviceAccount)
 	return faults
 }

@@ -43,9 +43,9 @@ func valuesAt[T string | Values | []Values](path string, value T) Values {
 	return Values{key: value}
 }
 
-// checkKeeps reports values that rename the service account at a dotted path,
+// checkAccountName reports values that rename the service account at a dotted path,
 // whose pods would then be refused by AWS.
-func (v Values) checkKeeps(faults *fault.List, path, serviceAccount string) {
+func (v Values) checkAccountName(faults *fault.List, path, serviceAccount string) {
 	var value any = v
 	keys := strings.Split(path, ".")
 	for _, key := range keys {
