@@ -20,7 +20,9 @@ type importsFile struct {
 
 func (p *Platform) readImports(path string) fault.List {
 	file, document, faults := yamlfile.ReadVerbatim[importsFile](path)
-	p.imported = map[string]constructs.ImportSet{stackgraph.Network: file.Network, stackgraph.Cluster: file.Cluster, stackgraph.Nodes: file.Nodes, stackgraph.Addons: file.Addons}
+	p.imported = map[string]constructs.ImportSet{
+		stackgraph.Network: file.Network, stackgraph.Cluster: file.Cluster, stackgraph.Nodes: file.Nodes, stackgraph.Addons: file.Addons,
+	}
 	if document == nil {
 		return faults
 	}
@@ -34,7 +36,8 @@ func (p *Platform) readImports(path string) fault.List {
 		faults.Add(fault.At(stackgraph.Cluster), "", "has no aws_eks_cluster", "put it back; to remove the cluster, destroy it")
 	default:
 		if _, given := file.Cluster[clusters[0]].Arguments["version"]; given {
-			faults.Add(fault.At(stackgraph.Cluster, clusters[0], "arguments", "version"), "", "is not read", "remove it, and set cluster.version in the configuration")
+			faults.Add(fault.At(stackgraph.Cluster, clusters[0], "arguments", "version"), "", "is not read",
+				"remove it, and set cluster.version in the configuration")
 		}
 	}
 	return document.Locate(faults)

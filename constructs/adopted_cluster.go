@@ -95,7 +95,9 @@ func NewAdoptedCluster(scope cdk.Construct, id string, props AdoptedClusterProps
 			c.oidcProvider(cluster)
 		}
 		agent := podIdentityAgent.EksName
-		hasAgent := slices.ContainsFunc(set.Of("aws_eks_addon"), func(address string) bool { return set[address].Arguments["addon_name"] == agent })
+		hasAgent := slices.ContainsFunc(set.Of("aws_eks_addon"), func(address string) bool {
+			return set[address].Arguments["addon_name"] == agent
+		})
 		if props.PodIdentityAgent && !hasAgent {
 			s.child(agent).addon(cluster, addonInstall{name: agent, AddonOptions: props.Addons.PodIdentityAgent, preserve: true})
 		}

@@ -72,9 +72,6 @@ func (o ExternalSecretsOptions) resolve(d addon.Descriptor, p installer.Platform
 	if len(o.Secrets) > 0 {
 		a.Endpoints = append(a.Endpoints, "secretsmanager")
 	}
-	if len(o.Parameters) > 0 {
-		a.Endpoints = append(a.Endpoints, "ssm")
-	}
 	a.Install = installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
 		built, err := NewExternalSecrets(s.Scope, s.ID, ExternalSecretsProps{ExternalSecretsOptions: o, Cluster: cluster, DependsOn: s.DependsOn})
 		if err != nil {

@@ -46,17 +46,19 @@ func (s resourceScope) securityGroup(id, name, description, vpcID string, tags m
 }
 
 func (g securityGroup) ingress(id, description string, on ports, from peer) cdktf.TerraformResource {
-	return vpcsecuritygroupingressrule.NewVpcSecurityGroupIngressRule(g.resourceScope.scope, &id, &vpcsecuritygroupingressrule.VpcSecurityGroupIngressRuleConfig{
-		Provider: g.resourceScope.provider, DependsOn: g.resourceScope.after(), SecurityGroupId: &g.id, Description: &description,
-		IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
-		CidrIpv4: from.cidr, ReferencedSecurityGroupId: from.groupID,
-	})
+	return vpcsecuritygroupingressrule.NewVpcSecurityGroupIngressRule(g.resourceScope.scope, &id,
+		&vpcsecuritygroupingressrule.VpcSecurityGroupIngressRuleConfig{
+			Provider: g.resourceScope.provider, DependsOn: g.resourceScope.after(), SecurityGroupId: &g.id, Description: &description,
+			IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
+			CidrIpv4: from.cidr, ReferencedSecurityGroupId: from.groupID,
+		})
 }
 
 func (g securityGroup) egress(id, description string, on ports, to peer) cdktf.TerraformResource {
-	return vpcsecuritygroupegressrule.NewVpcSecurityGroupEgressRule(g.resourceScope.scope, &id, &vpcsecuritygroupegressrule.VpcSecurityGroupEgressRuleConfig{
-		Provider: g.resourceScope.provider, DependsOn: g.resourceScope.after(), SecurityGroupId: &g.id, Description: &description,
-		IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
-		CidrIpv4: to.cidr, ReferencedSecurityGroupId: to.groupID, PrefixListId: to.prefixListID,
-	})
+	return vpcsecuritygroupegressrule.NewVpcSecurityGroupEgressRule(g.resourceScope.scope, &id,
+		&vpcsecuritygroupegressrule.VpcSecurityGroupEgressRuleConfig{
+			Provider: g.resourceScope.provider, DependsOn: g.resourceScope.after(), SecurityGroupId: &g.id, Description: &description,
+			IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
+			CidrIpv4: to.cidr, ReferencedSecurityGroupId: to.groupID, PrefixListId: to.prefixListID,
+		})
 }

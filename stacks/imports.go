@@ -6,7 +6,9 @@ import (
 )
 
 func fillAdoptedCluster(s *stack, props constructs.EksClusterProps) error {
-	adopted := constructs.AdoptedClusterProps{EksClusterProps: props, Resources: s.Stack(s.name).Imports, PodIdentityAgent: s.UsesPodIdentity()}
+	adopted := constructs.AdoptedClusterProps{
+		EksClusterProps: props, Resources: s.Stack(s.name).Imports, PodIdentityAgent: s.UsesPodIdentity(),
+	}
 	for _, name := range stackgraph.Names() {
 		set := s.Stack(name).Imports
 		for _, group := range set.Of("aws_security_group") {

@@ -26,7 +26,8 @@ func fillNomad(s *stack) error {
 		return err
 	}
 	nomad, err := constructs.NewNomadCluster(s.scope, "nomad", constructs.NomadClusterProps{
-		NomadClusterOptions: s.options.Nomad.NomadClusterOptions, Name: s.Name, Region: s.Region, Vpc: s.readVpc(), Storage: s.readEfs(), Tags: s.Tags,
+		NomadClusterOptions: s.options.Nomad.NomadClusterOptions, Name: s.Name, Region: s.Region,
+		Vpc: s.readVpc(), Storage: s.readEfs(), Tags: s.Tags,
 	})
 	if err != nil {
 		return err

@@ -92,7 +92,8 @@ func (d *Driver) survey(ctx context.Context, places app.Places) (t *teardown, er
 		return nil, err
 	}
 	t.stacks = slices.DeleteFunc(slices.Clone(t.all), func(stack app.Stack) bool {
-		return !d.Platform.Resolve().Needs(stack.Name) && !slices.Contains(d.Platform.Retire, stack.Name) && !t.platform.Stack(stack.Name).State.Deployed()
+		return !d.Platform.Resolve().Needs(stack.Name) && !slices.Contains(d.Platform.Retire, stack.Name) &&
+			!t.platform.Stack(stack.Name).State.Deployed()
 	})
 	return t, nil
 }
