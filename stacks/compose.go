@@ -89,7 +89,7 @@ func newComposer(app cdktf.App, platform *config.Platform, places Places) *compo
 // add creates a stack with what all of them have, and has it filled.
 func (c *composer) add(name string, fill func(*stack) error) error {
 	s := &stack{composer: c, name: name, scope: cdktf.NewTerraformStack(c.app, &name)}
-	// There is no required_version, since Checkov cannot read a JSON file that has one.
+	s.scope.AddOverride(new("terraform.required_version"), ">= 1.10.0") // of both engines: the first that locks state in S3
 	s.backend()
 	if _, err := NewAwsProvider(s.scope, "aws", AwsProviderProps{Credentials: c.Credentials, Region: c.Region, Account: c.Account, Tags: c.Tags}); err != nil {
 		return err

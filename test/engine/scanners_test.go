@@ -44,7 +44,8 @@ const securityPreface = `# What the scanners find
 ` + "`make test`" + ` runs Trivy 0.70 and Checkov 3.2 on every example, with their built-in checks, and fails on any high or critical finding of
 Trivy's, or any finding of Checkov's, that is not on this page. Offline, Checkov gives no severities. The page is made by ` + "`make scans`" + `.
 
-The scanners get the stacks as HCL. On ` + "`cdk.tf.json`" + ` itself Trivy sees no nested block, and so wrongly reports missing encryption and IMDSv2.
+The scanners get the stacks as HCL. On ` + "`cdk.tf.json`" + ` itself Trivy sees no nested block, and so wrongly reports missing encryption and IMDSv2,
+and Checkov cannot read a JSON file that has a ` + "`required_version`" + `.
 `
 
 func TestScanners(t *testing.T) {

@@ -19,7 +19,7 @@ import (
 type object = map[string]any
 
 // Copy writes an output folder's resources, data sources and locals into dir as <stack>/main.tf.
-// The scanners get HCL because in JSON Trivy sees no nested block, and Checkov runs no check that spans resources.
+// The scanners get HCL because in JSON Trivy sees no nested block, and Checkov cannot read a file that has a required_version.
 func Copy(t testing.TB, outDir, dir string) {
 	t.Helper()
 	files, err := filepath.Glob(filepath.Join(outDir, "stacks", "*", "cdk.tf.json"))
