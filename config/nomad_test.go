@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/test/synth"
 )
@@ -84,6 +86,7 @@ func TestNomadJobMistakes(t *testing.T) {
 		"missing file":       {nomad("jobs: [absent.hcl]"), `nomad.jobs[0]: "absent.hcl" cannot be read`},
 		"folder":             {nomad("jobs: [jobs]"), "nomad.jobs[0]: ...not a file"},
 		"not HCL":            {withJobs(t, "job {{"), "nomad.jobs[0]: ...line 1"},
+		"Latin-1":            {withJobs(t, claiming()+"# caf\xe9"), "nomad.jobs[0]: ...not valid UTF-8"},
 		"no job":             {withJobs(t, ""), "nomad.jobs[0]: ...exactly one"},
 		"same job twice":     {withJobs(t, claiming(), claiming()), "nomad.jobs[1]: ...as jobs[0] does"},
 		"the plugin's name":  {withJobs(t, claiming(`job "web"`, `job "aws-efs"`)), "nomad.jobs[0]: ...the EFS plugin"},
@@ -110,4 +113,10 @@ func TestWhatOnlyNomadCanEvaluateIsNotHeldAgainstAJob(t *testing.T) {
 	if _, faults := config.Load(synth.Project(t, edited(withJobs(t, job)...))); len(withoutAgedVersion(faults)) > 0 {
 		t.Errorf("got %q", faults)
 	}
+}
+
+func TestAJobSavedAsUTF16IsRead(t *testing.T) {
+	job, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(claiming("iam", "noatime"))
+	synth.Must(t, err)
+	requireOneFault(t, map[string]faultCase{"iam dropped": {withJobs(t, job), "nomad.jobs[0]: ...lack iam"}}, false)
 }

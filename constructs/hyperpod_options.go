@@ -13,6 +13,7 @@ import (
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/hyperpod"
 	"github.com/drydock/drydock/internal/rename"
+	"github.com/drydock/drydock/internal/textfile"
 	"github.com/drydock/drydock/internal/tftext"
 )
 
@@ -114,7 +115,7 @@ func (o HyperPodClusterOptions) Validate(cluster Cluster, vpc Vpc) fault.List {
 		faults.Nest(fault.At("instanceGroups", name), o.InstanceGroups[name].validate())
 	}
 	if _, err := o.onCreateScript(); err != nil {
-		faults.Add(fault.At("onCreate"), o.OnCreate, err.Error(), "give the path of a script that starts with a line such as #!/bin/bash")
+		faults.Add(fault.At("onCreate"), o.OnCreate, err.Error(), "give the path of a script in UTF-8 that starts with a line such as #!/bin/bash")
 	}
 	checkPolicies(&faults, fault.At("policies"), o.Policies)
 	faults.Nest(fault.At("chart"), o.Chart.validate(cluster.Region))
@@ -167,7 +168,11 @@ func (o HyperPodClusterOptions) onCreateScript() (string, error) {
 		return "", errors.New("is not a file of up to 1 MiB")
 	}
 	content, err := os.ReadFile(o.OnCreate)
-	script := strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n")
+	if err != nil {
+		return "", fmt.Errorf("cannot be read (%w)", err)
+	}
+	script, err := textfile.Decode(content)
+	script = strings.ReplaceAll(script, "\r\n", "\n")
 	switch {
 	case err != nil:
 		return "", fmt.Errorf("cannot be read (%w)", err)

@@ -14,6 +14,7 @@ import (
 	"github.com/drydock/drydock/internal/check"
 	"github.com/drydock/drydock/internal/nomadjob"
 	"github.com/drydock/drydock/internal/nomadscript"
+	"github.com/drydock/drydock/internal/textfile"
 )
 
 // readJobs returns the job files, and reports what Nomad would accept but never run.
@@ -27,7 +28,7 @@ func (o NomadClusterOptions) readJobs(faults *fault.List, storage *EfsVolumes) [
 	check.Each(faults, fault.At("jobs"), o.Jobs, func(path fault.Path, file string) {
 		text, err := readJobFile(file)
 		if err != nil {
-			faults.Add(path, file, "cannot be read: "+err.Error(), "give the path of a job file")
+			faults.Add(path, file, "cannot be read: "+err.Error(), "give the path of a job file in UTF-8")
 			return
 		}
 		job, err := nomadjob.Parse(text)
@@ -65,7 +66,12 @@ func readJobFile(file string) ([]byte, error) {
 	if err != nil || !info.Mode().IsRegular() || info.Size() > ssmDocumentLimit {
 		return nil, errors.New("it is not a file of at most 64 KB")
 	}
-	return os.ReadFile(file)
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	text, err := textfile.Decode(content)
+	return []byte(text), err
 }
 
 // claimProblem says why a claim on one of our volumes would stay pending or be denied.

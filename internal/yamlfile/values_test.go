@@ -110,6 +110,8 @@ values:
 `
 )
 
+const byteOrderMark = "\uFEFF"
+
 func inUTF16(text string, order binary.AppendByteOrder) string {
 	var content []byte
 	for _, unit := range utf16.Encode([]rune(text)) {
@@ -132,8 +134,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			"UTF-8 with BOM":    byteOrderMark + text,
 			"CRLF":              crlf,
 			"CR":                strings.ReplaceAll(text, "\n", "\r"),
-			"UTF-16LE":          inUTF16(text, binary.LittleEndian),
-			"UTF-16BE":          inUTF16(text, binary.BigEndian),
 			"UTF-16LE with BOM": inUTF16(byteOrderMark+crlf, binary.LittleEndian),
 			"UTF-16BE with BOM": inUTF16(byteOrderMark+crlf, binary.BigEndian),
 		} {

@@ -21,6 +21,7 @@ import (
 	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/nomadhost"
 	"github.com/drydock/drydock/internal/nomadscript"
+	"github.com/drydock/drydock/internal/textfile"
 )
 
 func nomadParts(p *config.Platform) []part {
@@ -175,8 +176,9 @@ func (n nomadReader) jobs(ctx context.Context) error {
 		sources = append(sources, submission.Source)
 	}
 	for _, file := range n.Platform.Nomad.Jobs {
-		text, err := os.ReadFile(file)
-		n.expect(err == nil && slices.Contains(sources, string(text)), "%s has not reached Nomad byte for byte", file)
+		content, readErr := os.ReadFile(file)
+		text, err := textfile.Decode(content)
+		n.expect(errors.Join(readErr, err) == nil && slices.Contains(sources, text), "%s has not reached Nomad as it is written", file)
 	}
 	document, err := output[string](n.reader, "setup_document")
 	if err != nil {
