@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/tftext"
 )
@@ -39,15 +41,21 @@ func fillNomad(s *stack) error {
 	publish(s, nomadScalingOutput, byKind(nomad.Servers.AutoScalingGroupName, nomad.Clients.AutoScalingGroupName))
 	publish(s, nomadSecretOutput, nomad.OperatorSecretArn)
 	publish(s, nomadDocumentOutput, nomad.SetupDocument)
-	s.publishNomadCommands(nomad)
-	return nil
+	return s.publishNomadCommands(nomad)
 }
 
 // publishNomadCommands look a server up when they are run, since servers come and go.
-func (s *stack) publishNomadCommands(nomad *constructs.NomadCluster) {
+func (s *stack) publishNomadCommands(nomad *constructs.NomadCluster) error {
 	aws, asRole := "aws --region "+s.Region, "%s"
 	if s.Profile != "" {
-		aws += " --profile '" + strings.ReplaceAll(s.Profile, "'", `'\''`) + "'"
+		profile, err := syntax.Quote(s.Profile, syntax.LangPOSIX)
+		if err != nil {
+			return fmt.Errorf("cannot write the profile %q into a command: %w", s.Profile, err)
+		}
+		if profile == s.Profile {
+			profile = "'" + profile + "'" // as deployed outputs have it, so that their plan stays empty
+		}
+		aws += " --profile " + profile
 	}
 	if s.AssumeRole != "" {
 		// The AWS CLI takes a role only from a profile, so a subshell holds the role's keys.
@@ -70,4 +78,5 @@ func (s *stack) publishNomadCommands(nomad *constructs.NomadCluster) {
 		` && run="$(`+aws+` ssm send-command --instance-ids "$server" --document-name `+nomad.SetupDocument+
 		` --parameters action=check --query Command.CommandId --output text)" && { `+aws+" ssm wait command-executed"+invocation+"; "+
 		aws+" ssm get-command-invocation"+invocation+" --query '[StandardErrorContent,Status]' --output text; }")
+	return nil
 }

@@ -147,3 +147,10 @@ func TestJobsDoNotReplaceMachines(t *testing.T) {
 	requireContains(t, script.Text(), base64.StdEncoding.EncodeToString(job))
 	requireContains(t, with.One("aws_ssm_document.*").At("name").Text(), "sha256("+script.Address+")")
 }
+
+func TestCommandsQuoteTheProfile(t *testing.T) {
+	for profile, want := range map[string]string{"ops": `--profile 'ops' `, "Jo's $team": `--profile "Jo's \$team" `} {
+		nomad := variant(t, oneZone, "profile: "+profile).Stack("nomad")
+		requireContains(t, nomad.At("output", "token_command", "value").Text(), want)
+	}
+}

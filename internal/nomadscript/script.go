@@ -23,6 +23,7 @@ func assemble(settings map[string]string, scripts ...string) string {
 	var text strings.Builder
 	text.WriteString(shebang)
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		// Not syntax.Quote, which spells most values otherwise: a change to user data replaces machines.
 		text.WriteString(name + "='" + strings.ReplaceAll(settings[name], "'", `'\''`) + "'\n")
 	}
 	for _, script := range append([]string{commonScript}, scripts...) {

@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // inherited are the only variables that pass into a rehearsal. A list of what
@@ -47,7 +49,11 @@ func (s *Stage) WriteWrapper(extra ...string) (string, error) {
 	var script strings.Builder
 	script.WriteString("#!/bin/sh\nexec env -i TERM=\"$TERM\" \\\n")
 	for _, entry := range slices.Concat(s.Env, extra) {
-		fmt.Fprintf(&script, "  '%s' \\\n", strings.ReplaceAll(entry, "'", `'\''`))
+		word, err := syntax.Quote(entry, syntax.LangPOSIX)
+		if err != nil {
+			return "", fmt.Errorf("cannot write %q into a script: %w", entry, err)
+		}
+		fmt.Fprintf(&script, "  %s \\\n", word)
 	}
 	script.WriteString("  \"$@\"\n")
 	return s.path("with"), os.WriteFile(s.path("with"), []byte(script.String()), 0o700)
