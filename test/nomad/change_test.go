@@ -54,13 +54,15 @@ func TestTheClusterFollowsTheConfiguration(t *testing.T) {
 	setup := c.withCache("fsap-00000001")
 	setup.Volumes["site"], setup.Jobs = nomadscript.VolumeSpec("site", "fs-00000001", "fsap-00000002"), [][]byte{site, []byte(elsewhere)}
 	c.apply(setup)
-	if got := read[struct{ Source string }](c, "job/site/submission?version=0").Source; got != string(site) {
-		t.Errorf("the job reached Nomad as:\n%s", got)
+	submission, _, err := c.nomad().Jobs().Submission("site", 0, nil)
+	c.must(err)
+	if submission.Source != string(site) {
+		t.Errorf("the job reached Nomad as:\n%s", submission.Source)
 	}
 	_, err = c.servers[0].RunScript(t.Context(), `sed 's/^ namespace.*//; s/night.ly/theirs/' <<<"$JOB" | nomad job run -detach -`,
 		"JOB="+elsewhere, "NOMAD_ADDR="+c.servers[0].URL(), "NOMAD_CACERT=etc/nomad.d/ca.pem", "NOMAD_TOKEN="+c.operator().Token)
 	c.must(err)
-	stopped := func(job string) bool { return read[struct{ Stop bool }](c, "job/"+job).Stop }
+	stopped := func(job string) bool { return *c.job("default", job).Stop }
 
 	invalid := setup
 	invalid.Jobs = [][]byte{site, []byte(strings.Replace(elsewhere, "driver", "user", 1))}
@@ -70,11 +72,11 @@ func TestTheClusterFollowsTheConfiguration(t *testing.T) {
 
 	t.Log("two jobs and a volume leave, and the sample's volume gets another access point")
 	c.apply(c.withCache("fsap-00000003"))
-	volume := read[nomadhost.Volume](c, "volume/csi/cache")
-	if volume.ExternalID != "fs-00000001::fsap-00000003" || !volume.HeldBy("sample-redis") {
+	volume := c.volume("cache")
+	if volume.ExternalID != "fs-00000001::fsap-00000003" || !nomadhost.Claims("sample-redis", volume) {
 		t.Errorf("the volume is %+v", volume)
 	}
-	if !stopped("site") || !stopped("night%2Fly?namespace=batch") || len(read[[]struct{}](c, "volumes?type=csi")) != 1 {
+	if !stopped("site") || !*c.job("batch", "night/ly").Stop || len(list(c, c.nomad().CSIVolumes().List)) != 1 {
 		t.Error("what left the configuration is still there")
 	}
 
@@ -92,7 +94,7 @@ func TestTheClusterFollowsTheConfiguration(t *testing.T) {
 
 	t.Log("EFS leaves")
 	c.apply(nomadscript.Setup{Region: machine.Region, OperatorSecret: "operator", Clients: 1})
-	if !stopped("aws-efs") || !stopped("sample-redis") || len(read[[]struct{}](c, "volumes?type=csi"))+len(read[[]struct{}](c, "vars")) != 0 {
+	if !stopped("aws-efs") || !stopped("sample-redis") || len(list(c, c.nomad().CSIVolumes().List))+len(list(c, c.nomad().Variables().List)) != 0 {
 		t.Error("something of ours is left")
 	}
 	if stopped("theirs") {
@@ -101,7 +103,7 @@ func TestTheClusterFollowsTheConfiguration(t *testing.T) {
 
 	t.Log("the client drains before it goes")
 	c.must(c.clients[0].Retire(t.Context()))
-	if nodes := read[[]struct{ SchedulingEligibility string }](c, "nodes"); nodes[0].SchedulingEligibility != "ineligible" {
-		t.Errorf("the client did not drain: %+v", nodes)
+	if nodes := list(c, c.nomad().Nodes().List); nodes[0].SchedulingEligibility != "ineligible" {
+		t.Errorf("the client did not drain: %+v", nodes[0])
 	}
 }

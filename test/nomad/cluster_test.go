@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/nomad/api"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/drydock/drydock/internal/nomadhost"
@@ -126,27 +127,61 @@ func (c *cluster) operator() nomadhost.Operator {
 	return nomadhost.Operator{CA: secret["ca"], Token: secret["token"]}
 }
 
-func read[Answer any](c *cluster, path string) Answer {
+// nomad asks the first server, as the operator.
+func (c *cluster) nomad() *api.Client {
 	c.Helper()
-	answer, err := nomadhost.Read[Answer](c.Context(), c.servers[0], c.operator(), path)
+	client, err := c.servers[0].API(c.operator())
 	c.must(err)
-	return answer
+	return client
+}
+
+func list[Item any](c *cluster, call func(*api.QueryOptions) ([]Item, *api.QueryMeta, error)) []Item {
+	c.Helper()
+	items, _, err := call(nil)
+	c.must(err)
+	return items
+}
+
+func (c *cluster) job(namespace, id string) *api.Job {
+	c.Helper()
+	job, _, err := c.nomad().Jobs().Info(id, &api.QueryOptions{Namespace: namespace})
+	c.must(err)
+	return job
+}
+
+func (c *cluster) volume(id string) *api.CSIVolume {
+	c.Helper()
+	volume, _, err := c.nomad().CSIVolumes().Info(id, nil)
+	c.must(err)
+	return volume
 }
 
 func (c *cluster) requireVoters(want int) {
 	c.Helper()
-	raft := read[nomadhost.Raft](c, "operator/raft/configuration")
-	if voters, leaders := raft.Count(); voters != want || leaders != 1 || len(raft.Servers) != want {
-		c.Fatalf("want %d voters and one leader, got %+v", want, raft)
+	raft, err := c.nomad().Operator().RaftGetConfiguration(nil)
+	c.must(err)
+	if voters, leaders := nomadhost.Quorum(raft); voters != want || leaders != 1 || len(raft.Servers) != want {
+		c.Fatalf("want %d voters and one leader, got %d and %d among %d servers", want, voters, leaders, len(raft.Servers))
 	}
 }
 
 // indexes changes whenever a job, a token or a record is written, or an allocation is made.
 func (c *cluster) indexes() string {
-	type created struct{ CreateIndex int }
-	type modified struct{ ModifyIndex int }
-	return fmt.Sprint(
-		read[[]struct{ JobModifyIndex int }](c, "jobs"), read[[]modified](c, "vars"), read[[]modified](c, "acl/tokens"),
-		read[[]created](c, "allocations"), read[[]created](c, "volumes?type=csi"),
-	)
+	nomad, indexes := c.nomad(), map[string]uint64{}
+	for _, job := range list(c, nomad.Jobs().List) {
+		indexes["job "+job.ID] = job.JobModifyIndex
+	}
+	for _, variable := range list(c, nomad.Variables().List) {
+		indexes["variable "+variable.Path] = variable.ModifyIndex
+	}
+	for _, token := range list(c, nomad.ACLTokens().List) {
+		indexes["token "+token.AccessorID] = token.ModifyIndex
+	}
+	for _, allocation := range list(c, nomad.Allocations().List) {
+		indexes["allocation "+allocation.ID] = allocation.CreateIndex
+	}
+	for _, volume := range list(c, nomad.CSIVolumes().List) {
+		indexes["volume "+volume.ID] = volume.CreateIndex
+	}
+	return fmt.Sprint(indexes)
 }

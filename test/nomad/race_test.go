@@ -23,8 +23,13 @@ func TestThreeServersRaceForTheSecretsAndTheSetup(t *testing.T) {
 		}
 	}
 	c.requireVoters(3)
-	if _, err := nomadhost.Read[[]struct{}](t.Context(), c.servers[0], nomadhost.Operator{CA: c.operator().CA}, "jobs"); err == nil {
-		t.Error("jobs can be listed with no token")
+	anonymous, err := c.servers[0].API(nomadhost.Operator{CA: c.operator().CA})
+	c.must(err)
+	if _, _, err := anonymous.Jobs().List(nil); !nomadhost.Forbidden(err) {
+		t.Errorf("listing jobs with no token is not forbidden: %v", err)
+	}
+	if agent, err := c.nomad().Agent().Self(); err != nil || agent.Stats["serf"]["encrypted"] != "true" {
+		t.Errorf("gossip is not encrypted (%v)", err)
 	}
 
 	setup := c.withCache("fsap-00000001")
@@ -32,18 +37,18 @@ func TestThreeServersRaceForTheSecretsAndTheSetup(t *testing.T) {
 		t.Errorf("the check passes, or does not name the plugin, before the setup: %s", said)
 	}
 	c.apply(setup)
-	if !read[nomadhost.Volume](c, "volume/csi/cache").HeldBy("sample-redis") {
+	if !nomadhost.Claims("sample-redis", c.volume("cache")) {
 		t.Error("the sample holds no claim")
 	}
 	for _, job := range []string{"aws-efs", "sample-redis"} {
-		if version := read[struct{ Version int }](c, "job/"+job).Version; version != 0 {
+		if version := *c.job("default", job).Version; version != 0 {
 			t.Errorf("%s was submitted more than once: it is at version %d", job, version)
 		}
 	}
 
 	before := c.indexes()
 	c.apply(setup)
-	_, err := c.servers[0].RunScript(t.Context(), script(setup, "check"))
+	_, err = c.servers[0].RunScript(t.Context(), script(setup, "check"))
 	c.must(err)
 	if after := c.indexes(); after != before {
 		t.Errorf("running again changed\n%s to\n%s", before, after)

@@ -33,7 +33,7 @@ func TestClientsFindTheReplacementOfALoneServerThatFailed(t *testing.T) {
 
 	c.servers[0] = c.launchServer()
 	c.must(c.servers[0].Boot(t.Context()))
-	if nodes := read[[]struct{ ID string }](c, "nodes"); len(nodes) > 0 {
+	if nodes := list(c, c.nomad().Nodes().List); len(nodes) > 0 {
 		t.Fatal("the client came by itself, so this Nomad needs no timer")
 	}
 	if !timerRestarts() {

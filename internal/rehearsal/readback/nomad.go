@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"net/url"
 	"os"
 	"os/exec"
 	"path"
@@ -15,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/hashicorp/nomad/api"
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
@@ -79,6 +79,12 @@ type nomadReader struct {
 	*reader
 	server   *nomadhost.Machine
 	operator nomadhost.Operator
+	nomad    *api.Client
+}
+
+// query asks about a namespace, or "*" for all.
+func query(ctx context.Context, namespace string) *api.QueryOptions {
+	return (&api.QueryOptions{Namespace: namespace}).WithContext(ctx)
 }
 
 func withNomad(name string, read func(nomadReader, context.Context) error) part {
@@ -99,26 +105,28 @@ func withNomad(name string, read func(nomadReader, context.Context) error) part 
 		if json.Unmarshal([]byte(aws.ToString(secret.SecretString)), &n.operator) != nil {
 			return errors.New("the operator's secret is not JSON")
 		}
+		if n.nomad, err = n.server.API(n.operator); err != nil {
+			return err
+		}
 		return read(n, ctx)
 	}}
 }
 
 func (n nomadReader) quorum(ctx context.Context) error {
-	raft, raftErr := nomadhost.Read[nomadhost.Raft](ctx, n.server, n.operator, "operator/raft/configuration")
-	nodes, nodesErr := nomadhost.Read[[]struct{ Status string }](ctx, n.server, n.operator, "nodes")
-	gossip, gossipErr := nomadhost.Read[struct {
-		Stats struct{ Serf struct{ Encrypted string } }
-	}](ctx, n.server, n.operator, "agent/self")
-	if err := errors.Join(raftErr, nodesErr, gossipErr); err != nil {
+	raft, raftErr := n.nomad.Operator().RaftGetConfiguration(query(ctx, api.DefaultNamespace))
+	nodes, _, nodesErr := n.nomad.Nodes().List(query(ctx, api.DefaultNamespace))
+	agent, agentErr := n.nomad.Agent().Self()
+	anonymous, anonymousErr := n.server.API(nomadhost.Operator{CA: n.operator.CA})
+	if err := errors.Join(raftErr, nodesErr, agentErr, anonymousErr); err != nil {
 		return err
 	}
-	voters, leaders := raft.Count()
+	voters, leaders := nomadhost.Quorum(raft)
 	same(n.reader, "the number of voters", voters, *n.nomadOptions().Servers.Count)
 	same(n.reader, "the number of leaders", leaders, 1)
 	same(n.reader, "the number of registered clients", len(nodes), *n.nomadOptions().Clients.Count)
-	same(n.reader, "gossip being encrypted", gossip.Stats.Serf.Encrypted, "true")
-	_, err := nomadhost.Read[[]struct{}](ctx, n.server, nomadhost.Operator{CA: n.operator.CA}, "jobs")
-	n.expect(err != nil && strings.Contains(err.Error(), "403"), "listing jobs with no token is not forbidden: %v", err)
+	same(n.reader, "gossip being encrypted", agent.Stats["serf"]["encrypted"], "true")
+	_, _, err := anonymous.Jobs().List(query(ctx, api.DefaultNamespace))
+	n.expect(nomadhost.Forbidden(err), "listing jobs with no token is not forbidden: %v", err)
 	return nil
 }
 
@@ -138,7 +146,7 @@ func (n nomadReader) commands(ctx context.Context) error {
 }
 
 func (n nomadReader) volumes(ctx context.Context) error {
-	plugin, pluginErr := nomadhost.Read[struct{ NodesHealthy int }](ctx, n.server, n.operator, "plugin/csi/"+nomadscript.PluginID)
+	plugin, _, pluginErr := n.nomad.CSIPlugins().Info(nomadscript.PluginID, query(ctx, api.DefaultNamespace))
 	fileSystem, idErr := outputOf[string](n.reader, config.EfsStack, "file_system_id")
 	points, pointsErr := outputOf[map[string]string](n.reader, config.EfsStack, "access_point_ids")
 	if err := errors.Join(pluginErr, idErr, pointsErr); err != nil {
@@ -146,7 +154,7 @@ func (n nomadReader) volumes(ctx context.Context) error {
 	}
 	same(n.reader, "the number of clients with a healthy plugin", plugin.NodesHealthy, *n.nomadOptions().Clients.Count)
 	for id := range n.Platform.Nomad.Efs.Volumes {
-		volume, err := nomadhost.Read[nomadhost.Volume](ctx, n.server, n.operator, "volume/csi/"+id)
+		volume, _, err := n.nomad.CSIVolumes().Info(id, query(ctx, api.DefaultNamespace))
 		if err != nil {
 			return err
 		}
@@ -157,19 +165,22 @@ func (n nomadReader) volumes(ctx context.Context) error {
 
 func (n nomadReader) sample(ctx context.Context) error {
 	first := slices.Min(slices.Collect(maps.Keys(n.Platform.Nomad.Efs.Volumes)))
-	volume, err := nomadhost.Read[nomadhost.Volume](ctx, n.server, n.operator, "volume/csi/"+first)
-	n.expect(volume.HeldBy(nomadscript.SampleID), "no running allocation of the sample has a claim on %s", first)
-	return err
+	volume, _, err := n.nomad.CSIVolumes().Info(first, query(ctx, api.DefaultNamespace))
+	if err != nil {
+		return err
+	}
+	n.expect(nomadhost.Claims(nomadscript.SampleID, volume), "no running allocation of the sample has a claim on %s", first)
+	return nil
 }
 
 func (n nomadReader) jobs(ctx context.Context) error {
-	jobs, err := nomadhost.Read[[]struct{ ID, Namespace string }](ctx, n.server, n.operator, "jobs?namespace=*")
+	jobs, _, err := n.nomad.Jobs().List(query(ctx, api.AllNamespacesNamespace))
 	if err != nil {
 		return err
 	}
 	var sources []string
 	for _, job := range jobs {
-		submission, err := nomadhost.Read[struct{ Source string }](ctx, n.server, n.operator, "job/"+url.PathEscape(job.ID)+"/submission?version=0&namespace="+job.Namespace)
+		submission, _, err := n.nomad.Jobs().Submission(job.ID, 0, query(ctx, job.Namespace))
 		if err != nil {
 			return err
 		}
