@@ -5,6 +5,7 @@ const controlPlane = "cluster/aws_eks_cluster.*"
 var ofClusters = []Mistake{
 	{
 		Row: 6, Title: "A control plane subnet is in use1-az3", Platform: "managed", Rule: "control-plane-zones", Says: "is in use1-az3",
+		Cause: "control plane instances in use1-az3",
 		Break: func(o *Output) { o.Set("network/aws_subnet.*use1-az2*", "availability_zone_id", `"use1-az3"`) },
 	},
 	{
@@ -13,6 +14,7 @@ var ofClusters = []Mistake{
 	},
 	{
 		Row: 8, Title: "The public endpoint is limited to CIDRs, with no private one", Platform: "managed", Rule: "node-api-unreachable", Says: "public_access_cidrs",
+		Cause: "it has no private endpoint",
 		Break: func(o *Output) {
 			o.Set(controlPlane, "vpc_config.endpoint_private_access", "false")
 			o.Set(controlPlane, "vpc_config.public_access_cidrs", `["203.0.113.0/24"]`)
@@ -20,10 +22,12 @@ var ofClusters = []Mistake{
 	},
 	{
 		Row: 9, Title: "The service CIDR overlaps the VPC", Platform: "managed", Rule: "service-cidr", Says: "overlaps the VPC's 10.0.0.0/16",
+		Cause: "overlaps with the VPC's CIDR",
 		Break: func(o *Output) { o.Set(controlPlane, "kubernetes_network_config.service_ipv4_cidr", `"10.0.0.0/20"`) },
 	},
 	{
 		Row: 10, Title: "Two access entries for one principal", Platform: "self-managed", Rule: "duplicate-access-entry", Says: "already has the entry",
+		Cause: "access entry resource is already in use",
 		Break: func(o *Output) {
 			o.Add("nodes/aws_eks_access_entry.twin", `{"cluster_name": "demo", "type": "EC2_LINUX", "principal_arn": "${`+o.Address("nodes/aws_iam_role.*general*")+`.arn}"}`)
 		},
@@ -75,6 +79,7 @@ var ofClusters = []Mistake{
 	},
 	{
 		Row: 20, Title: "Kubernetes 1.15", Platform: "managed", Rule: "kubernetes-version", Says: "no longer runs 1.15",
+		Cause: "unsupported Kubernetes version 1.15",
 		Break: func(o *Output) { o.Set(controlPlane, "version", `"1.15"`) },
 	},
 	{

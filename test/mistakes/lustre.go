@@ -21,6 +21,7 @@ var ofLustre = []Mistake{
 	},
 	{
 		Row: 22, Title: "Lustre at 3600 GiB on PERSISTENT_2", Platform: "lustre", Rule: "lustre-size", Says: "2400 or 4800",
+		Cause: "Invalid storage capacity 3600",
 		Break: func(o *Output) { o.Set(fileSystem, "storage_capacity", "3600") },
 	},
 	{
@@ -49,6 +50,7 @@ var ofLustre = []Mistake{
 	},
 	{
 		Row: 25, Title: "Two links to S3 overlap", Platform: "lustre", Rule: "link-overlap", Says: "overlaps /first",
+		Cause: "overlaps with /first/",
 		Break: func(o *Output) {
 			o.Set("lustre/aws_fsx_data_repository_association.*second*", "file_system_path", `"/first/inside"`)
 		},
@@ -64,6 +66,7 @@ var ofLustre = []Mistake{
 var ofHyperPod = []Mistake{
 	{
 		Row: 27, Title: "HyperPod without its dependency chart", Platform: "hyperpod", Rule: "hyperpod-before-prerequisites", Says: "lacks HyperPod's dependency chart",
+		Cause: "HyperPod's chart must be installed first",
 		Break: func(o *Output) { o.Remove("hyperpod/helm_release.*") },
 	},
 	{

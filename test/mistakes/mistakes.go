@@ -18,7 +18,9 @@ type Mistake struct {
 	Rule string
 	Also []string
 	// Says is a part of the finding.
-	Says  string
+	Says string
+	// Cause is the words by which a rehearsal's refusal must name it. It is empty if a rehearsal does not.
+	Cause string
 	Break func(*Output)
 }
 

@@ -9,6 +9,7 @@ const (
 var ofNodes = []Mistake{
 	{
 		Row: 1, Title: "Nodes do not wait for the CNI", Platform: "managed", Rule: "nodes-before-cni", Says: "does not wait for addons/",
+		Cause: "the cluster has no CNI",
 		Break: func(o *Output) {
 			o.Remove("cluster/aws_eks_addon.*vpc-cni*")
 			o.Add("addons/aws_eks_addon.cni", `{"cluster_name": "demo", "addon_name": "vpc-cni"}`)
@@ -36,6 +37,7 @@ var ofNodes = []Mistake{
 	},
 	{
 		Row: 3, Title: "AL2023 user data lacks the service CIDR", Platform: "self-managed", Rule: "user-data", Says: "its cidr",
+		Cause: "lacks the cluster's service CIDR",
 		Break: func(o *Output) { o.Replace(generalData, "    cidr:", "    # cidr:") },
 	},
 	{
@@ -50,6 +52,7 @@ var ofNodes = []Mistake{
 	},
 	{
 		Row: 4, Title: "A self-managed role has no access entry", Platform: "self-managed", Rule: "node-role-not-admitted", Says: "nothing admits its role",
+		Cause: "has no access entry",
 		Break: func(o *Output) { o.Remove("nodes/aws_eks_access_entry.*general*") },
 	},
 	{
@@ -58,6 +61,7 @@ var ofNodes = []Mistake{
 	},
 	{
 		Row: 5, Title: "An ARM instance type on an x86 image", Platform: "managed", Rule: "image-architecture", Says: "m7g.large is arm64",
+		Cause: "not a valid instance type for requested amiType",
 		Break: func(o *Output) { o.Set(nodeGroup, "instance_types", `["m7g.large"]`) },
 	},
 	{
@@ -66,6 +70,7 @@ var ofNodes = []Mistake{
 	},
 	{
 		Row: 7, Title: "Nodes have no route to the registry", Platform: "managed", Rule: "node-registry-unreachable", Also: []string{"credentials-unreachable"},
+		Cause: "it has no route to 0.0.0.0/0",
 		Says:  "cannot reach ec2, ecr.api, ecr.dkr: ",
 		Break: func(o *Output) { o.Remove("network/aws_route.*private*") },
 	},
@@ -129,6 +134,7 @@ var ofNodes = []Mistake{
 	},
 	{
 		Row: 19, Title: "The minimum is above a desired size that is ignored", Platform: "mesh", Rule: "group-size", Says: "min 3, desired 2",
+		Cause: "Minimum capacity 3 can't be greater than desired size 2",
 		Break: func(o *Output) {
 			o.Set(nodeGroup, "scaling_config.min_size", "3")
 			o.Set(nodeGroup, "scaling_config.desired_size", "2") // in place of the guard's, which is within the limits
@@ -144,6 +150,7 @@ var ofNodes = []Mistake{
 	},
 	{
 		Row: 26, Title: "An EFA group lacks egress to itself", Platform: "sealed", Rule: "efa-rules-missing", Says: "no egress rule",
+		Cause: "allows all traffic both to and from itself",
 		Break: func(o *Output) { o.Remove("cluster/aws_vpc_security_group_egress_rule.*all-to-efa*") },
 	},
 	{

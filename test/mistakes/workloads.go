@@ -11,6 +11,7 @@ const (
 var ofWorkloads = []Mistake{
 	{
 		Row: 2, Title: "coredns has no node that it could run on", Platform: "managed", Rule: "addon-before-nodes", Says: "tainted or starts empty",
+		Cause: "coredns has nowhere to run",
 		Break: func(o *Output) {
 			o.Set(nodeGroup, "taint", `[{"key": "pool", "value": "batch", "effect": "NO_SCHEDULE"}]`)
 		},
@@ -30,6 +31,7 @@ var ofWorkloads = []Mistake{
 	},
 	{
 		Row: 14, Title: "An add-on named ebs-csi-driver", Platform: "managed", Rule: "addon-name", Says: "did you mean aws-ebs-csi-driver?",
+		Cause: "ebs-csi-driver specified is not supported",
 		Break: func(o *Output) { o.Set(ebsAddon, "addon_name", `"ebs-csi-driver"`) },
 	},
 	{

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"regexp"
 	"strings"
@@ -21,34 +20,25 @@ import (
 	"github.com/drydock/drydock/test/synth"
 )
 
-const (
-	// refusalsFile holds each row's last result, so that one row can be rehearsed again by itself.
-	refusalsFile = "testdata/refusals.json"
-	importRow    = 33
-)
-
 var recording sync.Mutex
-
-func readRefusals(t *testing.T) map[string]string {
-	refusals := map[string]string{}
-	if text, err := os.ReadFile(refusalsFile); !errors.Is(err, fs.ErrNotExist) {
-		synth.Must(t, errors.Join(err, json.Unmarshal(text, &refusals)))
-	}
-	return refusals
-}
 
 var passing = regexp.MustCompile(`(?m)^(The rehearsal failed|The log is|Its log).*$|\S*/drydock-\d+\S*|-[0-9a-f]{8,}\b|\b\d{14,}[0-9a-f]*|_[0-9A-F]{8}\b`)
 
-func record(t *testing.T, title string, refusal error) {
+// message is a refusal on one line, less what differs from run to run.
+func message(refusal error) string {
+	if refusal == nil {
+		return ""
+	}
+	return strings.Join(strings.Fields(passing.ReplaceAllString(refusal.Error(), "")), " ")
+}
+
+func record(t *testing.T, title, refusal string) {
 	recording.Lock()
 	defer recording.Unlock()
 	refusals := readRefusals(t)
-	refusals[title] = ""
-	if refusal != nil {
-		refusals[title] = strings.Join(strings.Fields(passing.ReplaceAllString(refusal.Error(), "")), " ")
-	}
+	refusals[title] = refusal
 	text, err := json.MarshalIndent(refusals, "", "  ")
-	synth.Must(t, errors.Join(err, os.MkdirAll("testdata", 0o755), os.WriteFile(refusalsFile, append(text, '\n'), 0o644)))
+	synth.Must(t, errors.Join(err, os.WriteFile(refusalsFile, append(text, '\n'), 0o644)))
 }
 
 // deploy returns the rehearsal's refusal, if it has one.
@@ -86,7 +76,9 @@ func TestRehearsals(t *testing.T) {
 			if m.Row != importRow {
 				t.Run(folderOf(m), func(t *testing.T) {
 					t.Parallel()
-					record(t, m.Title, deploy(t, m))
+					if refusal := message(deploy(t, m)); keepsCatch(t, m, refusal) {
+						record(t, m.Title, refusal)
+					}
 				})
 			}
 		}

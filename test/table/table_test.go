@@ -1,6 +1,5 @@
 //go:build table
 
-// Package table_test makes docs/mistakes.md by putting each mistake to each tool. `make mistakes` runs it.
 package table_test
 
 import (
@@ -20,15 +19,6 @@ import (
 )
 
 func TestMain(m *testing.M) { synth.Main(m) }
-
-func rows() []mistakes.Mistake {
-	listed := slices.DeleteFunc(append(mistakes.All(), droppedSection), func(m mistakes.Mistake) bool { return m.Row == 0 })
-	slices.SortFunc(listed, func(a, b mistakes.Mistake) int { return cmp.Compare(a.Row, b.Row) })
-	return listed
-}
-
-// droppedSection is a mistake of change alone: what it synthesizes is a good platform.
-var droppedSection = mistakes.Mistake{Row: 36, Title: "A section is deleted while its stack is deployed", Platform: "lustre", Break: func(*mistakes.Output) {}}
 
 func folderOf(m mistakes.Mistake) string { return fmt.Sprint("row-", m.Row) }
 
@@ -56,8 +46,9 @@ someone else's stack might; [test/mistakes](../test/mistakes) has the edits, and
 Drydock's own constructs and options cannot produce these.
 
 A scanner counts if any check fails that passes on the good platform, whatever the check is about. The rehearsal counts if its deploy
-fails, where the good platform's succeeds; it runs without preflight. We wrote preflight and the rehearsal with this list in hand, so the
-table shows that they cover it, and not how they fare on other mistakes. Rows 34 and 35 concern [destroying](destroying.md).
+fails with a message that names the cause, where the good platform's succeeds; it runs without preflight. We wrote preflight and the
+rehearsal with this list in hand, so the table shows that they cover it, and not how they fare on other mistakes. Rows 34 and 35 concern
+[destroying](destroying.md).
 
 `
 
@@ -87,11 +78,15 @@ func TestTable(t *testing.T) {
 		if i := slices.IndexFunc(report.Findings, func(f preflight.Finding) bool { return f.Rule == m.Rule }); i >= 0 {
 			named = fmt.Sprintf("`%s`, %s", m.Rule, report.Findings[i].Severity)
 		}
+		if m.Rule != "" && named == "" {
+			t.Errorf("row %d: preflight no longer finds %s", m.Row, m.Rule)
+		}
 		refusal, rehearsed := refusals[m.Title]
 		if !rehearsed && m.Row != importRow {
 			t.Errorf("row %d has not been rehearsed", m.Row)
 		}
-		cells := []string{added(validated, m), added(trivy, m), added(checkov, m), named, map[bool]string{true: "yes"}[refusal != ""]}
+		keepsCatch(t, m, refusal)
+		cells := []string{added(validated, m), added(trivy, m), added(checkov, m), named, map[bool]string{true: "yes"}[namesCause(m, refusal)]}
 		for i, cell := range cells {
 			if cell != "" {
 				caught[i]++
@@ -100,8 +95,13 @@ func TestTable(t *testing.T) {
 		}
 		if m.Row == importRow {
 			cells[4] = "not tried: it needs a live cluster"
+		} else if refusal != "" && !namesCause(m, refusal) {
+			cells[4] = "no: it fails, but names no cause"
 		}
 		fmt.Fprintf(&lines, "| %d | %s | %s |\n", m.Row, m.Title, strings.Join(cells, " | "))
+	}
+	if t.Failed() {
+		return // or -update would write a lost catch into the table
 	}
 	golden.File(t, synth.Root("docs", "mistakes.md"), preface+"| # | mistake | `terraform validate` | Trivy | Checkov | preflight | rehearsal |\n|---|---|---|---|---|---|---|\n"+
 		lines.String()+fmt.Sprintf("| | **caught, of %d** | %d | %d | %d | %d | %d |\n", len(rows()), caught[0], caught[1], caught[2], caught[3], caught[4])+
