@@ -18,6 +18,7 @@ func Main(m *testing.M) {
 	app.PrepareNode()
 	code := m.Run()
 	app.Close()
+	removeExamples()
 	os.Exit(code)
 }
 
@@ -38,7 +39,11 @@ type Output struct {
 // Project writes a drydock.yaml into a new folder, beside the examples' charts and jobs, and returns its path.
 func Project(t testing.TB, yaml string) string {
 	t.Helper()
-	dir := t.TempDir()
+	return projectIn(t, t.TempDir(), yaml)
+}
+
+func projectIn(t testing.TB, dir, yaml string) string {
+	t.Helper()
 	for _, folder := range []string{"charts", "jobs"} {
 		Must(t, os.CopyFS(filepath.Join(dir, folder), os.DirFS(Root("examples", folder))))
 	}
@@ -50,38 +55,16 @@ func Project(t testing.TB, yaml string) string {
 // Platform synthesizes a configuration.
 func Platform(t testing.TB, yaml string) Output {
 	t.Helper()
-	platform, faults := config.Load(Project(t, yaml))
+	return synthesize(t, Project(t, yaml))
+}
+
+func synthesize(t testing.TB, file string) Output {
+	t.Helper()
+	platform, faults := config.Load(file)
 	Must(t, faults.Err())
 	stacks, err := app.Synth(platform, app.Places{})
 	Must(t, err)
 	return Output{t: t, Dir: filepath.Join(platform.Dir, "cdktf.out"), Stacks: stacks}
-}
-
-// Examples lists the names of the files in examples/, less their extension.
-func Examples(t testing.TB) []string {
-	t.Helper()
-	files, err := filepath.Glob(Root("examples", "*.yaml"))
-	if err != nil || len(files) == 0 {
-		t.Fatalf("no examples: %v", err)
-	}
-	for i, file := range files {
-		files[i] = filepath.Base(file[:len(file)-len(".yaml")])
-	}
-	return files
-}
-
-// ExampleText returns the text of one of Examples.
-func ExampleText(t testing.TB, name string) string {
-	t.Helper()
-	yaml, err := os.ReadFile(Root("examples", name+".yaml"))
-	Must(t, err)
-	return string(yaml)
-}
-
-// Example synthesizes one of Examples.
-func Example(t testing.TB, name string) Output {
-	t.Helper()
-	return Platform(t, ExampleText(t, name))
 }
 
 // Constructs synthesizes an app with one stack, "stack", that fill has filled.
