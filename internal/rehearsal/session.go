@@ -14,7 +14,9 @@ import (
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/guard"
 	"github.com/drydock/drydock/internal/guard/live"
+	"github.com/drydock/drydock/internal/hook"
 	"github.com/drydock/drydock/internal/nomadhost"
 	"github.com/drydock/drydock/internal/rehearsal/charts"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
@@ -155,7 +157,7 @@ func (r *Session) prepare(ctx context.Context) error {
 	}
 	r.Driver = &deploy.Driver{
 		Platform: r.platform, Places: r.places(), Engine: engine.Engine{Program: r.Stage.Engine, Env: r.Stage.LeanEnv},
-		Connect: live.Through(r.Stage.AWS), Run: r.runStep, Synthesize: r.withNode,
+		Connect: r.signIn, Run: r.runStep, Synthesize: r.withNode,
 	}
 	for _, platform := range r.platforms() {
 		if err := r.charts.SupplyFetched(ctx, platform, r.places().ChartsDir); err != nil {
@@ -163,6 +165,10 @@ func (r *Session) prepare(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (r *Session) signIn(ctx context.Context, settings hook.Guard) (guard.Account, error) {
+	return live.Through(ctx, r.Stage.SignIn(settings.Role), settings)
 }
 
 // platforms lists the configurations in the order in which they are deployed.
