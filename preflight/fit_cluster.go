@@ -127,7 +127,7 @@ func checkClusterDNS(p *platform, report reporter) {
 
 func mayServeDNS(object *block) bool {
 	name := object.Get("chart").Text() + " " + object.Get("metadata", "name").Text() + " " + object.Get("manifest", "metadata", "name").Text()
-	return strings.Contains(name, "coredns") || strings.Contains(name, "kube-dns") || object.Get("chart").Hides()
+	return strings.Contains(name, "coredns") || strings.Contains(name, "kube-dns") || object.Get("chart").HasUnevaluated()
 }
 
 func checkIstioSource(p *platform, report reporter) {

@@ -41,7 +41,7 @@ var lustreFitRules = []Rule{
 
 func checkLustreSizes(p *platform, report reporter) {
 	for _, b := range p.Of(lustreType) {
-		if b.Get("deployment_type").Unknown() || b.Get("storage_type").Unknown() || b.Get("efa_enabled").Unknown() || !b.Get("backup_id").Absent() {
+		if b.Get("deployment_type").WhollyUnknown() || b.Get("storage_type").WhollyUnknown() || b.Get("efa_enabled").WhollyUnknown() || !b.Get("backup_id").Absent() {
 			continue
 		}
 		deployment, storage := cmp.Or(b.Get("deployment_type").Text(), "SCRATCH_1"), cmp.Or(b.Get("storage_type").Text(), "SSD")
@@ -53,7 +53,7 @@ func checkLustreSizes(p *platform, report reporter) {
 			if _, knownType := lustre.Kinds[deployment]; knownType {
 				report(b, "%s has no %s storage", deployment, storage)
 			}
-		case given.Unknown():
+		case given.WhollyUnknown():
 		case len(kind.Throughputs) > 0 && !slices.Contains(kind.Throughputs, throughput):
 			report(b, "%s on %s has no throughput of %d; the nearest is %s", deployment, storage, throughput, lustre.Series{Extra: kind.Throughputs}.Nearest(throughput))
 		case known && storage != "INTELLIGENT_TIERING":
@@ -103,7 +103,7 @@ func checkClaims(p *platform, report reporter) {
 func checkLinkOverlap(p *platform, report reporter) {
 	const mostLinks = 8
 	holds := func(outer, inner value) bool {
-		return !outer.Absent() && strings.HasPrefix(strings.TrimSuffix(inner.Text(), "/")+"/", strings.TrimSuffix(outer.Text(), "/")+"/") && !outer.Hides() && !inner.Hides()
+		return !outer.Absent() && strings.HasPrefix(strings.TrimSuffix(inner.Text(), "/")+"/", strings.TrimSuffix(outer.Text(), "/")+"/") && !outer.HasUnevaluated() && !inner.HasUnevaluated()
 	}
 	earlier := map[string][]*block{}
 	for _, link := range p.Of(linkType) {

@@ -74,7 +74,7 @@ var bootstrapCall = regexp.MustCompile(`(?m)^\s*(sudo )?/etc/eks/bootstrap\.sh`)
 
 func checkUserData(p *platform, report reporter) {
 	for _, f := range p.Fleets {
-		if f.Kind == topology.Machines || f.Template == nil || f.UserData.Unknown() {
+		if f.Kind == topology.Machines || f.Template == nil || f.UserData.WhollyUnknown() {
 			continue
 		}
 		missing := func(format string, keys []string, given func(key string) bool) {
@@ -87,7 +87,7 @@ func checkUserData(p *platform, report reporter) {
 			configs, scripts := f.NodeConfigs()
 			if slices.ContainsFunc(scripts, bootstrapCall.MatchString) {
 				report(f.Template, "it calls /etc/eks/bootstrap.sh, which AL2023 does not have")
-			} else if !slices.ContainsFunc(scripts, func(script string) bool { return strings.Contains(script, "nodeadm") }) && !f.UserData.Hides() {
+			} else if !slices.ContainsFunc(scripts, func(script string) bool { return strings.Contains(script, "nodeadm") }) && !f.UserData.HasUnevaluated() {
 				missing("no NodeConfig gives spec.cluster its %s", []string{"name", "apiServerEndpoint", "certificateAuthority", "cidr"}, func(key string) bool {
 					return slices.ContainsFunc(configs, func(config value) bool { return config.Get("spec", "cluster", key).Text() != "" })
 				})
@@ -148,7 +148,7 @@ func checkSizes(p *platform, report reporter) {
 func checkIgnoredSizes(p *platform, report reporter) {
 	for _, f := range p.Nodes() {
 		ignored := f.Ignores("desired_size") || f.Ignores("desired_capacity")
-		if ignored && f.Cluster.Closed() && f.Cluster.Release(autoscaler) == nil && len(p.Of("aws_autoscaling_policy", "aws_autoscaling_schedule")) == 0 {
+		if ignored && f.Cluster.FullyDeclared() && f.Cluster.Release(autoscaler) == nil && len(p.Of("aws_autoscaling_policy", "aws_autoscaling_schedule")) == 0 {
 			report(f.Block, "it ignores its desired size, and %s has no %s release", f.Cluster, autoscaler)
 		}
 	}
@@ -158,7 +158,7 @@ func checkIgnoredSizes(p *platform, report reporter) {
 func podLimit(f *fleet) int {
 	cni, _ := f.Cluster.Addon("vpc-cni")
 	settings, types := cni.Get("configuration_values"), knownTypes(f)
-	tuned := settings.Hides() || strings.Contains(settings.Text(), "PREFIX_DELEGATION") || strings.Contains(settings.Text(), "CUSTOM_NETWORK") ||
+	tuned := settings.HasUnevaluated() || strings.Contains(settings.Text(), "PREFIX_DELEGATION") || strings.Contains(settings.Text(), "CUSTOM_NETWORK") ||
 		strings.Contains(f.UserData.Text(), "maxPods") || strings.Contains(f.UserData.Text(), "max-pods")
 	if len(types) == 0 || len(types) < len(f.Types) || tuned {
 		return 0

@@ -90,7 +90,7 @@ func checkControllerRoles(p *platform, report reporter) {
 			if namespace, account = s.release.Namespace(), s.accountName(); s.value("hostNetwork").Is("true") || s.value(s.accountKey, "create").Is("false") {
 				return
 			}
-		} else if settings := s.at.Get("configuration_values"); settings.Hides() || strings.Contains(settings.Text(), roleAnnotation) {
+		} else if settings := s.at.Get("configuration_values"); settings.HasUnevaluated() || strings.Contains(settings.Text(), roleAnnotation) {
 			return
 		}
 		bindings := topology.Where(bindingsIn(p, c), func(b binding) bool { return b.at == s.at || b.at.Type != "aws_eks_addon" })

@@ -117,7 +117,7 @@ func needsIAM(fileSystem *block) bool {
 	policies, _ := fileSystem.Attached("aws_efs_file_system_policy", "file_system_id")
 	return len(policies) > 0 && !slices.ContainsFunc(topology.Allowing(policies[0].Get("policy")), func(statement value) bool {
 		principal := statement.Get("Principal")
-		return statement.Unknown() || principal.Is("*") || principal.Get("AWS").Has("*")
+		return statement.WhollyUnknown() || principal.Is("*") || principal.Get("AWS").Has("*")
 	})
 }
 
@@ -156,7 +156,7 @@ func checkIamFlag(p *platform, report reporter) {
 func checkPluginWait(p *platform, report reporter) {
 	for _, s := range scripts(p) {
 		text := s.text.Text()
-		if strings.Contains(text, "volume register") && !strings.Contains(text, "NodesHealthy") && !strings.Contains(text, "Nodes Healthy") && !s.text.Hides() {
+		if strings.Contains(text, "volume register") && !strings.Contains(text, "NodesHealthy") && !strings.Contains(text, "Nodes Healthy") && !s.text.HasUnevaluated() {
 			report(s.at, "it runs `nomad volume register`, and never reads the plugin's health")
 		}
 	}

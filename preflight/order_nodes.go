@@ -124,7 +124,7 @@ func checkHyperPodPrerequisites(p *platform, report reporter) {
 			charts := topology.Where(c.Releases, func(r *topology.Release) bool {
 				return strings.Contains(strings.ToLower(r.Get("chart").Text()+r.Get("name").Text()), "hyperpod")
 			})
-			if len(c.Releases) == 0 && c.Closed() {
+			if len(c.Releases) == 0 && c.FullyDeclared() {
 				report(f.Block, "its EKS cluster has no Helm release, so it lacks HyperPod's dependency chart")
 			} else if every(charts, func(r *topology.Release) bool { return !f.Waits(r.Block) }) {
 				needed = append(needed, charts[0].Block)

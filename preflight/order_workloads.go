@@ -46,7 +46,7 @@ func checkNodesFirst(p *platform, report reporter) {
 			return
 		}
 		settings := s.at.Get("configuration_values")
-		tolerates := settings.Hides() || strings.Contains(settings.Text(), "tolerations") || s.release != nil && !s.value("tolerations").Absent()
+		tolerates := settings.HasUnevaluated() || strings.Contains(settings.Text(), "tolerations") || s.release != nil && !s.value("tolerations").Absent()
 		var hosts []*block
 		for _, f := range c.Fleets {
 			if !f.Desired.Is("0") && (tolerates || hostsSystemPods(f)) {

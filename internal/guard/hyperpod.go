@@ -26,7 +26,7 @@ func (v *review) checkHyperPod(context.Context) error {
 		case v.deletes(r):
 			v.lose(loss{resource: r, kind: kind, problem: "would delete the HyperPod cluster, with its nodes and their disks", instead: "put its section back"})
 		case json.Unmarshal([]byte(wanted), &after) != nil:
-		case len(replacing) > 0 && !template.Hides():
+		case len(replacing) > 0 && !template.HasUnevaluated():
 			problem := "would replace the HyperPod cluster, with its nodes and their disks, for a change of " + strings.Join(replacing, ", ")
 			v.lose(loss{resource: r, kind: kind, problem: problem, instead: "undo that change"})
 		default:

@@ -57,7 +57,7 @@ func (v *review) checkRelinking(context.Context) error {
 		folder, entry := r.Text("file_system_path"), v.placeOf(r.Address())
 		for _, link := range v.wanted(lustreLink) {
 			target := link.Get("data_repository_path")
-			if link.Get("file_system_path").Is(folder) && !target.Hides() && v.platform.resolve(target) != r.Text("data_repository_path") && !v.givenUp(entry) {
+			if link.Get("file_system_path").Is(folder) && !target.HasUnevaluated() && v.platform.resolve(target) != r.Text("data_repository_path") && !v.givenUp(entry) {
 				v.refuse(r.Address(), fmt.Sprintf("would link %s, which still holds the files of %s, to another place in S3", folder, r.Text("data_repository_path")),
 					fmt.Sprintf("Give it a new `path` too, or for a new name `renamedFrom`. If you have emptied the folder, deploy once with `giveUp: [%s]`.", entry))
 			}

@@ -50,7 +50,7 @@ func (b *Block) Get(name string, path ...string) Value {
 	}
 	value, evaluated := b.values[name]
 	if !evaluated {
-		value = b.Stack.model.unknownOf(unknown{block: b, attribute: name, opaque: true})
+		value = b.Stack.model.unknownOf(unknown{block: b, attribute: name, unevaluated: true})
 		b.values[name] = value // which ends a cycle
 		if _, dynamic := object(b.body["dynamic"])[name]; !dynamic {
 			value = b.evaluate(b.body[name])
@@ -113,20 +113,20 @@ func (b *Block) named(name Value, kind string) *Block {
 // Attached returns the resources of a type whose argument points at this block.
 // They are complete unless more could be hidden: by an expression, in a module or outside Terraform.
 func (b *Block) Attached(kind, argument string) (attached []*Block, complete bool) {
-	complete = b.Closed()
+	complete = b.FullyDeclared()
 	for _, candidate := range b.Stack.model.byType[kind] {
 		for _, value := range candidate.Get(argument).Items() {
 			if candidate.Link(value, b.Type) == b {
 				attached = append(attached, candidate)
 				break
 			}
-			complete = complete && !value.Opaque()
+			complete = complete && !value.Unresolved()
 		}
 	}
 	return attached, complete
 }
 
-// Closed reports whether this output says all there is about the block: it is not imported, and no module uses it.
-func (b *Block) Closed() bool {
+// FullyDeclared reports whether this output says all there is about the block: it is not imported, and no module uses it.
+func (b *Block) FullyDeclared() bool {
 	return !b.Imported && !slices.ContainsFunc(b.Stack.model.byType[Module], func(module *Block) bool { return module.Waits(b) })
 }

@@ -22,7 +22,7 @@ func (b *Block) evaluate(raw any) Value {
 		if expression := parseTemplate(text); expression != nil {
 			return e.value(expression)
 		}
-		return e.opaque(text)
+		return e.unevaluated(text)
 	})
 }
 
@@ -33,8 +33,8 @@ type evaluation struct {
 	source string
 }
 
-func (e evaluation) opaque(source string) Value {
-	return e.Stack.model.unknownOf(unknown{stack: e.Stack, attribute: source, opaque: true})
+func (e evaluation) unevaluated(source string) Value {
+	return e.Stack.model.unknownOf(unknown{stack: e.Stack, attribute: source, unevaluated: true})
 }
 
 func (e evaluation) value(expression hclsyntax.Expression) Value {
@@ -45,7 +45,7 @@ func (e evaluation) value(expression hclsyntax.Expression) Value {
 	if strings.Contains(source, "each.") || strings.Contains(source, "count.") {
 		source += " in " + e.Address()
 	}
-	return e.opaque(source)
+	return e.unevaluated(source)
 }
 
 func (e evaluation) try(expression hclsyntax.Expression) (Value, bool) {
@@ -149,10 +149,10 @@ func (m *Model) call(function string, arguments []Value) (Value, bool) {
 	case "tolist", "toset", "tomap", "tostring", "sensitive", "nonsensitive":
 		return first, true
 	case "base64encode":
-		return m.text(base64.StdEncoding.EncodeToString([]byte(first.Text()))), !first.Unknown()
+		return m.text(base64.StdEncoding.EncodeToString([]byte(first.Text()))), !first.WhollyUnknown()
 	case "jsonencode", "yamlencode":
 		text, err := json.Marshal(first)
-		return m.text(string(text)), err == nil && !first.Unknown()
+		return m.text(string(text)), err == nil && !first.WhollyUnknown()
 	case "element", "lookup":
 		if len(arguments) > 1 {
 			return descend(first, []string{arguments[1].Text()})
@@ -162,7 +162,7 @@ func (m *Model) call(function string, arguments []Value) (Value, bool) {
 		for _, argument := range arguments {
 			items = append(items, argument.Items()...)
 		}
-		return m.list(items), !slices.ContainsFunc(arguments, Value.Unknown)
+		return m.list(items), !slices.ContainsFunc(arguments, Value.WhollyUnknown)
 	}
 	return Value{}, false
 }

@@ -8,12 +8,12 @@ import (
 	"strings"
 )
 
-// unknown is a value that only an apply can know: a block's computed attribute, or an opaque expression.
+// unknown is a value that only an apply can know: a block's computed attribute, or an expression that is not evaluated.
 type unknown struct {
-	block     *Block
-	stack     *Stack
-	attribute string
-	opaque    bool
+	block       *Block
+	stack       *Stack
+	attribute   string
+	unevaluated bool
 }
 
 // A marker stands for an unknown inside a text. It is made of private-use
@@ -34,7 +34,7 @@ func (m *Model) unknownOf(u unknown) Value {
 func (m *Model) marked(text string) unknown {
 	number, _ := strconv.Atoi(strings.Trim(text, markerStart+markerEnd)) // the pattern admits only digits
 	if number >= len(m.unknowns) {
-		return unknown{opaque: true}
+		return unknown{unevaluated: true}
 	}
 	return m.unknowns[number]
 }
@@ -54,24 +54,25 @@ func (v Value) Known() bool {
 	return (v.kind == text || v.kind == literal) && !strings.Contains(v.scalar, markerStart)
 }
 
-// Unknown reports whether nothing of the value is known, not even its shape.
-func (v Value) Unknown() bool {
+// WhollyUnknown reports whether nothing of the value is known, not even its shape.
+func (v Value) WhollyUnknown() bool {
 	return strings.HasPrefix(v.scalar, markerStart) && marker.FindString(v.scalar) == v.scalar
 }
 
-// Opaque reports whether the value could be anything, even a resource of this output.
-func (v Value) Opaque() bool {
-	return slices.ContainsFunc(v.unknowns(), func(u unknown) bool { return u.opaque || !u.block.managed }) && v.Unknown()
+// Unresolved reports whether the whole value comes from a data source or an unevaluated expression,
+// and so could refer to anything, even a resource of this output.
+func (v Value) Unresolved() bool {
+	return slices.ContainsFunc(v.unknowns(), func(u unknown) bool { return u.unevaluated || !u.block.managed }) && v.WhollyUnknown()
 }
 
-// Hides reports whether some part of a text could be anything.
-func (v Value) Hides() bool {
-	return slices.ContainsFunc(v.unknowns(), func(u unknown) bool { return u.opaque })
+// HasUnevaluated reports whether some part of a text is an expression that is not evaluated, and so could be anything.
+func (v Value) HasUnevaluated() bool {
+	return slices.ContainsFunc(v.unknowns(), func(u unknown) bool { return u.unevaluated })
 }
 
 // Ref returns the block whose computed attribute the whole value is, and that attribute.
 func (v Value) Ref() (*Block, string) {
-	if !v.Unknown() || v.Hides() {
+	if !v.WhollyUnknown() || v.HasUnevaluated() {
 		return nil, ""
 	}
 	u := v.model.marked(v.scalar)
@@ -82,7 +83,7 @@ func (v Value) Ref() (*Block, string) {
 func (v Value) Mentions() []*Block {
 	var blocks []*Block
 	for _, u := range v.unknowns() {
-		if !u.opaque && !slices.Contains(blocks, u.block) {
+		if !u.unevaluated && !slices.Contains(blocks, u.block) {
 			blocks = append(blocks, u.block)
 		}
 	}
@@ -103,7 +104,7 @@ func (v Value) String() string {
 // Fill is String, but with each computed attribute replaced by what lookUp gives for it, unless that is "".
 func (v Value) Fill(lookUp func(block *Block, attribute string) string) string {
 	return v.WithText(marker.ReplaceAllStringFunc(v.scalar, func(text string) string {
-		if u := v.model.marked(text); !u.opaque {
+		if u := v.model.marked(text); !u.unevaluated {
 			return cmp.Or(lookUp(u.block, u.attribute), text)
 		}
 		return text

@@ -58,11 +58,11 @@ func (m *Model) fromJSON(raw any, read func(string) Value) Value {
 			fields[read(key).Text()] = m.fromJSON(raw[key], read)
 		}
 		for key := range object(raw["dynamic"]) {
-			fields[key] = m.unknownOf(unknown{attribute: "dynamic " + key, opaque: true})
+			fields[key] = m.unknownOf(unknown{attribute: "dynamic " + key, unevaluated: true})
 		}
 		return m.object(fields)
 	case map[any]any:
-		return m.unknownOf(unknown{attribute: "a mapping whose keys are not texts", opaque: true})
+		return m.unknownOf(unknown{attribute: "a mapping whose keys are not texts", unevaluated: true})
 	default:
 		return m.literal(fmt.Sprint(raw))
 	}
@@ -74,8 +74,8 @@ func (v Value) Get(path ...string) Value {
 	for _, step := range path {
 		position, err := strconv.Atoi(step)
 		switch {
-		case v.Unknown():
-			return v.model.unknownOf(unknown{attribute: v.String() + "." + step, opaque: true})
+		case v.WhollyUnknown():
+			return v.model.unknownOf(unknown{attribute: v.String() + "." + step, unevaluated: true})
 		case v.kind == list && err == nil && position >= 0 && position < len(v.items):
 			v = v.items[position]
 		case v.kind == list && err != nil && len(v.items) > 0:
@@ -152,7 +152,7 @@ func (v Value) Document() Value {
 func (v Value) TOML() Value { return v.parse(toml.Unmarshal) }
 
 func (v Value) parse(unmarshal func([]byte, any) error) Value {
-	if v.kind != text || v.Unknown() {
+	if v.kind != text || v.WhollyUnknown() {
 		return v
 	}
 	var tree any
@@ -175,7 +175,7 @@ func (v Value) FromBase64() Value {
 }
 
 func (v Value) unreadable() Value {
-	return v.model.unknownOf(unknown{attribute: "an unreadable text", opaque: true})
+	return v.model.unknownOf(unknown{attribute: "an unreadable text", unevaluated: true})
 }
 
 // MarshalJSON writes the value with its markers.

@@ -40,11 +40,11 @@ func TestKnownValues(t *testing.T) {
 }
 
 func TestUnknownValues(t *testing.T) {
-	type traits struct{ whole, anyResource, unevaluated bool }
+	type traits struct{ whole, unresolved, unevaluated bool }
 	for template, want := range map[string]traits{
 		"${aws_vpc.main.id}":            {whole: true},
 		"in ${aws_vpc.main.id}":         {},
-		"${data.aws_vpc.found.id}":      {whole: true, anyResource: true},
+		"${data.aws_vpc.found.id}":      {whole: true, unresolved: true},
 		"in ${var.vpc}":                 {unevaluated: true},
 		"${var.vpc}":                    {true, true, true},
 		`${upper("a")}`:                 {true, true, true},
@@ -53,7 +53,7 @@ func TestUnknownValues(t *testing.T) {
 		"${not closed":                  {true, true, true},
 	} {
 		value := evaluateAll(t, template)[0]
-		if got := (traits{value.Unknown(), value.Opaque(), value.Hides()}); got != want || value.Known() {
+		if got := (traits{value.WhollyUnknown(), value.Unresolved(), value.HasUnevaluated()}); got != want || value.Known() {
 			t.Errorf("%s is %+v and known: %t, want %+v", template, got, value.Known(), want)
 		}
 	}
@@ -82,7 +82,7 @@ func TestADocumentKeepsItsKnownParts(t *testing.T) {
 			t.Errorf("%s gave %d and %q", format, port, filled)
 		}
 	}
-	if port := texts[3].Document().Get("port"); !port.Unknown() {
+	if port := texts[3].Document().Get("port"); !port.WhollyUnknown() {
 		t.Errorf("a text that does not parse has the port %q", port)
 	}
 }
@@ -94,7 +94,7 @@ func TestNestedBlocks(t *testing.T) {
 			t.Errorf("%s does not read as one block", name)
 		}
 	}
-	if !block.Get("rule", "port").Unknown() {
+	if !block.Get("rule", "port").WhollyUnknown() {
 		t.Error("the inside of a dynamic block is not unknown")
 	}
 }

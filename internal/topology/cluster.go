@@ -83,7 +83,7 @@ func (c *Cluster) Addon(name string) (*Block, Verdict) {
 	if i := slices.IndexFunc(addons, func(a *Block) bool { return a.Get("addon_name").Is(name) }); i >= 0 {
 		return addons[i], Yes
 	}
-	return nil, unless(complete)
+	return nil, noIfKnown(complete)
 }
 
 // Release returns the cluster's first release of a chart, or nil.
@@ -97,7 +97,7 @@ func (c *Cluster) Release(chart string) *Release {
 // KnowsItsNodes reports whether Fleets is all that pods can run on.
 func (p *Platform) KnowsItsNodes(c *Cluster) bool {
 	fargate, complete := c.Attached("aws_eks_fargate_profile", "cluster_name")
-	stray := slices.ContainsFunc(p.Fleets, func(f *Fleet) bool { return f.Cluster == nil && (f.Kind != Machines || f.UserData.Hides()) })
+	stray := slices.ContainsFunc(p.Fleets, func(f *Fleet) bool { return f.Cluster == nil && (f.Kind != Machines || f.UserData.HasUnevaluated()) })
 	return complete && len(fargate) == 0 && !stray && c.Get("compute_config").Absent() && c.Get("remote_network_config").Absent() &&
 		c.Release("karpenter") == nil && len(p.Of("aws_instance", "aws_cloudcontrolapi_resource", "awscc_sagemaker_cluster")) == 0
 }

@@ -94,7 +94,7 @@ func readRules(group *Block, direction Direction) ruleSet {
 			rule.toS3, rule.vague = rule.toS3 || ofService, rule.vague || !ofService
 		}
 		for _, id := range slices.Concat(get("security_groups").Items(), get("source_security_group_id").Items(), get("referenced_security_group_id").Items()) {
-			rule.Groups, rule.vague = append(rule.Groups, groupOf(at, id)), rule.vague || id.Opaque()
+			rule.Groups, rule.vague = append(rule.Groups, groupOf(at, id)), rule.vague || id.Unresolved()
 		}
 		if get("self").Is("true") {
 			rule.Groups = append(rule.Groups, group)
@@ -143,7 +143,7 @@ func (r Rule) OpenToAll() bool {
 }
 
 func (r Rule) names(peer Place) Verdict {
-	verdict := unless(!r.vague)
+	verdict := noIfKnown(!r.vague)
 	for _, group := range r.Groups {
 		if slices.Contains(peer.Groups, group) {
 			verdict = max(verdict, max(Sure(group != nil), Maybe))
@@ -162,11 +162,11 @@ func (r Rule) names(peer Place) Verdict {
 // Permits reports whether any rule of a place's groups carries the traffic and passes a test of its peers.
 // It also returns the resources that declare the rules which surely do.
 func (p *Platform) Permits(place Place, direction Direction, traffic Traffic, peers func(Rule) Verdict) (Verdict, []*Block) {
-	verdict := unless(len(place.Groups) > 0)
+	verdict := noIfKnown(len(place.Groups) > 0)
 	var by []*Block
 	for _, group := range place.Groups {
 		rules, complete := p.Rules(group, direction)
-		verdict = max(verdict, unless(complete))
+		verdict = max(verdict, noIfKnown(complete))
 		for _, rule := range rules {
 			fits := min(rule.Carries(traffic), peers(rule))
 			if verdict = max(verdict, fits); fits == Yes {
@@ -212,7 +212,7 @@ func (p *Platform) letsOut(from Place) Verdict {
 			prefix, known := cidr.Prefix()
 			return !known || !isPrivate(prefix)
 		})
-		return max(Sure(r.OpenToAll()), unless(!r.vague && !public))
+		return max(Sure(r.OpenToAll()), noIfKnown(!r.vague && !public))
 	})
 	return verdict
 }

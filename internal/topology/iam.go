@@ -49,7 +49,7 @@ type Right struct {
 // May reports whether a role has a right, and returns the resources that surely give it.
 func May(role *Block, right Right) (Verdict, []*Block) {
 	grants, complete := Grants(role)
-	verdict := unless(complete)
+	verdict := noIfKnown(complete)
 	var by []*Block
 	for _, grant := range grants {
 		gives := grant.gives(right)
@@ -71,7 +71,7 @@ func (g Grant) gives(right Right) Verdict {
 	_, name, ofAWS := strings.Cut(g.Arn.Text(), ":iam::aws:policy/")
 	name = path.Base(name)
 	broad := !g.Arn.WithText(name).Known() || strings.HasSuffix(name, "FullAccess") || strings.HasSuffix(name, "PowerUser") || strings.HasSuffix(name, "Access")
-	return max(Sure(ofAWS && slices.Contains(right.Policies, name)), unless(ofAWS && !broad))
+	return max(Sure(ofAWS && slices.Contains(right.Policies, name)), noIfKnown(ofAWS && !broad))
 }
 
 // Allowing returns the statements of a policy that do not deny. An unknown policy has one unknown statement.
@@ -81,22 +81,22 @@ func Allowing(policy Value) []Value {
 
 // Covers reports whether a statement is about an action.
 func Covers(statement Value, action string) Verdict {
-	verdict := unless(statement.Get("NotAction").Absent())
+	verdict := noIfKnown(statement.Get("NotAction").Absent())
 	for _, pattern := range statement.Get("Action").Items() {
 		matches, _ := path.Match(strings.ToLower(pattern.Text()), strings.ToLower(action)) // a malformed pattern matches nothing
-		verdict = max(verdict, Sure(matches), unless(pattern.Known()))
+		verdict = max(verdict, Sure(matches), noIfKnown(pattern.Known()))
 	}
 	return verdict
 }
 
 // Trusting returns the statements by which a role trusts a service, such as "ec2", for an action.
 func Trusting(role *Block, service, action string) (Verdict, []Value) {
-	verdict := unless(role != nil)
+	verdict := noIfKnown(role != nil)
 	var statements []Value
 	for _, statement := range Allowing(role.Get("assume_role_policy")) {
 		named := No
 		for _, principal := range statement.Get("Principal", "Service").Items() {
-			named = max(named, Sure(strings.HasPrefix(principal.Text(), service+".")), unless(!principal.Unknown()))
+			named = max(named, Sure(strings.HasPrefix(principal.Text(), service+".")), noIfKnown(!principal.WhollyUnknown()))
 		}
 		trusts := min(named, Covers(statement, action))
 		if verdict = max(verdict, trusts); trusts == Yes {
@@ -109,7 +109,7 @@ func Trusting(role *Block, service, action string) (Verdict, []Value) {
 // Demands reports whether a statement's conditions let the keys that end in suffix have the given value.
 func Demands(statement Value, suffix string, given Value) Verdict {
 	conditions := statement.Get("Condition")
-	verdict := max(Sure(!conditions.Unknown()), Maybe)
+	verdict := max(Sure(!conditions.WhollyUnknown()), Maybe)
 	for _, operator := range Where(conditions.Keys(), func(name string) bool {
 		return strings.HasSuffix(name, "StringEquals") || strings.HasSuffix(name, "StringLike")
 	}) {
@@ -117,7 +117,7 @@ func Demands(statement Value, suffix string, given Value) Verdict {
 			allowed := No
 			for _, pattern := range conditions.Get(operator, key).Items() {
 				matches, _ := path.Match(pattern.Text(), given.Text())
-				allowed = max(allowed, Sure(matches), unless(pattern.Known() && given.Known()))
+				allowed = max(allowed, Sure(matches), noIfKnown(pattern.Known() && given.Known()))
 			}
 			verdict = min(verdict, allowed)
 		}

@@ -80,7 +80,7 @@ func (p Place) within(cidr netip.Prefix) Verdict {
 	if cidr.Bits() == 0 {
 		return Sure(cidr.Addr().Is4())
 	}
-	verdict := unless(len(p.Subnets) > 0)
+	verdict := noIfKnown(len(p.Subnets) > 0)
 	for _, subnet := range p.Subnets {
 		own, known := subnet.Get("cidr_block").Prefix()
 		switch {

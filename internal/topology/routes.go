@@ -48,9 +48,9 @@ func (p *Platform) routeTable(subnet *Block) (table, association *Block, verdict
 	associations, complete := subnet.Attached("aws_route_table_association", "subnet_id")
 	if len(associations) == 0 {
 		vpc := VpcOf(subnet)
-		mainHasRoutes := vpc == nil || !vpc.Closed() || len(p.Of("aws_default_route_table", "aws_main_route_table_association")) > 0 ||
+		mainHasRoutes := vpc == nil || !vpc.FullyDeclared() || len(p.Of("aws_default_route_table", "aws_main_route_table_association")) > 0 ||
 			slices.ContainsFunc(p.Of("aws_route"), func(route *Block) bool { return route.Link(route.Get("route_table_id"), "aws_vpc") == vpc })
-		return nil, nil, unless(complete && !mainHasRoutes)
+		return nil, nil, noIfKnown(complete && !mainHasRoutes)
 	}
 	if table = subnet.Link(associations[0].Get("route_table_id"), "aws_route_table"); table == nil {
 		return nil, nil, Maybe
@@ -132,7 +132,7 @@ func (p *Platform) WayTo(place Place, subnet *Block, service string) Way {
 	if out.Verdict != No {
 		return out
 	}
-	return Way{Verdict: unless(complete), Why: out.Why + ", and " + why}
+	return Way{Verdict: noIfKnown(complete), Why: out.Why + ", and " + why}
 }
 
 func (p *Platform) routesTo(subnet, endpoint *Block) Verdict {
@@ -142,7 +142,7 @@ func (p *Platform) routesTo(subnet, endpoint *Block) Verdict {
 	}
 	direct, allDirect := table.Attached("aws_vpc_endpoint", "route_table_ids")
 	associations, allAssociations := table.Attached("aws_vpc_endpoint_route_table_association", "route_table_id")
-	return max(Sure(slices.Contains(direct, endpoint)), unless(allDirect && allAssociations && len(associations) == 0))
+	return max(Sure(slices.Contains(direct, endpoint)), noIfKnown(allDirect && allAssociations && len(associations) == 0))
 }
 
 func servesService(endpoint *Block, service string) Verdict {
@@ -160,7 +160,7 @@ func servesService(endpoint *Block, service string) Verdict {
 	verdict := No
 	for _, name := range names {
 		last := name.WithText(name.Text()[strings.LastIndex(name.Text(), ".")+1:])
-		verdict = max(verdict, Sure(strings.HasSuffix(name.Text(), "."+service)), unless(last.Known()))
+		verdict = max(verdict, Sure(strings.HasSuffix(name.Text(), "."+service)), noIfKnown(last.Known()))
 	}
 	return verdict
 }

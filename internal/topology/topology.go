@@ -33,9 +33,9 @@ func Sure(truth bool) Verdict {
 	return No
 }
 
-// unless is the verdict on something that was not found in a search.
-func unless(complete bool) Verdict {
-	if complete {
+// noIfKnown is the verdict on something that was not found: No if all that was searched is known, or else Maybe.
+func noIfKnown(known bool) Verdict {
+	if known {
 		return No
 	}
 	return Maybe
