@@ -64,7 +64,7 @@ bench: build
 
 snapshots:
 	go test ./internal/catalog/addon -update # first, since the rest embeds it
-	go test . ./cmd/drydock ./preflight ./internal/picture ./test/promises -run 'Snapshots|Reference|Schema|Promised|RulesPage|Everything|GoAPI|Addresses|RuleIDs' -update
+	go test . ./test/docs ./cmd/drydock ./preflight ./internal/analysis/picture ./test/promises -run 'Snapshots|Reference|Schema|Promised|RulesPage|Everything|GoAPI|Addresses|RuleIDs' -update
 	cd examples/importer && go mod tidy && go test . -update
 
 scans: build
@@ -74,8 +74,8 @@ mistakes: build
 	DRYDOCK_BIN="$(CURDIR)/$(DRYDOCK)" DRYDOCK_TOOLS="$(abspath $(or $(DRYDOCK_TOOLS),.tools))" $(TEST) -tags table -count 1 -timeout 120m -parallel 3 -v ./test/table -update
 
 bindings: build
-	$(WITH) deploy -- go run ./internal/bindgen
+	$(WITH) deploy -- go run ./internal/gen/bindgen
 
 instances: build
 	$(DRYDOCK) tools install rehearse
-	go run ./internal/instances/generate "$${DRYDOCK_TOOLS:-.tools}/rehearse"
+	go run ./internal/gen/instancetable "$${DRYDOCK_TOOLS:-.tools}/rehearse"

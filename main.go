@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/synth/app"
 )
 
 func main() {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/internal/snapshot"
+	"github.com/drydock/drydock/internal/synth/snapshot"
 	"github.com/drydock/drydock/test/golden"
 	"github.com/drydock/drydock/test/synth"
 )

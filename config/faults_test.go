@@ -8,7 +8,7 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/test/synth"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/yamlfile"
+	"github.com/drydock/drydock/internal/input/yamlfile"
 )
 
 // importsFile is the file that `imports` names. Its keys are stacks.

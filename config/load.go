@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/chartdir"
-	"github.com/drydock/drydock/internal/yamlfile"
+	"github.com/drydock/drydock/internal/input/chartdir"
+	"github.com/drydock/drydock/internal/input/yamlfile"
 )
 
 // Load reads and validates a configuration, without starting Node. It returns

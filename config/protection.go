@@ -6,8 +6,8 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/place"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/input/place"
 )
 
 // protection returns a section's `protect`, or that of the top if it has none.

@@ -7,7 +7,7 @@ import (
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/rename"
+	"github.com/drydock/drydock/internal/input/rename"
 )
 
 // renaming is an entry whose key is no longer its real name.

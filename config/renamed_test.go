@@ -12,7 +12,7 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/yamlfile"
+	"github.com/drydock/drydock/internal/input/yamlfile"
 	"github.com/drydock/drydock/stacks"
 	"github.com/drydock/drydock/test/synth"
 )

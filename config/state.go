@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 func (s S3State) checkKey(faults *fault.List, platformRegion string) {

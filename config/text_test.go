@@ -11,7 +11,7 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/yamltext"
+	"github.com/drydock/drydock/internal/synth/yamltext"
 	"github.com/drydock/drydock/test/synth"
 )
 

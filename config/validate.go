@@ -6,7 +6,7 @@ import (
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 // Validate reports what is wrong in each section, and between sections.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/yamlfile"
+	"github.com/drydock/drydock/internal/input/yamlfile"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 func (p *Platform) checkCharts(faults *fault.List, r *resolution) {

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/input/suggest"
 	"github.com/drydock/drydock/internal/platform"
-	"github.com/drydock/drydock/internal/suggest"
 )
 
 // creatorOf returns the add-on that creates a namespace.

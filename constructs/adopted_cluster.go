@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/eksfacts"
+	"github.com/drydock/drydock/internal/catalog/eksfacts"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 // ValidateAdopted reports what is wrong with the options for an AdoptedCluster,

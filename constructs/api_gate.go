@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/apigate"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/synth/apigate"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // APIGateProps configure an APIGate.

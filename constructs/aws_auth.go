@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/internal/providers/kubernetes/configmapv1"
-	"github.com/drydock/drydock/internal/tftext"
-	"github.com/drydock/drydock/internal/yamltext"
+	"github.com/drydock/drydock/internal/synth/tftext"
+	"github.com/drydock/drydock/internal/synth/yamltext"
 )
 
 // AwsAuthProps configure an AwsAuth.

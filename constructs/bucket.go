@@ -8,7 +8,6 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/drydock/drydock/internal/iampolicy"
 	"github.com/drydock/drydock/internal/providers/aws/kmskey"
 	"github.com/drydock/drydock/internal/providers/aws/s3bucket"
 	"github.com/drydock/drydock/internal/providers/aws/s3bucketpolicy"
@@ -16,7 +15,8 @@ import (
 	encryption "github.com/drydock/drydock/internal/providers/aws/s3bucketserversideencryptionconfiguration"
 	"github.com/drydock/drydock/internal/providers/aws/s3bucketversioning"
 	"github.com/drydock/drydock/internal/providers/aws/s3object"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // S3 allows 63 characters, and Terraform appends 26 to a prefix.

@@ -8,10 +8,10 @@ import (
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/drydock/drydock/internal/chartdir"
+	"github.com/drydock/drydock/internal/input/chartdir"
 	"github.com/drydock/drydock/internal/providers/helm/release"
-	"github.com/drydock/drydock/internal/tftext"
-	"github.com/drydock/drydock/internal/yamltext"
+	"github.com/drydock/drydock/internal/synth/tftext"
+	"github.com/drydock/drydock/internal/synth/yamltext"
 )
 
 // ChartProps configure a Chart.

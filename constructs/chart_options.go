@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/chartdir"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/chartdir"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 // ChartOptions are an entry of `charts` in drydock.yaml.

@@ -2,7 +2,7 @@ package constructs
 
 import (
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 // Cluster is all that nodes, add-ons and providers need of an EKS cluster.

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	drydock "github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/tfmodel"
+	"github.com/drydock/drydock/internal/terraform/tfmodel"
 	"github.com/drydock/drydock/stacks"
 )
 

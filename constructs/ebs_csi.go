@@ -8,11 +8,11 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/addon"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/kubernetes/storageclassv1"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
 	"github.com/drydock/drydock/internal/synth/installer"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 var ebsCsi = addon.Descriptor{

@@ -11,7 +11,7 @@ import (
 	"github.com/drydock/drydock/internal/providers/aws/dataawsiamsessioncontext"
 	"github.com/drydock/drydock/internal/providers/aws/eksaccessentry"
 	"github.com/drydock/drydock/internal/providers/aws/eksaccesspolicyassociation"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // access creates the listed access entries and, unless one of them is a cluster admin, the deployer's.

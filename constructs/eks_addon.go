@@ -9,11 +9,11 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/addon"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/dataawseksaddonversion"
 	"github.com/drydock/drydock/internal/providers/aws/eksaddon"
 	"github.com/drydock/drydock/internal/synth/installer"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // AddonOptions tune an EKS add-on.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/eksfacts"
-	"github.com/drydock/drydock/internal/suggest"
+	"github.com/drydock/drydock/internal/catalog/eksfacts"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/input/suggest"
 )
 
 // checkAddonName refuses only a known name that lacks its prefix. Any other may

@@ -7,14 +7,14 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/hook"
-	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/cloudwatchloggroup"
 	"github.com/drydock/drydock/internal/providers/aws/ekscluster"
 	"github.com/drydock/drydock/internal/providers/aws/iamopenidconnectprovider"
 	"github.com/drydock/drydock/internal/providers/aws/kmskey"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // EksClusterProps configure an EksCluster.

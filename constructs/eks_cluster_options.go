@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/eksfacts"
-	"github.com/drydock/drydock/internal/rename"
+	"github.com/drydock/drydock/internal/catalog/eksfacts"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/input/rename"
 )
 
 // NodeAuth says how self-managed nodes are admitted to a cluster.

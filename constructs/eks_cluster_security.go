@@ -5,10 +5,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsprefixlist"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsvpc"
+	"github.com/drydock/drydock/internal/synth/hook"
 )
 
 // clusterSecurityGroups all precede the control plane, and so outlive it: an

@@ -8,8 +8,8 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/addon"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
 	"github.com/drydock/drydock/internal/synth/installer"
 )
 

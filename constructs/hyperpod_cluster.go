@@ -8,11 +8,11 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/hyperpod"
-	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/catalog/hyperpod"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/cloudformationstack"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // HyperPodClusterProps configure a HyperPodCluster.

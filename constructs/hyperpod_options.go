@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/hyperpod"
-	"github.com/drydock/drydock/internal/rename"
-	"github.com/drydock/drydock/internal/textfile"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/catalog/hyperpod"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/input/rename"
+	"github.com/drydock/drydock/internal/input/textfile"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // HyperPodClusterOptions are the `hyperpod` section of drydock.yaml.

@@ -9,11 +9,11 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/input/rename"
 	fsx "github.com/drydock/drydock/internal/providers/aws/fsxlustrefilesystem"
-	"github.com/drydock/drydock/internal/rename"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // LustreFileSystem is all that clients need of an FSx for Lustre file system.

@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/tfblock"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/synth/tfblock"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // ImportOptions describe one AWS resource exactly, in the AWS provider's own terms.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/eksfacts"
+	"github.com/drydock/drydock/internal/catalog/eksfacts"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 // IstioMode is how pods join the mesh.

@@ -3,10 +3,10 @@ package constructs
 import (
 	"path"
 
-	"github.com/drydock/drydock/internal/eksauth"
 	"github.com/drydock/drydock/internal/providers/local/sensitivefile"
-	"github.com/drydock/drydock/internal/tftext"
-	"github.com/drydock/drydock/internal/yamltext"
+	"github.com/drydock/drydock/internal/synth/eksauth"
+	"github.com/drydock/drydock/internal/synth/tftext"
+	"github.com/drydock/drydock/internal/synth/yamltext"
 )
 
 // kubeconfig writes a file of the cluster's own. Its name is never `config`,

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
 )
 
 // loadBalancerPolicy grants what the pinned controller documents that it needs.

@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/synth/hook"
 )
 
 // LoadBalancerWaitProps configure a LoadBalancerWait.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/lustre"
+	"github.com/drydock/drydock/internal/catalog/lustre"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 const intelligentTiering = "INTELLIGENT_TIERING"

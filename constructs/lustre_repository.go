@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/input/rename"
 	association "github.com/drydock/drydock/internal/providers/aws/fsxdatarepositoryassociation"
-	"github.com/drydock/drydock/internal/rename"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // RepositoryOptions are an entry of `lustre.repositories` in drydock.yaml.

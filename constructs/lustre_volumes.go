@@ -11,12 +11,12 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
 	claim "github.com/drydock/drydock/internal/providers/kubernetes/persistentvolumeclaimv1"
 	volume "github.com/drydock/drydock/internal/providers/kubernetes/persistentvolumev1"
 	"github.com/drydock/drydock/internal/providers/kubernetes/storageclassv1"
-	"github.com/drydock/drydock/internal/tfblock"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tfblock"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // LustreVolumesOptions are the cluster's part of the `lustre` section of drydock.yaml.

@@ -9,7 +9,7 @@ import (
 	"github.com/drydock/drydock/internal/providers/aws/autoscalinggroup"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsssmparameter"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // privateTemplate starts the launch template of any machine. Containers with

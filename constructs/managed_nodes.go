@@ -10,7 +10,7 @@ import (
 	"github.com/drydock/drydock/internal/providers/aws/autoscalinggrouptag"
 	"github.com/drydock/drydock/internal/providers/aws/eksnodegroup"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // ManagedNodesProps configure ManagedNodes.

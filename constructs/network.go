@@ -8,7 +8,8 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/catalog/subnetplan"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/defaultsecuritygroup"
 	"github.com/drydock/drydock/internal/providers/aws/eip"
 	"github.com/drydock/drydock/internal/providers/aws/internetgateway"
@@ -18,8 +19,7 @@ import (
 	"github.com/drydock/drydock/internal/providers/aws/routetableassociation"
 	"github.com/drydock/drydock/internal/providers/aws/subnet"
 	"github.com/drydock/drydock/internal/providers/aws/vpc"
-	"github.com/drydock/drydock/internal/subnetplan"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 const anywhere = "0.0.0.0/0"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/drydock/drydock/internal/providers/aws/dataawsvpcendpointservice"
 	"github.com/drydock/drydock/internal/providers/aws/vpcendpoint"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // nodeEndpoints are what a node with no NAT needs to join, pull from ECR, give

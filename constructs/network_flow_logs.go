@@ -3,9 +3,9 @@ package constructs
 import (
 	"strings"
 
-	"github.com/drydock/drydock/internal/iampolicy"
 	"github.com/drydock/drydock/internal/providers/aws/cloudwatchloggroup"
 	"github.com/drydock/drydock/internal/providers/aws/flowlog"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
 )
 
 func (n networkBuilder) flowLogs() {

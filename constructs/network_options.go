@@ -6,9 +6,9 @@ import (
 	"net/netip"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/subnetplan"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/catalog/subnetplan"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // Nat says how private subnets reach the internet.

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/instances"
+	"github.com/drydock/drydock/internal/catalog/instances"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/instances"
-	"github.com/drydock/drydock/internal/suggest"
+	"github.com/drydock/drydock/internal/catalog/instances"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/input/suggest"
 )
 
 // Architecture is an instance type's processor family.

@@ -3,7 +3,7 @@ package constructs
 import (
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
 	"github.com/drydock/drydock/internal/providers/aws/placementgroup"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // templateConfig returns what the launch templates of both kinds of group share.

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/userdata"
+	"github.com/drydock/drydock/internal/synth/userdata"
 )
 
 const userDataLimit = 16 * 1024

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/instances"
+	"github.com/drydock/drydock/internal/catalog/instances"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 const defaultNomadVersion = "1.11.3"

@@ -9,15 +9,15 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsvpc"
 	"github.com/drydock/drydock/internal/providers/aws/efsaccesspoint"
 	"github.com/drydock/drydock/internal/providers/aws/efsbackuppolicy"
 	"github.com/drydock/drydock/internal/providers/aws/efsfilesystem"
 	"github.com/drydock/drydock/internal/providers/aws/efsfilesystempolicy"
 	"github.com/drydock/drydock/internal/providers/aws/efsmounttarget"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // NomadEfsProps configure a NomadEfs.

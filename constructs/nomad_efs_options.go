@@ -8,8 +8,8 @@ import (
 	"strconv"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/rename"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/input/rename"
 )
 
 const (

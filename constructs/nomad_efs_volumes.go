@@ -9,10 +9,10 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/nomadscript"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/iamrolepolicy"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/nomadscript"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 const nfsPort = 2049

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/nomadjob"
-	"github.com/drydock/drydock/internal/nomadscript"
-	"github.com/drydock/drydock/internal/textfile"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/input/nomadjob"
+	"github.com/drydock/drydock/internal/input/textfile"
+	"github.com/drydock/drydock/internal/synth/nomadscript"
 )
 
 // readJobs returns the job files, and reports what Nomad would accept but never run.

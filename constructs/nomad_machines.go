@@ -4,12 +4,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/drydock/drydock/internal/iampolicy"
-	"github.com/drydock/drydock/internal/nomadscript"
 	"github.com/drydock/drydock/internal/providers/aws/autoscalinggroup"
 	"github.com/drydock/drydock/internal/providers/aws/iaminstanceprofile"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
+	"github.com/drydock/drydock/internal/synth/nomadscript"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // machineBuilder builds the servers or the clients.

@@ -1,8 +1,8 @@
 package constructs
 
 import (
-	"github.com/drydock/drydock/internal/iampolicy"
 	"github.com/drydock/drydock/internal/providers/aws/secretsmanagersecret"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
 )
 
 // nomadSecrets are the ARNs of one secret for each kind of reader.

@@ -10,10 +10,10 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/nomadscript"
 	"github.com/drydock/drydock/internal/providers/aws/ssmassociation"
 	"github.com/drydock/drydock/internal/providers/aws/ssmdocument"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/nomadscript"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 const ssmDocumentLimit = 64000

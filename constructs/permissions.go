@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
 )
 
 // Permissions are what a workload's role may do.

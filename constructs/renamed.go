@@ -1,6 +1,6 @@
 package constructs
 
-// These lead internal/rename to an entry's old key.
+// These lead internal/input/rename to an entry's old key.
 
 func (o *AccessOptions) oldKey() *string        { return &o.RenamedFrom }
 func (o *InstanceGroupOptions) oldKey() *string { return &o.RenamedFrom }

@@ -8,10 +8,10 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/jsiierr"
 	"github.com/drydock/drydock/internal/providers/aws/dataawscalleridentity"
 	"github.com/drydock/drydock/internal/providers/aws/dataawspartition"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/jsiierr"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 type dependable = cdktf.ITerraformDependable

@@ -6,13 +6,13 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsserviceprincipal"
 	"github.com/drydock/drydock/internal/providers/aws/iamrole"
 	"github.com/drydock/drydock/internal/providers/aws/iamrolepolicy"
 	"github.com/drydock/drydock/internal/providers/aws/iamrolepolicyattachment"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // IAM allows 64 characters, and Terraform appends 26 to a prefix.

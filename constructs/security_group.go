@@ -6,7 +6,7 @@ import (
 	"github.com/drydock/drydock/internal/providers/aws/securitygroup"
 	"github.com/drydock/drydock/internal/providers/aws/vpcsecuritygroupegressrule"
 	"github.com/drydock/drydock/internal/providers/aws/vpcsecuritygroupingressrule"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // securityGroup has standalone rules only, so that two groups which refer to

@@ -5,12 +5,12 @@ import (
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
 
-	"github.com/drydock/drydock/internal/iampolicy"
 	"github.com/drydock/drydock/internal/providers/aws/autoscalinggroup"
 	"github.com/drydock/drydock/internal/providers/aws/eksaccessentry"
 	"github.com/drydock/drydock/internal/providers/aws/iaminstanceprofile"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // SelfManagedNodesProps configure SelfManagedNodes.
@@ -22,7 +22,7 @@ type SelfManagedNodesProps = NodeGroupProps
 // before they go; Bottlerocket nodes shut their pods down gracefully.
 type SelfManagedNodes struct{ NodeGroup }
 
-// The hook that internal/userdata's drain.sh completes.
+// The hook that internal/synth/userdata's drain.sh completes.
 const (
 	drainHookName    = "drain"
 	drainHookSeconds = 600

@@ -3,7 +3,7 @@ package constructs
 import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // terraformData makes a terraform_data resource whose input is the template.

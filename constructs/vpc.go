@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 // SubnetKind chooses between a VPC's two sets of subnets.

@@ -7,9 +7,9 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/kubernetes/serviceaccountv1"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // WorkloadIdentityOptions are an entry of `identities` in drydock.yaml.

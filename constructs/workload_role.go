@@ -4,9 +4,9 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/iampolicy"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/ekspodidentityassociation"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
 )
 
 // Binding is how pods get an IAM role.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/drydock/drydock/internal/analysis/topology"
 	"github.com/drydock/drydock/internal/catalog/addon"
-	"github.com/drydock/drydock/internal/topology"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/eksfacts"
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
+	"github.com/drydock/drydock/internal/catalog/eksfacts"
 )
 
 var clusterFitRules = []Rule{

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
 )
 
 var limitRules = []Rule{

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/lustre"
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
+	"github.com/drydock/drydock/internal/catalog/lustre"
 )
 
 const linkType = "aws_fsx_data_repository_association"

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/hyperpod"
-	"github.com/drydock/drydock/internal/instances"
-	"github.com/drydock/drydock/internal/subnetplan"
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
+	"github.com/drydock/drydock/internal/catalog/hyperpod"
+	"github.com/drydock/drydock/internal/catalog/instances"
+	"github.com/drydock/drydock/internal/catalog/subnetplan"
 )
 
 var nodeFitRules = []Rule{

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/tfmodel"
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
+	"github.com/drydock/drydock/internal/terraform/tfmodel"
 )
 
 const accessEntryType = "aws_eks_access_entry"

@@ -3,7 +3,7 @@ package preflight
 import (
 	"strings"
 
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
 )
 
 const roleAnnotation = "eks.amazonaws.com/role-arn"

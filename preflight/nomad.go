@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/drydock/drydock/internal/nomadjob"
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
+	"github.com/drydock/drydock/internal/input/nomadjob"
 )
 
 var nomadRules = []Rule{

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
 )
 
 const addDependency = "Add it to depends_on, or across stacks call AddDependency."

@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/drydock/drydock/internal/tfmodel"
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
+	"github.com/drydock/drydock/internal/terraform/tfmodel"
 )
 
 type (

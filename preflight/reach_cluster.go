@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
 )
 
 var clusterReachRules = []Rule{

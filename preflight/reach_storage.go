@@ -3,8 +3,8 @@ package preflight
 import (
 	"slices"
 
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/topology"
+	"github.com/drydock/drydock/internal/analysis/topology"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 const (

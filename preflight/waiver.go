@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/suggest"
+	"github.com/drydock/drydock/internal/input/suggest"
 )
 
 // Waiver accepts the findings of a rule.

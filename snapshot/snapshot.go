@@ -7,7 +7,7 @@ package snapshot
 import (
 	"testing"
 
-	files "github.com/drydock/drydock/internal/snapshot"
+	files "github.com/drydock/drydock/internal/synth/snapshot"
 )
 
 // Match fails the test unless dir holds the stacks of the output folder outDir:

@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/chartdir"
-	"github.com/drydock/drydock/internal/hook"
-	"github.com/drydock/drydock/internal/tfblock"
+	"github.com/drydock/drydock/internal/input/chartdir"
+	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/synth/tfblock"
 )
 
 // charts adds those of the user's charts that belong in this stack.

@@ -17,8 +17,8 @@ import (
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/jsiierr"
 	"github.com/drydock/drydock/internal/platform"
+	"github.com/drydock/drydock/internal/synth/jsiierr"
 )
 
 // Places are the folders that the stacks write to. Each is absolute, or

@@ -6,7 +6,7 @@ import (
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/place"
+	"github.com/drydock/drydock/internal/input/place"
 	"github.com/drydock/drydock/test/synth"
 )
 

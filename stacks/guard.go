@@ -5,8 +5,8 @@ import (
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/hook"
 	"github.com/drydock/drydock/internal/platform"
+	"github.com/drydock/drydock/internal/synth/hook"
 )
 
 // guarded returns what gives a stack its guard, and then fills it.

@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 var (

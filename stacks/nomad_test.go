@@ -8,7 +8,7 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/protection"
+	"github.com/drydock/drydock/internal/ops/protection"
 	"github.com/drydock/drydock/test/synth"
 )
 

@@ -5,13 +5,13 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/eksauth"
-	"github.com/drydock/drydock/internal/jsiierr"
 	aws "github.com/drydock/drydock/internal/providers/aws/provider"
 	helm "github.com/drydock/drydock/internal/providers/helm/provider"
 	kubernetes "github.com/drydock/drydock/internal/providers/kubernetes/provider"
 	local "github.com/drydock/drydock/internal/providers/local/provider"
-	"github.com/drydock/drydock/internal/tftext"
+	"github.com/drydock/drydock/internal/synth/eksauth"
+	"github.com/drydock/drydock/internal/synth/jsiierr"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // AwsProviderProps configure an AWS provider.

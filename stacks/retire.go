@@ -7,8 +7,8 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/hook"
-	"github.com/drydock/drydock/internal/jsiierr"
+	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/synth/jsiierr"
 )
 
 // ComposeTeardown adds the named stacks with only what it takes to destroy what they hold, and returns them

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/test/synth"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/adopt"
-	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/ops/adopt"
+	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 func adoptCommand() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/app"
-	"github.com/drydock/drydock/internal/sarif"
+	"github.com/drydock/drydock/internal/analysis/sarif"
+	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/preflight"
 )
 

@@ -11,14 +11,14 @@ import (
 	"golang.org/x/term"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/app"
-	"github.com/drydock/drydock/internal/console"
-	"github.com/drydock/drydock/internal/deploy"
-	"github.com/drydock/drydock/internal/guard"
-	"github.com/drydock/drydock/internal/guard/live"
+	"github.com/drydock/drydock/internal/ops/console"
+	"github.com/drydock/drydock/internal/ops/deploy"
+	"github.com/drydock/drydock/internal/ops/guard"
+	"github.com/drydock/drydock/internal/ops/guard/live"
 	"github.com/drydock/drydock/internal/rehearsal"
+	"github.com/drydock/drydock/internal/synth/app"
+	"github.com/drydock/drydock/internal/sys/tools"
 	"github.com/drydock/drydock/internal/terraform/engine"
-	"github.com/drydock/drydock/internal/tools"
 )
 
 func deployCommand() *cobra.Command {

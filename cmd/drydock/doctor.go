@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/app"
-	"github.com/drydock/drydock/internal/awsclient"
-	"github.com/drydock/drydock/internal/doctor"
+	"github.com/drydock/drydock/internal/ops/doctor"
+	"github.com/drydock/drydock/internal/synth/app"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 func doctorCommand() *cobra.Command {

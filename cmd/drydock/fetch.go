@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/fetch"
+	"github.com/drydock/drydock/internal/ops/fetch"
+	"github.com/drydock/drydock/internal/synth/app"
 )
 
 func fetchCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/picture"
+	"github.com/drydock/drydock/internal/analysis/picture"
 	"github.com/drydock/drydock/preflight"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/balancerwait"
-	"github.com/drydock/drydock/internal/hook"
-	"github.com/drydock/drydock/internal/sweep"
+	"github.com/drydock/drydock/internal/ops/balancerwait"
+	"github.com/drydock/drydock/internal/ops/sweep"
+	"github.com/drydock/drydock/internal/synth/hook"
 )
 
 func hookCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/awsclient"
-	"github.com/drydock/drydock/internal/hook"
-	"github.com/drydock/drydock/internal/lustreexports"
+	"github.com/drydock/drydock/internal/ops/lustreexports"
+	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 // exportsPatience allows for a million small files, which take FSx over an hour.

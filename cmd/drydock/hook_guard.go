@@ -9,14 +9,14 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/drydock/drydock/internal/app"
-	"github.com/drydock/drydock/internal/awsclient"
-	"github.com/drydock/drydock/internal/deploy"
-	"github.com/drydock/drydock/internal/guard"
-	"github.com/drydock/drydock/internal/guard/live"
-	"github.com/drydock/drydock/internal/hook"
-	"github.com/drydock/drydock/internal/kubeclient"
-	"github.com/drydock/drydock/internal/protection"
+	"github.com/drydock/drydock/internal/ops/deploy"
+	"github.com/drydock/drydock/internal/ops/guard"
+	"github.com/drydock/drydock/internal/ops/guard/live"
+	"github.com/drydock/drydock/internal/ops/protection"
+	"github.com/drydock/drydock/internal/synth/app"
+	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/sys/awsclient"
+	"github.com/drydock/drydock/internal/sys/kubeclient"
 )
 
 func guardHooks() []*cobra.Command {

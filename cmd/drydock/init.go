@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/scaffold"
-	"github.com/drydock/drydock/internal/schema"
+	"github.com/drydock/drydock/internal/input/schema"
+	"github.com/drydock/drydock/internal/ops/scaffold"
 )
 
 const everyAddress = "0.0.0.0/0"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/synth/app"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/drydock/drydock/internal/scaffold"
+	"github.com/drydock/drydock/internal/ops/scaffold"
 	"github.com/drydock/drydock/preflight"
 	"github.com/drydock/drydock/test/golden"
 	"github.com/drydock/drydock/test/synth"

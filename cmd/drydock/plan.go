@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/app"
-	"github.com/drydock/drydock/internal/guard"
-	"github.com/drydock/drydock/internal/plan"
+	"github.com/drydock/drydock/internal/ops/guard"
+	"github.com/drydock/drydock/internal/ops/plan"
+	"github.com/drydock/drydock/internal/synth/app"
 )
 
 // planReport is what --json prints.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/app"
-	"github.com/drydock/drydock/internal/tools"
+	"github.com/drydock/drydock/internal/synth/app"
+	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 // configFlag adds --config to a command, and returns where its value will be.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/rehearsal"
-	"github.com/drydock/drydock/internal/tools"
+	"github.com/drydock/drydock/internal/synth/app"
+	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 func rehearseCommand() *cobra.Command {

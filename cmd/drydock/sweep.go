@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/awsclient"
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/hook"
-	"github.com/drydock/drydock/internal/sweep"
+	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/ops/sweep"
+	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 const sweepPatience = 20 * time.Minute

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/app"
-	"github.com/drydock/drydock/internal/tools"
+	"github.com/drydock/drydock/internal/synth/app"
+	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 func synthCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/drydock/drydock/internal/tools"
+	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 func toolsCommand() *cobra.Command {

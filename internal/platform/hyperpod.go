@@ -9,8 +9,8 @@ import (
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/hyperpod"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/hyperpod"
 )
 
 // HyperPod is a SageMaker HyperPod cluster's nodes.

@@ -7,7 +7,7 @@ import (
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/check"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 // NodeGroups are EKS's own nodes, sorted by name.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
+	"github.com/drydock/drydock/internal/synth/app"
 )
 
 // synthesizing is held for a synthesis, since a process has one Node for all its sessions.

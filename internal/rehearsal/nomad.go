@@ -9,7 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/nomadhost"
+	"github.com/drydock/drydock/internal/emulator/nomadhost"
 )
 
 // startNomad has the Nomad cluster's instances come to life as they are launched. It returns what ends them.

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/guard"
-	"github.com/drydock/drydock/internal/protection"
+	"github.com/drydock/drydock/internal/ops/guard"
+	"github.com/drydock/drydock/internal/ops/protection"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
 )
 

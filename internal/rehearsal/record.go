@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/drydock/drydock/internal/plan"
+	"github.com/drydock/drydock/internal/ops/plan"
 )
 
 // Report is the outcome of a rehearsal, as --json gives it.

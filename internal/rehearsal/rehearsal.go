@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/tools"
+	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 // Options say how to rehearse.

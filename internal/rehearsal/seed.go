@@ -19,7 +19,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 // place returns the account that the configurations name or imply.

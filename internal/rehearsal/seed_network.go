@@ -11,8 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
-	"github.com/drydock/drydock/internal/check"
-	"github.com/drydock/drydock/internal/subnetplan"
+	"github.com/drydock/drydock/internal/catalog/subnetplan"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 // checkZones says at once what would otherwise show as a failed subnet.

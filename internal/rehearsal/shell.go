@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/rehearsal/charts"
+	"github.com/drydock/drydock/internal/synth/app"
 )
 
 // givenFile tells the commands in a rehearsal's shell what stands in for the ids in the configuration.

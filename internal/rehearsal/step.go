@@ -6,8 +6,8 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/drydock/drydock/internal/deploy"
-	"github.com/drydock/drydock/internal/process"
+	"github.com/drydock/drydock/internal/ops/deploy"
+	"github.com/drydock/drydock/internal/sys/process"
 	"github.com/drydock/drydock/internal/terraform/engine"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/rehearsal/simulator"
+	"github.com/drydock/drydock/internal/emulator/simulator"
 )
 
 // watch ends a step that on AWS would wait until its timeout.

@@ -3,7 +3,7 @@ package rehearsal
 import (
 	"testing"
 
-	"github.com/drydock/drydock/internal/rehearsal/simulator"
+	"github.com/drydock/drydock/internal/emulator/simulator"
 )
 
 func TestOnlyAStallThatLastsEndsAStep(t *testing.T) {

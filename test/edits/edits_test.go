@@ -14,10 +14,10 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/drydock/drydock/internal/guard"
-	"github.com/drydock/drydock/internal/plan"
-	"github.com/drydock/drydock/internal/tfmodel"
-	"github.com/drydock/drydock/internal/tfstate"
+	"github.com/drydock/drydock/internal/ops/guard"
+	"github.com/drydock/drydock/internal/ops/plan"
+	"github.com/drydock/drydock/internal/terraform/tfmodel"
+	"github.com/drydock/drydock/internal/terraform/tfstate"
 	"github.com/drydock/drydock/test/pretend"
 	"github.com/drydock/drydock/test/synth"
 )

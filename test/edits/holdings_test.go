@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/tfstate"
+	"github.com/drydock/drydock/internal/terraform/tfstate"
 )
 
 // This file is the test's own statement of what a platform has to lose. It must not ask the guard.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/internal/tools"
+	"github.com/drydock/drydock/internal/sys/tools"
 	"github.com/drydock/drydock/test/synth"
 )
 

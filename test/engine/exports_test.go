@@ -10,7 +10,7 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
-	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/test/synth"
 )
 

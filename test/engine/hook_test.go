@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	drydock "github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/hook"
+	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/test/synth"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/internal/hyperpod"
+	"github.com/drydock/drydock/internal/catalog/hyperpod"
 	"github.com/drydock/drydock/test/synth"
 )
 

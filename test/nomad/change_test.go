@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/internal/nomadhost"
-	"github.com/drydock/drydock/internal/nomadscript"
+	"github.com/drydock/drydock/internal/emulator/nomadhost"
+	"github.com/drydock/drydock/internal/synth/nomadscript"
 	"github.com/drydock/drydock/test/synth"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/drydock/drydock/internal/nomadhost"
+	"github.com/drydock/drydock/internal/emulator/nomadhost"
 )
 
 // cloud is the little of AWS that the scripts call, with a way to force a race.

@@ -15,8 +15,8 @@ import (
 	"github.com/hashicorp/nomad/api"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/drydock/drydock/internal/nomadhost"
-	"github.com/drydock/drydock/internal/nomadscript"
+	"github.com/drydock/drydock/internal/emulator/nomadhost"
+	"github.com/drydock/drydock/internal/synth/nomadscript"
 )
 
 type cluster struct {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/internal/nomadhost"
+	"github.com/drydock/drydock/internal/emulator/nomadhost"
 )
 
 func TestThreeServersRaceForTheSecretsAndTheSetup(t *testing.T) {

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/drydock/drydock/internal/guard"
-	"github.com/drydock/drydock/internal/hook"
-	"github.com/drydock/drydock/internal/place"
-	"github.com/drydock/drydock/internal/tfstate"
+	"github.com/drydock/drydock/internal/input/place"
+	"github.com/drydock/drydock/internal/ops/guard"
+	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/terraform/tfstate"
 )
 
 // Whoever deploys, as IAM and as STS name them.

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/drydock/drydock/internal/hook"
-	"github.com/drydock/drydock/internal/tfstate"
+	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/terraform/tfstate"
 	"github.com/drydock/drydock/test/synth"
 )
 

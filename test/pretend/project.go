@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/app"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/guard"
+	"github.com/drydock/drydock/internal/ops/guard"
+	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/test/synth"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/tfmodel"
+	"github.com/drydock/drydock/internal/terraform/tfmodel"
 	"github.com/drydock/drydock/test/synth"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/internal/tfmodel"
+	"github.com/drydock/drydock/internal/terraform/tfmodel"
 	"github.com/drydock/drydock/preflight"
 	"github.com/drydock/drydock/test/golden"
 	"github.com/drydock/drydock/test/mistakes"

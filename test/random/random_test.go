@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/test/synth"
 )
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/internal/process"
 	"github.com/drydock/drydock/internal/rehearsal"
+	"github.com/drydock/drydock/internal/sys/process"
 )
 
 // BenchmarkDeploy times the deploy of drydock.yaml, from its synthesized stacks, on fresh local services.

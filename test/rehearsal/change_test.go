@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/internal/plan"
+	"github.com/drydock/drydock/internal/ops/plan"
 	"github.com/drydock/drydock/internal/rehearsal"
 )
 

@@ -13,10 +13,10 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/emulator/stage"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
-	"github.com/drydock/drydock/internal/rehearsal/stage"
-	"github.com/drydock/drydock/internal/tools"
+	"github.com/drydock/drydock/internal/sys/awsclient"
+	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 // account is the local services, for the commands that people aim at AWS.

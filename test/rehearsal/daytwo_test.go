@@ -12,8 +12,8 @@ import (
 
 	ps "github.com/shirou/gopsutil/v4/process"
 
-	"github.com/drydock/drydock/internal/process"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
+	"github.com/drydock/drydock/internal/sys/process"
 )
 
 func TestAKilledDeployFinishesAndItsDataIsProtected(t *testing.T) {

@@ -21,12 +21,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/drydock/drydock/internal/app"
-	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/deploy"
+	"github.com/drydock/drydock/internal/ops/deploy"
 	"github.com/drydock/drydock/internal/rehearsal"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
+	"github.com/drydock/drydock/internal/synth/app"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 // leaky is testdata/leaky.yaml in a rehearsal.

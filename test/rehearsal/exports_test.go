@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/drydock/drydock/internal/lustreexports"
+	"github.com/drydock/drydock/internal/ops/lustreexports"
 )
 
 func TestLustreGoesOnlyOnceItHasExported(t *testing.T) {

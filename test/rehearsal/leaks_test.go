@@ -17,7 +17,7 @@ import (
 	elbv2types "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 
-	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 // plot is a VPC in which a test builds with plain SDK calls.

@@ -16,7 +16,7 @@ import (
 
 	ps "github.com/shirou/gopsutil/v4/process"
 
-	"github.com/drydock/drydock/internal/process"
+	"github.com/drydock/drydock/internal/sys/process"
 )
 
 var root, binary string

@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 
-	"github.com/drydock/drydock/internal/tfstate"
+	"github.com/drydock/drydock/internal/terraform/tfstate"
 )
 
 func TestNoEditStopsTheNodesOrLocksTheDeployerOut(t *testing.T) {

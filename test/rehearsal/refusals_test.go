@@ -28,11 +28,11 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/awsclient"
-	"github.com/drydock/drydock/internal/hyperpod"
+	"github.com/drydock/drydock/internal/catalog/hyperpod"
+	"github.com/drydock/drydock/internal/emulator/simulator"
 	"github.com/drydock/drydock/internal/rehearsal"
-	"github.com/drydock/drydock/internal/rehearsal/simulator"
-	"github.com/drydock/drydock/internal/tools"
+	"github.com/drydock/drydock/internal/sys/awsclient"
+	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 // openSession starts the services for a configuration, in this process.

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/app"
+	"github.com/drydock/drydock/internal/synth/app"
 )
 
 // Main is the TestMain of a package that synthesizes. jsii takes no lock, so its tests must not run in parallel.

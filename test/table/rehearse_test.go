@@ -15,7 +15,7 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/rehearsal"
-	"github.com/drydock/drydock/internal/tools"
+	"github.com/drydock/drydock/internal/sys/tools"
 	"github.com/drydock/drydock/test/mistakes"
 	"github.com/drydock/drydock/test/synth"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/drydock/drydock/internal/userdata"
+	"github.com/drydock/drydock/internal/synth/userdata"
 )
 
 type al2023 struct{}

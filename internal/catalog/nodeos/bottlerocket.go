@@ -1,6 +1,6 @@
 package nodeos
 
-import "github.com/drydock/drydock/internal/userdata"
+import "github.com/drydock/drydock/internal/synth/userdata"
 
 type bottlerocket struct{}
 

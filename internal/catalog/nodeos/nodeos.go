@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/drydock/drydock/internal/userdata"
+	"github.com/drydock/drydock/internal/synth/userdata"
 )
 
 // OS is all that differs between the nodes of two operating systems.

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/hyperpod"
-	"github.com/drydock/drydock/internal/process"
+	"github.com/drydock/drydock/internal/catalog/hyperpod"
+	"github.com/drydock/drydock/internal/sys/process"
 )
 
 // Supplier finds a stand-in for each chart that is in a repository.

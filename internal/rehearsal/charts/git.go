@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/fetch"
-	"github.com/drydock/drydock/internal/hyperpod"
+	"github.com/drydock/drydock/internal/catalog/hyperpod"
+	"github.com/drydock/drydock/internal/ops/fetch"
 )
 
 // SupplyFetched fills chartsDir with what `drydock fetch` would get, or with a stand-in for it.

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/app"
-	"github.com/drydock/drydock/internal/fetch"
+	"github.com/drydock/drydock/internal/ops/fetch"
+	"github.com/drydock/drydock/internal/synth/app"
 )
 
 // memory is what a rehearsal that stays up tells the commands in its shell.

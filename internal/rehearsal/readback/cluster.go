@@ -18,7 +18,7 @@ import (
 	iamtypes "github.com/aws/aws-sdk-go-v2/service/iam/types"
 
 	"github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/process"
+	"github.com/drydock/drydock/internal/sys/process"
 )
 
 func (r *reader) clusterOptions() constructs.EksClusterOptions {

@@ -10,8 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/drydock/drydock/internal/hyperpod"
-	"github.com/drydock/drydock/internal/rehearsal/simulator"
+	"github.com/drydock/drydock/internal/catalog/hyperpod"
+	"github.com/drydock/drydock/internal/emulator/simulator"
 )
 
 func (r *reader) hyperPod(ctx context.Context) error {

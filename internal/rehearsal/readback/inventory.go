@@ -8,8 +8,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/drydock/drydock/internal/rehearsal/simulator"
-	"github.com/drydock/drydock/internal/rehearsal/stage"
+	"github.com/drydock/drydock/internal/emulator/simulator"
+	"github.com/drydock/drydock/internal/emulator/stage"
 )
 
 // Inventory lists what exists, as "kind name".

@@ -11,7 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/kms"
 	kmstypes "github.com/aws/aws-sdk-go-v2/service/kms/types"
 
-	"github.com/drydock/drydock/internal/awsclient"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 func listNetwork(ctx context.Context, t *tally, c *awsclient.Clients) {

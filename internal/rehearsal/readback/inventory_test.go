@@ -8,8 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes/fake"
 
-	"github.com/drydock/drydock/internal/rehearsal/simulator"
-	"github.com/drydock/drydock/internal/rehearsal/stage"
+	"github.com/drydock/drydock/internal/emulator/simulator"
+	"github.com/drydock/drydock/internal/emulator/stage"
 )
 
 func TestAProvisionedVolumeIsKeptAndNotLeftOver(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/rehearsal/simulator"
+	"github.com/drydock/drydock/internal/emulator/simulator"
 )
 
 func (r *reader) nodeGroup(ctx context.Context, name string) error {

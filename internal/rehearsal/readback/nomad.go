@@ -18,11 +18,11 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
-	"github.com/drydock/drydock/internal/awsclient"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/nomadhost"
-	"github.com/drydock/drydock/internal/nomadscript"
-	"github.com/drydock/drydock/internal/textfile"
+	"github.com/drydock/drydock/internal/emulator/nomadhost"
+	"github.com/drydock/drydock/internal/input/textfile"
+	"github.com/drydock/drydock/internal/synth/nomadscript"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 func nomadParts(p *config.Platform) []part {

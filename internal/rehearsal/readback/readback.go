@@ -12,8 +12,8 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
-	"github.com/drydock/drydock/internal/nomadhost"
-	"github.com/drydock/drydock/internal/rehearsal/stage"
+	"github.com/drydock/drydock/internal/emulator/nomadhost"
+	"github.com/drydock/drydock/internal/emulator/stage"
 )
 
 // Subject is a deployed platform.

@@ -10,7 +10,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/drydock/drydock/internal/process"
+	"github.com/drydock/drydock/internal/sys/process"
 )
 
 // Engine is Terraform or OpenTofu, and the whole environment that it runs in.

@@ -1,0 +1,65 @@
+package gateway
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+
+	"github.com/drydock/drydock/internal/emulator/gateway/eks"
+	"github.com/drydock/drydock/internal/emulator/gateway/sagemaker"
+)
+
+// DataPlane plays a cluster's machines. It is called before the caller gets its answer, and may call the gateway.
+type DataPlane interface {
+	eks.DataPlane
+	// CheckHyperPod says why SageMaker could not bring a cluster into service.
+	CheckHyperPod(ctx context.Context, cluster sagemaker.Cluster) error
+}
+
+// Attach has machines judged and started from now on. Until then every group and add-on is taken to work.
+func (g *Gateway) Attach(plane DataPlane) {
+	g.plane.Store(&plane)
+	g.eks.Attach(plane)
+}
+
+// HasCNI reports whether a cluster has the VPC CNI, which EKS's API does not tell of a self-managed one.
+func (g *Gateway) HasCNI(cluster string) bool { return g.eks.HasCNI(cluster) }
+
+// invokedByEKS marks the calls that EKS makes for a managed group, of which it tells the data plane itself.
+const invokedByEKS = "X-Rehearsal-Invoked-By-Eks"
+
+// resizing are the other calls after which there are more or fewer machines.
+var resizing = []string{
+	"UpdateAutoScalingGroup", "DeleteAutoScalingGroup", "SetDesiredCapacity", "TerminateInstanceInAutoScalingGroup",
+	"CreateStack", "UpdateStack", "DeleteStack",
+}
+
+// withMachines answers a call, and refuses at once what on AWS would be accepted and never work, or roll back.
+func (g *Gateway) withMachines(ctx context.Context, c *call, plane DataPlane) *reply {
+	if template, isCluster := sagemaker.Parse(c.form.Get("TemplateBody")); isCluster && c.service == "cloudformation" {
+		if err := plane.CheckHyperPod(ctx, template.Cluster); err != nil {
+			return c.refuse("ValidationError", "The stack would roll back: "+err.Error())
+		}
+	}
+	answer := g.patched(ctx, c)
+	group := c.form.Get("AutoScalingGroupName")
+	switch {
+	case !answer.ok():
+	case c.action == "CreateAutoScalingGroup" || c.action == "StartInstanceRefresh":
+		err := plane.Launch(ctx, group)
+		if err == nil {
+			break
+		}
+		if c.action == "CreateAutoScalingGroup" {
+			// If this fails too, the group shows as a leftover.
+			_, _ = g.self.AutoScaling.DeleteAutoScalingGroup(ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &group, ForceDelete: new(true)})
+		}
+		return c.refuse("NodeCreationFailure", "The instances would not join the cluster: "+err.Error())
+	case slices.Contains(resizing, c.action):
+		if err := plane.SyncNodes(ctx); err != nil {
+			return c.refuse("RehearsalLimitation", "the rehearsal's nodes cannot follow "+c.action+": "+err.Error())
+		}
+	}
+	return answer
+}

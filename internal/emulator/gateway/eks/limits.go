@@ -1,0 +1,65 @@
+package eks
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/drydock/drydock/internal/catalog/instances"
+)
+
+// oldestMinor is the oldest version that a live cluster might have. One that
+// has merely aged is let in, so that the change which upgrades it can be rehearsed.
+const oldestMinor = 30
+
+// barredZones have no EKS control plane.
+var barredZones = []string{"use1-az3", "usw1-az2", "cac1-az3"}
+
+func (spec *clusterSpec) check(network Network) error {
+	if minor(spec.Version) < oldestMinor {
+		return invalidParameter("unsupported Kubernetes version %s", spec.Version)
+	}
+	if len(network.Zones) < 2 {
+		return invalidParameter("Subnets specified must be in at least two different AZs")
+	}
+	for _, zone := range network.Zones {
+		if slices.Contains(barredZones, zone) {
+			refusal := invalidParameter("Cannot create cluster '%s' because EKS does not support creating control plane instances in %s", spec.Name, zone)
+			refusal.code = "UnsupportedAvailabilityZoneException"
+			return refusal
+		}
+	}
+	services, err := netip.ParsePrefix(spec.Network.ServiceCIDR)
+	switch {
+	case err != nil || !services.Addr().IsPrivate() || services.Bits() < 12 || services.Bits() > 24:
+		return invalidParameter("The service CIDR %s must be a private range between /12 and /24", spec.Network.ServiceCIDR)
+	case services.Overlaps(network.CIDR):
+		return invalidParameter("The service CIDR %s overlaps with the VPC's CIDR %s", services, network.CIDR)
+	case !*spec.VPC.PublicAccess && !*spec.VPC.PrivateAccess:
+		return invalidParameter("Private and public endpoint access cannot be false")
+	}
+	return nil
+}
+
+func (s Scaling) check() error {
+	switch {
+	case s.Min != nil && s.Desired != nil && *s.Min > *s.Desired:
+		return invalidParameter("Minimum capacity %d can't be greater than desired size %d", *s.Min, *s.Desired)
+	case s.Max != nil && s.Desired != nil && *s.Desired > *s.Max:
+		return invalidParameter("Desired capacity %d can't be greater than max size %d", *s.Desired, *s.Max)
+	}
+	return nil
+}
+
+func (spec *nodeGroupSpec) check(c *cluster, template Template) error {
+	if minor(spec.Version) > minor(c.Version) {
+		return invalidParameter("Nodegroup Kubernetes version should be equal to or lower than the cluster's, %s", c.Version)
+	}
+	for _, name := range append([]string{template.InstanceType}, spec.InstanceTypes...) {
+		facts, known := instances.Lookup(name)
+		if known && spec.AMIType != customAMI && (facts.Architecture == "arm64") != strings.Contains(spec.AMIType, "ARM_64") {
+			return invalidParameter("[%s] is not a valid instance type for requested amiType %s", name, spec.AMIType)
+		}
+	}
+	return spec.Scaling.check()
+}

@@ -1,0 +1,109 @@
+package gateway
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/drydock/drydock/internal/emulator/gateway/eks"
+	"github.com/drydock/drydock/internal/sys/awsclient"
+)
+
+// Only the names that AWS publishes match, so a misspelt one fails as it would there.
+var (
+	al2023Parameter = regexp.MustCompile(`^/aws/service/eks/optimized-ami/(1\.\d+)/amazon-linux-2023/` +
+		`(?:(?:x86_64|arm64)/(?:standard|nvidia)|x86_64/neuron)/recommended/(image_id|release_version)$`)
+	bottlerocketParameter = regexp.MustCompile(`^/aws/service/bottlerocket/aws-k8s-(1\.\d+)(?:-nvidia)?(?:-fips)?/` +
+		`(?:x86_64|arm64)/latest/(image_id|image_version)$`)
+	plainParameter = regexp.MustCompile(`^/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-(?:x86_64|arm64)$`)
+)
+
+// images holds the name of the parameter that each image's id was read from.
+type images struct{ parameters sync.Map }
+
+// Image is what the name of one of AWS's images tells of it.
+type Image struct {
+	// Architecture is "x86_64" or "arm64".
+	Architecture string
+	Bottlerocket bool
+	// Kubernetes is the kubelet's minor version, or empty for an image that has none.
+	Kubernetes string
+}
+
+// Image describes an image that the gateway has named. Of any other, nothing is known.
+func (g *Gateway) Image(id string) (image Image, known bool) {
+	stored, _ := g.images.parameters.Load(id)
+	name, known := stored.(string)
+	if !known {
+		return image, false
+	}
+	image = Image{Architecture: "x86_64", Bottlerocket: bottlerocketParameter.MatchString(name)}
+	if strings.Contains(name, "arm64") {
+		image.Architecture = "arm64"
+	}
+	for _, pattern := range []*regexp.Regexp{al2023Parameter, bottlerocketParameter} {
+		if match := pattern.FindStringSubmatch(name); match != nil {
+			image.Kubernetes = match[1]
+		}
+	}
+	return image, true
+}
+
+// imageParameterPatches adds the public SSM parameters that name node images.
+func imageParameterPatches(m moto, place awsclient.Place, served *images) patches {
+	type parameter struct {
+		ARN, Name, Type, DataType, Value string
+		Version                          int
+	}
+	public := awsclient.Place{Region: place.Region}
+	return patches{{"ssm", "GetParameter"}: func(ctx context.Context, c *call) (*reply, error) {
+		var in struct{ Name string }
+		if err := json.Unmarshal(c.body, &in); err != nil {
+			return nil, err
+		}
+		if !strings.HasPrefix(in.Name, "/aws/service/eks/") && !strings.HasPrefix(in.Name, "/aws/service/bottlerocket/") && !plainParameter.MatchString(in.Name) {
+			return m.forward(ctx, c)
+		}
+		value, found := imageParameter(in.Name)
+		if !found {
+			return c.refuse("ParameterNotFound", "Parameter "+in.Name+" not found."), nil
+		}
+		served.parameters.Store(value, in.Name)
+		body, err := json.Marshal(map[string]parameter{
+			"Parameter": {public.ARN("ssm", "parameter"+in.Name), in.Name, "String", "text", value, 1},
+		})
+		return newReply(http.StatusOK, jsonProtocol, body), err
+	}}
+}
+
+func imageParameter(name string) (value string, found bool) {
+	match := al2023Parameter.FindStringSubmatch(name)
+	if match == nil {
+		match = bottlerocketParameter.FindStringSubmatch(name)
+	}
+	switch {
+	case plainParameter.MatchString(name):
+		return imageID(name), true
+	case match == nil:
+		return "", false
+	case match[2] == "release_version":
+		return eks.ReleaseVersion(match[1]), true
+	case match[2] == "image_version":
+		return "1.50.0-" + digest(match[1])[:8], true
+	default:
+		return imageID(name), true
+	}
+}
+
+// imageID makes up an id that differs with the name, so that a change of image shows.
+func imageID(name string) string { return "ami-" + digest(name)[:17] }
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:])
+}

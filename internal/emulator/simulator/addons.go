@@ -1,0 +1,131 @@
+package simulator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	apps "k8s.io/api/apps/v1"
+	core "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	served "github.com/drydock/drydock/internal/emulator/gateway/eks"
+)
+
+// Install starts an add-on's pods, and returns when the scheduler has placed its controller or has refused to.
+func (s *Simulator) Install(ctx context.Context, cluster, name string) error {
+	sh, known := shapes[name]
+	if cluster != s.Cluster || !known {
+		return nil
+	}
+	out, err := s.AWS.EKS.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: &cluster, AddonName: &name})
+	if err != nil {
+		return err
+	}
+	wanted, err := sh.placement(aws.ToString(out.Addon.ConfigurationValues))
+	if err != nil {
+		return err
+	}
+	if err := s.Uninstall(ctx, cluster, name); err != nil {
+		return err
+	}
+	api, namespace, version := s.Kubernetes.AppsV1(), served.AddonNamespace(name), aws.ToString(out.Addon.AddonVersion)
+	_, err = s.Kubernetes.CoreV1().Namespaces().Create(ctx, &core.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}, metav1.CreateOptions{})
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	if sh.agent != "" {
+		everywhere := placement{Tolerations: []core.Toleration{{Operator: core.TolerationOpExists}}}
+		meta, selector, pod := everywhere.pods(name, sh.agent, version)
+		agent := &apps.DaemonSet{ObjectMeta: meta, Spec: apps.DaemonSetSpec{Selector: selector, Template: pod}}
+		if _, err := api.DaemonSets(namespace).Create(ctx, agent, metav1.CreateOptions{}); err != nil {
+			return err
+		}
+	}
+	if sh.controller == "" {
+		return nil
+	}
+	meta, selector, pod := wanted.pods(name, sh.controller, version)
+	controller := &apps.Deployment{ObjectMeta: meta, Spec: apps.DeploymentSpec{Replicas: wanted.ReplicaCount, Selector: selector, Template: pod}}
+	if controller, err = api.Deployments(namespace).Create(ctx, controller, metav1.CreateOptions{}); err != nil {
+		return err
+	}
+	if err := s.awaitPlaces(ctx, controller); err != nil {
+		return err
+	}
+	return s.checkCredentials(ctx, name)
+}
+
+func (s *Simulator) awaitPlaces(ctx context.Context, controller *apps.Deployment) error {
+	// The scheduler may not have heard yet of a node or a free place that is there.
+	const patience = 15
+	refusals := 0
+	own := metav1.ListOptions{LabelSelector: metav1.FormatLabelSelector(controller.Spec.Selector)}
+	return wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 3*time.Minute, false, func(ctx context.Context) (bool, error) {
+		pods, err := s.Kubernetes.CoreV1().Pods(controller.Namespace).List(ctx, own)
+		if err != nil {
+			return false, err
+		}
+		placed, reason := int32(0), ""
+		for _, pod := range pods.Items {
+			switch {
+			case pod.DeletionTimestamp != nil || pod.CreationTimestamp.Before(&controller.CreationTimestamp):
+			case pod.Spec.NodeName != "":
+				placed++
+			case reason == "":
+				reason = unschedulable(pod)
+			}
+		}
+		if reason == "" {
+			return placed >= *controller.Spec.Replicas, nil
+		}
+		if refusals++; refusals < patience {
+			return false, nil
+		}
+		if grown, err := s.scaleUp(ctx); grown || err != nil {
+			refusals = 0
+			return false, err
+		}
+		return false, fmt.Errorf("the add-on is unhealthy, since %s has nowhere to run: %s", controller.Name, reason)
+	})
+}
+
+// checkCredentials says why the EBS driver's controller could make no volume.
+func (s *Simulator) checkCredentials(ctx context.Context, addon string) error {
+	const account, purpose, action = "ebs-csi-controller-sa", "by the EBS driver", "ec2:CreateVolume"
+	if addon != "aws-ebs-csi-driver" {
+		return nil
+	}
+	role, bound, err := s.boundRole(ctx, addon, account)
+	if err != nil {
+		return err
+	}
+	if bound {
+		return role.Check(purpose, action)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, m := range s.machines {
+		if m.role.Check(purpose, action) == nil {
+			return nil
+		}
+	}
+	return fmt.Errorf("no role is bound to the service account %s, and no node's role is allowed %s", account, action)
+}
+
+// Uninstall removes an add-on's workloads.
+func (s *Simulator) Uninstall(ctx context.Context, cluster, name string) error {
+	if _, known := shapes[name]; cluster != s.Cluster || !known {
+		return nil
+	}
+	api, namespace := s.Kubernetes.AppsV1(), served.AddonNamespace(name)
+	return errors.Join(
+		api.Deployments(namespace).DeleteCollection(ctx, metav1.DeleteOptions{}, ofAddon(name)),
+		api.DaemonSets(namespace).DeleteCollection(ctx, metav1.DeleteOptions{}, ofAddon(name)),
+	)
+}

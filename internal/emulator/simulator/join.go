@@ -1,0 +1,208 @@
+package simulator
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	astypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
+
+	"github.com/drydock/drydock/internal/catalog/instances"
+	"github.com/drydock/drydock/internal/emulator/gateway"
+	"github.com/drydock/drydock/internal/emulator/gateway/reach"
+	"github.com/drydock/drydock/internal/emulator/gateway/rights"
+)
+
+// machine is an instance of a group that can join.
+type machine struct {
+	kubelet
+	instanceType string
+	role         rights.Role
+	// spares counts the nodes that the autoscaler has added.
+	spares int
+}
+
+// Launch registers a group's nodes, or says why they would not join. A group
+// with no instances yet is judged too. One of another cluster, or of none, is left alone.
+func (s *Simulator) Launch(ctx context.Context, name string) error {
+	groups, err := s.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{name}})
+	if err != nil {
+		return err
+	}
+	for _, group := range groups.AutoScalingGroups {
+		if tag(group, "kubernetes.io/cluster/"+s.Cluster) != "owned" {
+			continue
+		}
+		joined, err := s.join(ctx, group)
+		if err != nil {
+			return err
+		}
+		s.mu.Lock()
+		if s.machines == nil {
+			s.machines = map[string]*machine{}
+		}
+		s.machines[name] = joined
+		s.mu.Unlock()
+	}
+	return s.SyncNodes(ctx)
+}
+
+func (s *Simulator) cluster(ctx context.Context) (*ekstypes.Cluster, error) {
+	out, err := s.AWS.EKS.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &s.Cluster})
+	if err != nil {
+		return nil, err
+	}
+	return out.Cluster, nil
+}
+
+func (s *Simulator) join(ctx context.Context, group astypes.AutoScalingGroup) (*machine, error) {
+	cluster, err := s.cluster(ctx)
+	if err != nil {
+		return nil, err
+	}
+	launch, err := LaunchOf(ctx, s.AWS, s.Cluster, group)
+	if err != nil {
+		return nil, err
+	}
+	m := &machine{instanceType: launch.InstanceTypes[0]}
+	if m.kubelet, err = s.boot(launch, cluster); err != nil {
+		return nil, err
+	}
+	roleARN, err := s.roleOf(ctx, launch)
+	if err != nil {
+		return nil, err
+	}
+	if m.role, err = rights.Read(ctx, s.AWS.IAM, roleARN); err != nil {
+		return nil, err
+	}
+	vpc, err := reach.Read(ctx, s.AWS.EC2, aws.ToString(cluster.ResourcesVpcConfig.VpcId))
+	if err != nil {
+		return nil, err
+	}
+	hosts := launch.hosts(strings.Split(aws.ToString(group.VPCZoneIdentifier), ","), cluster)
+	problems := []error{
+		rights.CheckTrust(ctx, s.AWS.IAM, roleARN, "ec2", "sts:AssumeRole"),
+		m.role.Check("by a node to learn its own name", "ec2:DescribeInstances"),
+		m.role.Check("to pull the CNI's image", "ecr:GetAuthorizationToken", "ecr:BatchGetImage"),
+		s.checkAdmission(ctx, roleARN),
+		s.checkCNI(ctx, m.role),
+		checkNetwork(vpc, cluster, hosts),
+	}
+	if m.efas > 0 {
+		problems = append(problems, checkEFA(vpc, hosts, launch.InstanceTypes))
+	}
+	return m, errors.Join(problems...)
+}
+
+// boot returns the kubelet that the image and the user data would start.
+func (s *Simulator) boot(launch Launch, cluster *ekstypes.Cluster) (kubelet, error) {
+	k, err := kubeletOf(launch)
+	if err != nil {
+		return k, err
+	}
+	if group := launch.Managed; group != nil && group.AmiType != ekstypes.AMITypesCustom {
+		k.version = aws.ToString(group.Version)
+		return k, k.checkFormat(strings.HasPrefix(string(group.AmiType), "BOTTLEROCKET"), true)
+	}
+	image, known := s.Gateway.Image(aws.ToString(launch.Template.ImageId))
+	k.version = cmp.Or(image.Kubernetes, aws.ToString(cluster.Version))
+	if !known {
+		return k, k.checkTarget(cluster)
+	}
+	return k, cmp.Or(checkImage(image, launch.InstanceTypes, cluster), k.checkFormat(image.Bottlerocket, false), k.checkTarget(cluster))
+}
+
+func checkImage(image gateway.Image, instanceTypes []string, cluster *ekstypes.Cluster) error {
+	for _, name := range instanceTypes {
+		if facts, known := instances.Lookup(name); known && facts.Architecture != image.Architecture {
+			return fmt.Errorf("the architecture %s of the instance type %s does not match the architecture %s of the image", facts.Architecture, name, image.Architecture)
+		}
+	}
+	switch version := aws.ToString(cluster.Version); {
+	case image.Kubernetes == "":
+		return errors.New("the image has no kubelet")
+	case cmp.Or(cmp.Compare(len(image.Kubernetes), len(version)), cmp.Compare(image.Kubernetes, version)) > 0:
+		return fmt.Errorf("the image's kubelet, %s, is newer than the control plane, %s", image.Kubernetes, version)
+	}
+	return nil
+}
+
+func (s *Simulator) roleOf(ctx context.Context, launch Launch) (string, error) {
+	if launch.Managed != nil {
+		return aws.ToString(launch.Managed.NodeRole), nil
+	}
+	profile := launch.Template.IamInstanceProfile
+	if profile == nil {
+		return "", errors.New("the launch template has no instance profile")
+	}
+	name := path.Base(cmp.Or(aws.ToString(profile.Arn), aws.ToString(profile.Name)))
+	out, err := s.AWS.IAM.GetInstanceProfile(ctx, &iam.GetInstanceProfileInput{InstanceProfileName: &name})
+	if err != nil {
+		return "", err
+	}
+	if len(out.InstanceProfile.Roles) == 0 {
+		return "", fmt.Errorf("the instance profile %s has no role", name)
+	}
+	return aws.ToString(out.InstanceProfile.Roles[0].Arn), nil
+}
+
+func (s *Simulator) checkAdmission(ctx context.Context, role string) error {
+	identity, err := s.Gateway.Identify(ctx, s.Kubernetes, s.Cluster, role)
+	if err == nil && (!slices.Contains(identity.Groups, "system:nodes") || !strings.HasPrefix(identity.Username, "system:node:")) {
+		return fmt.Errorf("%s is admitted, but not as a node: its access entry must be of the type EC2_LINUX, or its row in aws-auth in system:nodes", role)
+	}
+	return err
+}
+
+// checkCNI says why nodes would stay NotReady.
+func (s *Simulator) checkCNI(ctx context.Context, nodeRole rights.Role) error {
+	if !s.Gateway.HasCNI(s.Cluster) {
+		return errors.New("the cluster has no CNI, so its nodes stay NotReady: the vpc-cni add-on must exist before them")
+	}
+	role, bound, err := s.boundRole(ctx, "vpc-cni", "aws-node")
+	if err != nil {
+		return err
+	}
+	if !bound {
+		role = nodeRole
+	}
+	return role.Check("by the CNI to give pods addresses", "ec2:AssignPrivateIpAddresses", "ec2:CreateNetworkInterface", "ec2:DescribeNetworkInterfaces")
+}
+
+// boundRole returns the role that IRSA or Pod Identity gives a service account of an add-on in kube-system.
+func (s *Simulator) boundRole(ctx context.Context, addon, account string) (role rights.Role, bound bool, err error) {
+	var arn string
+	described, err := s.AWS.EKS.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: &s.Cluster, AddonName: &addon})
+	if err == nil {
+		arn = aws.ToString(described.Addon.ServiceAccountRoleArn)
+	} else if _, selfManaged := errors.AsType[*ekstypes.ResourceNotFoundException](err); !selfManaged {
+		return role, false, err
+	}
+	listed, err := s.AWS.EKS.ListPodIdentityAssociations(ctx, &eks.ListPodIdentityAssociationsInput{
+		ClusterName: &s.Cluster, Namespace: new("kube-system"), ServiceAccount: &account,
+	})
+	if err != nil {
+		return role, false, err
+	}
+	for _, summary := range listed.Associations {
+		out, err := s.AWS.EKS.DescribePodIdentityAssociation(ctx, &eks.DescribePodIdentityAssociationInput{ClusterName: &s.Cluster, AssociationId: summary.AssociationId})
+		if err != nil {
+			return role, false, err
+		}
+		arn = cmp.Or(arn, aws.ToString(out.Association.RoleArn))
+	}
+	if arn == "" {
+		return role, false, nil
+	}
+	role, err = rights.Read(ctx, s.AWS.IAM, arn)
+	return role, true, err
+}

@@ -1,0 +1,140 @@
+// Package stage runs the local services that stand in for AWS and an EKS
+// control plane, and makes an environment from which nothing else can be reached.
+package stage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/drydock/drydock/internal/emulator/gateway"
+	"github.com/drydock/drydock/internal/emulator/gateway/eks"
+	"github.com/drydock/drydock/internal/emulator/leanschema"
+	"github.com/drydock/drydock/internal/sys/awsclient"
+	"github.com/drydock/drydock/internal/sys/tools"
+)
+
+// Options describe the account to stand in for.
+type Options struct {
+	// Dir is an empty folder for everything that the stage writes.
+	Dir string
+	// Tools holds the deploy and rehearse sets.
+	Tools *tools.Toolbox
+	Place awsclient.Place
+	// Profile is an AWS profile to define beside the default one.
+	Profile string
+	// Engine is the value for TERRAFORM_BINARY_NAME.
+	Engine string
+	// Binary is the drydock that destroy hooks run. Default: DRYDOCK_BIN.
+	Binary string
+}
+
+// Stage is the running services. All listen on loopback.
+type Stage struct {
+	Options
+	// Env is the whole environment for a program that is to use the services.
+	Env []string
+	// LeanEnv is Env for an engine that needs only the AWS types given to Schema. It starts seconds sooner.
+	LeanEnv []string
+	Schema  *leanschema.Proxy
+	// AWS and Kubernetes have an administrator's rights.
+	AWS        *awsclient.Clients
+	Kubernetes kubernetes.Interface
+	Proxy      *Proxy
+	Gateway    *gateway.Gateway
+
+	deployerKeys aws.Credentials
+	// recastAs is the principal that Deployer's keys stand for, if not Deployer.
+	recastAs string
+	// lost is called when a service ends unasked.
+	lost    context.CancelCauseFunc
+	closers closers
+	lockout atomic.Pointer[gateway.NotAdmittedError]
+}
+
+// Start starts the services and waits until they answer. The context that it
+// returns ends, with a cause, if one of them dies.
+func Start(ctx context.Context, options Options) (*Stage, context.Context, error) {
+	ctx, lost := context.WithCancelCause(ctx)
+	s := &Stage{Options: options, lost: lost}
+	if err := s.start(ctx); err != nil {
+		s.Close()
+		return nil, nil, err
+	}
+	return s, ctx, nil
+}
+
+func (s *Stage) start(ctx context.Context) error {
+	for _, dir := range []string{"logs", "home", "tmp", "kubernetes"} {
+		if err := os.MkdirAll(s.path(dir), 0o700); err != nil {
+			return err
+		}
+	}
+	at, err := s.reserveAddresses()
+	if err != nil {
+		return fmt.Errorf("cannot listen on loopback: %w", err)
+	}
+	identity, err := newCertificate()
+	if err != nil {
+		return err
+	}
+	calls, err := s.OpenLog("gateway")
+	if err != nil {
+		return err
+	}
+	gatewayURL := "http://" + at.gateway.Addr().String()
+	front := gateway.New(gateway.Options{
+		Place:     s.Place,
+		URL:       gatewayURL,
+		MotoURL:   "http://" + at.moto.String(),
+		APIServer: eks.APIServer{URL: "https://" + at.apiServer.String(), CA: identity.certificate},
+		Log:       calls,
+	})
+	s.Gateway, s.AWS = front, awsclient.Local(gatewayURL, s.Place.Region)
+	s.Proxy = &Proxy{
+		URL: "http://" + at.proxy.Addr().String(), allowed: at.apiServer.String(),
+		s3Control: s.Place.Account + "." + at.gateway.Addr().String(), gateway: front,
+	}
+	s.serve(at.gateway, front)
+	s.serve(at.webhook, tokenWebhook{stage: s, log: calls})
+	s.serve(at.proxy, s.Proxy)
+	s.Env = s.Tools.EnvFrom(s.environment(os.Environ(), gatewayURL))
+
+	var direct, lean attachment
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.startMoto(ctx, at.moto) })
+	group.Go(func() error { return s.startKubernetes(ctx, at, identity) })
+	group.Go(func() (err error) {
+		direct, lean, err = s.startProvider(ctx)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	s.LeanEnv = append(slices.Clone(s.Env), s.reattachTo(lean))
+	s.Env = append(s.Env, s.reattachTo(direct))
+	return nil
+}
+
+// Close ends every service and waits until it is gone. The files stay.
+func (s *Stage) Close() {
+	s.lost(errors.New("the rehearsal's services have been stopped"))
+	for _, closeOne := range slices.Backward(s.closers.take()) {
+		closeOne()
+	}
+}
+
+// LogFile returns where the log of that name is, or is to be, written.
+func (s *Stage) LogFile(name string) string { return s.path("logs", name+".log") }
+
+func (s *Stage) path(names ...string) string {
+	return filepath.Join(append([]string{s.Dir}, names...)...)
+}

@@ -1,0 +1,59 @@
+package stage
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+
+	authentication "k8s.io/api/authentication/v1"
+
+	"github.com/drydock/drydock/internal/emulator/gateway"
+)
+
+// tokenWebhook tells the API server whose a token is, as EKS's authenticator does.
+type tokenWebhook struct {
+	stage *Stage
+	log   io.Writer
+}
+
+// TakeLockout returns, and forgets, the last refusal of a good token whose principal the cluster does not admit.
+func (s *Stage) TakeLockout() error {
+	if refusal := s.lockout.Swap(nil); refusal != nil {
+		return refusal
+	}
+	return nil
+}
+
+func (h tokenWebhook) identify(ctx context.Context, token string) (gateway.Identity, error) {
+	cluster, principal, err := h.stage.Gateway.Authenticate(ctx, token)
+	if err != nil {
+		return gateway.Identity{}, err
+	}
+	identity, err := h.stage.Gateway.Identify(ctx, h.stage.Kubernetes, cluster, principal)
+	if refusal, refused := errors.AsType[*gateway.NotAdmittedError](err); refused {
+		h.stage.lockout.Store(refusal)
+	}
+	identity.Username = cmp.Or(identity.Username, principal)
+	return identity, err
+}
+
+func (h tokenWebhook) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var review authentication.TokenReview
+	if err := json.NewDecoder(r.Body).Decode(&review); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	review.Status = authentication.TokenReviewStatus{}
+	if identity, err := h.identify(r.Context(), review.Spec.Token); err != nil {
+		fmt.Fprintln(h.log, "a Kubernetes token was refused:", err)
+	} else {
+		review.Status.Authenticated = true
+		review.Status.User = authentication.UserInfo{Username: identity.Username, Groups: identity.Groups}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(review) // fails only if the caller has gone
+}
