@@ -11,6 +11,9 @@ WITH := $(DRYDOCK) tools run
 # The tests reach nothing but loopback.
 TEST := AWS_EC2_METADATA_DISABLED=true $(WITH) deploy,rehearse,nomad,lint,scan -- go test
 
+# The rehearsals that `make test` runs; `make test-full` runs the others.
+IN_CI := '^(TestRehearseEverything|TestPlainCDKTFDeploysStackByStackAndIsGuarded)$$'
+
 .PHONY: help build tools synth check rehearse plan deploy destroy lint test test-full bench snapshots scans mistakes bindings instances
 .NOTPARALLEL:
 
@@ -50,10 +53,10 @@ lint: build
 test: lint
 	$(TEST) -tags engine -timeout 30m ./...
 	$(TEST) -C examples/importer .
-	$(TEST) -tags rehearsal -count 1 -timeout 30m -v -run '^TestRehearseEverything$$' ./test/rehearsal
+	$(TEST) -tags rehearsal -count 1 -timeout 30m -v -run $(IN_CI) ./test/rehearsal
 
 test-full: test
-	$(TEST) -tags rehearsal -count 1 -timeout 120m -parallel 3 -v -skip '^TestRehearseEverything$$' ./test/rehearsal
+	$(TEST) -tags rehearsal -count 1 -timeout 120m -parallel 3 -v -skip $(IN_CI) ./test/rehearsal
 	$(TEST) -tags rehearsal -count 1 -timeout 60m -v ./test/nomad ./test/library
 	$(TEST) -tags engine,rehearsal -count 1 -timeout 30m -v -run Archived ./test/engine
 
