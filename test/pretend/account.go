@@ -97,6 +97,8 @@ type Kubernetes struct {
 	Live []guard.Namespace
 	// Objects are in those. All but claims have no Driver.
 	Objects []guard.Claim
+	// Custom holds, by release, the objects of the kinds that it defines.
+	Custom map[string][]guard.Object
 }
 
 // AddClaim adds a claim on EBS, of a release or of none.
@@ -127,4 +129,9 @@ func (k *Kubernetes) Content(_ context.Context, namespace string) (content []gua
 		}
 	}
 	return content, nil
+}
+
+// CustomResources implements guard.Cluster.
+func (k *Kubernetes) CustomResources(_ context.Context, release string) ([]guard.Object, error) {
+	return slices.Clone(k.Custom[release]), nil
 }

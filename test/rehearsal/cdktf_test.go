@@ -8,9 +8,20 @@ import (
 	"testing"
 )
 
+const definition = `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: backups.db.example}
+spec:
+  group: db.example
+  scope: Namespaced
+  names: {kind: Backup, plural: backups}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+`
+
 func TestPlainCDKTFDeploysStackByStackAndIsGuarded(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "terraform", smallCluster+"addons: {ebsCsi: {}}\ncharts: {db: {chart: ./db}}\n")
+	p.write("db/templates/definition.yaml", definition)
 	for _, stack := range []string{"network", "cluster", "nodes", "addons"} {
 		contains(t, succeeds(t, p.cdktf("deploy", stack)), "Apply complete!")
 	}
@@ -18,6 +29,9 @@ func TestPlainCDKTFDeploysStackByStackAndIsGuarded(t *testing.T) {
 	if plan := succeeds(t, p.plan()); strings.Count(plan, "no changes") != 4 {
 		t.Errorf("drydock does not take the stacks as they are:\n%s", plan)
 	}
-	p.refuses(t, []*exec.Cmd{p.try("db: {", "pg: {").cdktf("deploy", "addons"), p.try().cdktf("destroy", "addons")}, "charts.db", "default/db-files")
+	p.write("backup.yaml", "{apiVersion: db.example/v1, kind: Backup, metadata: {name: nightly}}")
+	p.kubectl("apply", "--filename", "backup.yaml")
+	p.refuses(t, []*exec.Cmd{p.try("db: {", "pg: {").cdktf("deploy", "addons"), p.try().cdktf("destroy", "addons")},
+		"charts.db", "default/db-files", "Backup default/nightly")
 	p.refuses(t, []*exec.Cmd{p.cdktf("destroy", "*")}, "nothing was destroyed", "would delete the cluster")
 }

@@ -28,13 +28,13 @@ func TestAReleasedPlatformIsUpgradedAndItsClaimIsGuarded(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "terraform", withClaim)
 	p.deployAsReleased()
-	volume := p.volume("data", "db-files")
+	volume := p.volume("data")
 	if volume.Spec.PersistentVolumeReclaimPolicy != core.PersistentVolumeReclaimDelete {
 		t.Fatal("the released commit's volume already outlives its claim")
 	}
 	keepsClaim := func() {
 		t.Helper()
-		if now := p.volume("data", "db-files"); now.UID != volume.UID || now.Spec.PersistentVolumeReclaimPolicy != core.PersistentVolumeReclaimRetain {
+		if now := p.volume("data"); now.UID != volume.UID || now.Spec.PersistentVolumeReclaimPolicy != core.PersistentVolumeReclaimRetain {
 			t.Fatalf("the claim has the volume %s, with the policy %s", now.Name, now.Spec.PersistentVolumeReclaimPolicy)
 		}
 	}
@@ -94,7 +94,7 @@ func TestAReleasedPlatformIsUpgradedAndItsClaimIsGuarded(t *testing.T) {
 
 	t.Log("one entry is given up, and its volume outlives it")
 	succeeds(t, p.edit("stateless: true, ", "").drydock("deploy", "addons"))
-	p.edit(p.deployed[strings.Index(p.deployed, "charts:"):], "giveUp: [charts.db]\n")
+	p.edit(p.from("charts:"), "giveUp: [charts.db]\n")
 	var report struct {
 		Safe     bool
 		Findings []struct{ Place, Loses string }
@@ -136,11 +136,11 @@ charts: {db: {chart: ./db}}
 	must(t, os.Mkdir(filepath.Join(p.dir, "dependencies"), 0o700))
 	p.write("dependencies/Chart.yaml", "apiVersion: v2\nname: dependencies\nversion: 0.1.0\n")
 	succeeds(t, p.drydock("deploy"))
-	volume := p.volume("default", "db-files")
+	volume := p.volume("default")
 
 	for _, edit := range [][]string{{"chart: ./db", "chart: ./db, after: [lustre]"}, {", after: [lustre]", ""}} {
 		contains(t, succeeds(t, p.edit(edit...).drydock("deploy")), "let go   charts.db")
-		if now := p.volume("default", "db-files"); now.UID != volume.UID {
+		if now := p.volume("default"); now.UID != volume.UID {
 			t.Fatalf("after %v the claim has another volume", edit)
 		}
 	}

@@ -55,8 +55,7 @@ func TestNoEditStopsTheNodesOrLocksTheDeployerOut(t *testing.T) {
 	t.Log("the version cannot go back, and the network stays under the cluster")
 	p.refuses(t, p.try("1.35", "1.34").everyDeploy(), "back to 1.34")
 	p.refuses(t, []*exec.Cmd{p.try("[us-west-2a, us-west-2b]", "[us-west-2b, us-west-2a]").drydock("deploy")}, "from under cluster")
-	onlyNetwork := p.deployed[strings.Index(p.deployed, "cluster:"):]
-	p.refuses(t, p.try(onlyNetwork, "").everyDestroy(), "nothing was destroyed", "would delete the cluster")
+	p.refuses(t, p.try(p.from("cluster:"), "").everyDestroy(), "nothing was destroyed", "would delete the cluster")
 	network := answered(tfstate.Folder(p.dir+"/.state").Read(t.Context(), "team/us-west-2/network.tfstate"))
 	existing := fmt.Sprintf("us-west-2b], existing: {vpcId: %s, privateSubnets: %s}}\n", network.Output("vpc_id"), answered(json.Marshal(network.Outputs["private_subnet_ids"])))
 	p.refuses(t, []*exec.Cmd{p.try("us-west-2b]}\n", existing).drydock("deploy")}, "still in use by cluster")

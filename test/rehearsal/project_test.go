@@ -55,6 +55,12 @@ func (p *project) write(name, text string) {
 	must(p.t, os.WriteFile(filepath.Join(p.dir, name), []byte(text), 0o600))
 }
 
+// from returns the deployed configuration from a key to its end.
+func (p *project) from(key string) string {
+	_, rest, _ := strings.Cut(p.deployed, key)
+	return key + rest
+}
+
 // try writes the deployed configuration with pairs of texts replaced.
 func (p *project) try(oldAndNew ...string) *project {
 	p.t.Helper()
@@ -126,11 +132,11 @@ func unwrapped(output string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(output, "│", "")), " ")
 }
 
-// volume returns the volume that a claim is bound to.
-func (p *project) volume(namespace, claim string) *core.PersistentVolume {
+// volume returns the volume that the claim of the release db is bound to.
+func (p *project) volume(namespace string) *core.PersistentVolume {
 	p.t.Helper()
 	api := p.Kubernetes.CoreV1()
-	bound, err := api.PersistentVolumeClaims(namespace).Get(p.t.Context(), claim, metav1.GetOptions{})
+	bound, err := api.PersistentVolumeClaims(namespace).Get(p.t.Context(), "db-files", metav1.GetOptions{})
 	must(p.t, err)
 	return answered(api.PersistentVolumes().Get(p.t.Context(), bound.Spec.VolumeName, metav1.GetOptions{}))
 }

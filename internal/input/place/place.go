@@ -32,6 +32,8 @@ var sectionRules = []rule{
 	of(`(?:self-)?managed_(.+?)`+leaf, "nodeGroups.$1"),
 	of(`eks_access_(.+?)`+leaf, "cluster.access.$1"),
 	of(`eks_deployer_`, "cluster.access"),
+	of(`guard_`, "protect"),
+	of(`keep-volumes$`, "protect"),
 	of(`aws-auth_`, "cluster.nodeAuth"),
 	of(`network_flow-logs`, "network.flowLogs"),
 	of(`network_endpoint`, "network.endpoints"),

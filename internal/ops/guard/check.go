@@ -15,7 +15,7 @@ var (
 	// These need no answer from Kubernetes, and a destroy passes them too.
 	awsLossRules = []rule{(*review).checkData, (*review).checkImports, (*review).checkHyperPod, (*review).checkExports}
 	// These ask Kubernetes, but only about what would be deleted.
-	kubernetesLossRules = []rule{(*review).checkReleases, (*review).checkNamespaces, (*review).checkDrivers}
+	kubernetesLossRules = []rule{(*review).checkReleases, (*review).checkDefinitions, (*review).checkNamespaces, (*review).checkDrivers}
 	// These concern only an edit.
 	editRules = []rule{
 		(*review).checkFoundations, (*review).checkVersion, (*review).checkDeployer, (*review).checkSuccession,

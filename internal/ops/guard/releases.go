@@ -41,6 +41,26 @@ func (v *review) checkReleases(ctx context.Context) error {
 	return err
 }
 
+// checkDefinitions refuses to uninstall a release whose CustomResourceDefinitions would take other people's objects along.
+func (v *review) checkDefinitions(ctx context.Context) error {
+	for _, r := range v.uninstalled() {
+		release := deployedRelease(r)
+		made, err := ask(ctx, v.platform, func(cluster Cluster, ctx context.Context) ([]Object, error) {
+			return cluster.CustomResources(ctx, release)
+		})
+		if err != nil {
+			return err
+		}
+		if made = slices.DeleteFunc(made, v.takesAway); len(made) > 0 {
+			v.lose(loss{
+				resource: r, kind: "custom resources of " + release, instead: "put it back, or give a renamed entry `renamedFrom`",
+				problem: fmt.Sprintf("would uninstall the release %s, and with its definitions delete %s", release, some(made)),
+			})
+		}
+	}
+	return nil
+}
+
 // checkMoves refuses to let a release go to another stack that would not know it.
 func (v *review) checkMoves(context.Context) error {
 	for _, r := range v.State.Of(helmRelease) {

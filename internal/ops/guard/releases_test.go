@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/drydock/drydock/internal/ops/guard"
 	"github.com/drydock/drydock/test/pretend"
 	"github.com/drydock/drydock/test/synth"
 )
@@ -36,6 +37,15 @@ func TestAReleaseWithNoClaimGoesWithoutFuss(t *testing.T) {
 	p := pretend.Deployed(t, db)
 	p.Account.Kubernetes.AddClaim("apps", "other", "apps/db2")
 	try(t, p, quiet("removed", apps), quiet("renamed", with(db, "{db:", "{store:")))
+}
+
+func TestAReleaseStaysWhileOthersUseItsKinds(t *testing.T) {
+	p := pretend.Deployed(t, db)
+	own := guard.Object{Kind: "Backup", Namespace: "apps", Name: "own", Release: "apps/db"}
+	p.Account.Kubernetes.Custom = map[string][]guard.Object{"apps/db": {own}}
+	try(t, p, quiet("only its own", apps))
+	p.Account.Kubernetes.Custom["apps/db"] = []guard.Object{own, {Kind: "Issuer", Name: "theirs"}}
+	try(t, p, finds("removed", apps, "refused charts.db: would uninstall the release apps/db, and with its definitions delete Issuer theirs\n"))
 }
 
 // cdktf leaves the last part of a path out of an address if the part before ends in it.

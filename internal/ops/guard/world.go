@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 
 	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/terraform/tfstate"
@@ -35,16 +36,18 @@ type Cluster interface {
 	Namespaces(ctx context.Context) ([]Namespace, error)
 	// Content lists what people have put in a namespace, and not what controllers make of that.
 	Content(ctx context.Context, namespace string) ([]Object, error)
+	// CustomResources lists what people have made of the kinds that would be deleted with a release.
+	CustomResources(ctx context.Context, release string) ([]Object, error)
 }
 
-// Object is a Kubernetes object in a namespace.
+// Object is a Kubernetes object.
 type Object struct {
 	Kind, Namespace, Name string
 	// Release, as namespace/name, is the Helm release that it comes from, however indirectly.
 	Release string
 }
 
-func (o Object) String() string { return o.Kind + " " + o.Namespace + "/" + o.Name }
+func (o Object) String() string { return o.Kind + " " + path.Join(o.Namespace, o.Name) }
 
 // Claim is a PersistentVolumeClaim.
 type Claim struct {
