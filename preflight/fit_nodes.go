@@ -3,6 +3,7 @@ package preflight
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/drydock/drydock/internal/analysis/topology"
@@ -169,14 +170,33 @@ func podLimit(f *fleet) int {
 	return slices.MinFunc(types, func(a, b instanceType) int { return a.MaxPods - b.MaxPods }).MaxPods
 }
 
+var statedPodLimit = regexp.MustCompile(`max-?[pP]ods"?\s*[:=]\s*(\d+)`)
+
+// addressesPerNode is the least that a full node takes from its subnet, or 0 if that is unknown.
+func addressesPerNode(f *fleet) int {
+	cni, _ := f.Cluster.Addon("vpc-cni")
+	settings, types := cni.Get("configuration_values"), knownTypes(f)
+	stated := statedPodLimit.FindStringSubmatch(f.UserData.Text())
+	switch {
+	case settings.HasUnevaluated() || strings.Contains(settings.Text(), "CUSTOM_NETWORK"): // whose pods are in other subnets
+		return 0
+	case stated != nil:
+		pods, _ := strconv.Atoi(stated[1]) // the pattern admits only digits
+		return pods
+	case len(types) == 0 || len(types) < len(f.Types):
+		return 0
+	case f.Kind == topology.HyperPod:
+		return hyperpod.Addresses(f.Types[0].Text())
+	default:
+		return slices.MinFunc(types, func(a, b instanceType) int { return a.MaxPods - b.MaxPods }).MaxPods
+	}
+}
+
 func checkAddresses(p *platform, report reporter) {
 	taken := map[*block]int{}
 	for _, f := range p.Nodes() {
 		nodes, _ := f.Max.Int()
-		perNode := podLimit(f)
-		if f.Kind == topology.HyperPod && perNode > 0 {
-			perNode = hyperpod.Addresses(f.Types[0].Text())
-		}
+		perNode := addressesPerNode(f)
 		for _, subnet := range f.Place.KnownSubnets() {
 			taken[subnet] += (nodes + len(f.Place.Subnets) - 1) / len(f.Place.Subnets) * perNode
 		}
