@@ -30,13 +30,15 @@ func dependencies(t *testing.T, pattern string) (own []string) {
 
 func TestIndependence(t *testing.T) {
 	// What writes the output. A judge that shared it would agree with it by construction.
-	writers := []string{"constructs", "stacks", "config", "internal/platform", "internal/providers", "internal/catalog/addon", "internal/catalog/nodeos"}
+	writers := []string{"constructs", "stacks", "config", "internal/platform", "internal/providers", "internal/catalog/nodeos"}
+	// Preflight reads the facts of add-ons, so that each stands once. The emulator keeps its own, and so checks them.
+	facts := []string{"internal/catalog/addon", "internal/catalog/hyperpod"}
 	for pattern, forbidden := range map[string][]string{
 		"preflight":              append([]string{"internal/emulator", "internal/rehearsal", "internal/ops"}, writers...),
 		"internal/analysis/...":  append([]string{"internal/emulator", "internal/rehearsal", "internal/ops"}, writers...),
-		"internal/emulator/...":  append([]string{"preflight", "internal/analysis", "internal/synth", "internal/catalog/hyperpod", "internal/rehearsal", "internal/ops"}, writers...),
+		"internal/emulator/...":  slices.Concat([]string{"preflight", "internal/analysis", "internal/synth", "internal/rehearsal", "internal/ops"}, writers, facts),
 		"constructs":             {"preflight", "stacks", "config", "internal/analysis", "internal/emulator", "internal/ops"},
-		"internal/terraform/...": append([]string{"preflight", "internal/emulator", "internal/ops"}, writers...),
+		"internal/terraform/...": slices.Concat([]string{"preflight", "internal/emulator", "internal/ops"}, writers, facts),
 	} {
 		for _, linked := range dependencies(t, pattern) {
 			if slices.ContainsFunc(forbidden, func(folder string) bool { return linked == folder || strings.HasPrefix(linked, folder+"/") }) {
