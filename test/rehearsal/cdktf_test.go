@@ -31,7 +31,8 @@ func TestPlainCDKTFDeploysStackByStackAndIsGuarded(t *testing.T) {
 	}
 	p.write("backup.yaml", "{apiVersion: db.example/v1, kind: Backup, metadata: {name: nightly}}")
 	p.kubectl("apply", "--filename", "backup.yaml")
-	p.refuses(t, []*exec.Cmd{p.try("db: {", "pg: {").cdktf("deploy", "addons"), p.try().cdktf("destroy", "addons")},
-		"charts.db", "default/db-files", "Backup default/nightly")
+	held := []string{"charts.db", "default/db-files", "Backup default/nightly"}
+	p.refuses(t, []*exec.Cmd{p.try("db: {", "pg: {").cdktf("deploy", "addons")}, held...)
+	p.refuses(t, []*exec.Cmd{p.try().cdktf("destroy", "addons")}, held...)
 	p.refuses(t, []*exec.Cmd{p.cdktf("destroy", "*")}, "nothing was destroyed", "would delete the cluster")
 }
