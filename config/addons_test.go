@@ -34,7 +34,7 @@ func TestAddonMistakes(t *testing.T) {
 			"addons.istio.gateway: ...public subnets",
 		},
 		"label too long for a tag": {
-			sections(addons("clusterAutoscaler: {}"), small("max: 2, labels: {a-rather-long-prefix.example.com/and-a-name-that-is-long-enough-to-overflow-the-tag-key: x}")),
+			sections(addons("clusterAutoscaler: {}"), small("selfManaged: true, max: 2, labels: {a-rather-long-prefix.example.com/and-a-name-that-is-long-enough-to-overflow-the-tag-key: x}")),
 			"nodeGroups.b.labels[...at most 82",
 		},
 	}, false)

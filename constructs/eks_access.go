@@ -43,7 +43,7 @@ func (s resourceScope) deployerAccess(cluster Cluster, listedPrincipals []string
 	session := dataawsiamsessioncontext.NewDataAwsIamSessionContext(s.scope, new("session"),
 		&dataawsiamsessioncontext.DataAwsIamSessionContextConfig{Provider: s.provider, Arn: s.caller().Arn()})
 	// Pinned, so that a colleague's deploy does not take the entry over.
-	deployer := s.pin("principal", session.IssuerArn())
+	deployer := inputOf(s.pin("principal", session.IssuerArn()))
 	entry, last := s.accessEntry(cluster, AccessOptions{Principal: deployer, Policy: AccessClusterAdmin})
 	if len(listedPrincipals) > 0 {
 		entry.SetLifecycle(&cdktf.TerraformResourceLifecycle{Precondition: &[]*cdktf.Precondition{{

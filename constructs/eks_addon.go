@@ -148,6 +148,9 @@ func (s resourceScope) addonWithRole(cluster Cluster, name string, options EksAd
 		a.identity.attach(account.Policies...)
 		a.identity.permit(options.Permissions)
 	}
+	if name == cloudWatch.EksName {
+		a.Values = cloudWatchValues(cluster, a.Version).with(a.Values)
+	}
 	return a
 }
 
@@ -179,10 +182,9 @@ func (s resourceScope) addon(cluster Cluster, a addonInstall) cdktf.TerraformRes
 	if key := describeEksAddon(a.name).TolerationsKey; key != "" && cluster.OnlyHyperPodNodes {
 		a.Values = valuesAt(key, cluster.tolerations()).with(a.Values)
 	}
-	if len(a.Values) > 0 {
-		values, _ := json.MarshalIndent(a.Values, "", "  ") // Validate has shown that they encode
-		config.ConfigurationValues = tftext.Ptr(string(values))
-	}
+	// No values are written as {}, since the provider would keep the last ones if they were left out.
+	values, _ := json.MarshalIndent(Values{}.with(a.Values), "", "  ") // Validate has shown that they encode
+	config.ConfigurationValues = tftext.Ptr(string(values))
 	if i := a.identity; i != nil {
 		config.DependsOn = s.after(i.grants...)
 		// The add-on makes the binding itself, so that it precedes the pods.
@@ -201,5 +203,5 @@ func (s resourceScope) addonVersion(cluster Cluster, a addonInstall) string {
 	}
 	current := dataawseksaddonversion.NewDataAwsEksAddonVersion(s.scope, new("current-version"),
 		&dataawseksaddonversion.DataAwsEksAddonVersionConfig{Provider: s.provider, AddonName: &a.name, KubernetesVersion: &cluster.Version})
-	return s.pin("version", current.Version(), a.name, cluster.Version, cluster.ImageRevision)
+	return inputOf(s.pin("version", current.Version(), a.name, cluster.Version, cluster.ImageRevision))
 }

@@ -83,6 +83,8 @@ func NewLoadBalancerController(scope cdk.Construct, id string, props LoadBalance
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *LoadBalancerController {
 		// Region and VPC are given because pods cannot reach instance metadata.
 		values := Values{"clusterName": cluster.Name, "region": cluster.Region, "vpcId": props.VpcID}
+		// Otherwise each upgrade makes a new authority, and the webhooks fail until the pods have loaded its certificate.
+		values["keepTLSSecret"] = true
 		if props.NoInternet {
 			values = values.with(Values{"enableShield": false, "enableWaf": false, "enableWafv2": false})
 		}

@@ -44,10 +44,10 @@ func (s resourceScope) encodeUserData(text string) *string {
 }
 
 // pinParameter reads an image's SSM parameter, and holds its value until its name or one of until changes.
-func (s resourceScope) pinParameter(parameter string, until ...string) *string {
+func (s resourceScope) pinParameter(parameter string, until ...string) cdktf.TerraformResource {
 	current := dataawsssmparameter.NewDataAwsSsmParameter(s.scope, new("current-image"),
 		&dataawsssmparameter.DataAwsSsmParameterConfig{Provider: s.provider, Name: &parameter})
-	return new(s.pin("image", current.InsecureValue(), append([]string{parameter}, until...)...))
+	return s.pin("image", current.InsecureValue(), append([]string{parameter}, until...)...)
 }
 
 func scalingGroupTags(tags map[string]string, forInstances bool) []*autoscalinggroup.AutoscalingGroupTag {

@@ -3,13 +3,17 @@ package constructs
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/autoscalinggrouptag"
 	"github.com/drydock/drydock/internal/providers/aws/eksnodegroup"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
+	"github.com/drydock/drydock/internal/synth/tfblock"
 	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
@@ -40,7 +44,8 @@ func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*
 			CapacityType:        new(g.capacityType()),
 			LaunchTemplate:      &eksnodegroup.EksNodeGroupLaunchTemplate{Id: template.Id(), Version: latestVersion(template)},
 			ScalingConfig:       &eksnodegroup.EksNodeGroupScalingConfig{MinSize: number(g.Min), MaxSize: number(g.Max), DesiredSize: g.desiredSize()},
-			UpdateConfig:        &eksnodegroup.EksNodeGroupUpdateConfig{MaxUnavailable: number(g.MaxUnavailable)},
+			UpdateConfig:        g.updateConfig(),
+			Timeouts:            &eksnodegroup.EksNodeGroupTimeouts{Update: g.updateTimeout()},
 			Labels:              tftext.Map(g.nodeLabels()),
 			Taint:               g.managedTaints(),
 		}
@@ -51,7 +56,10 @@ func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*
 			image := g.image(g.Cluster.Version)
 			config.AmiType = &image.AmiType
 			config.Version = &g.Cluster.Version
-			config.ReleaseVersion = g.pinImage(image.ReleaseParameter)
+			config.ReleaseVersion = g.pinRelease(image.ReleaseParameter, template)
+		} else {
+			// Left out, it would keep a live group's type, and EKS cannot switch that group to an image of its own.
+			config.AmiType = new("CUSTOM")
 		}
 		group := eksnodegroup.NewEksNodeGroup(g.scope, new("group"), config)
 		scalingGroup := group.Resources().Get(number(0)).AutoscalingGroups().Get(number(0)).Name()
@@ -61,6 +69,42 @@ func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*
 			AutoScalingGroupName: *scalingGroup,
 		}}
 	})
+}
+
+// pinRelease renews the pin with each version of the template. The provider sends a release only
+// if it has changed, and without one EKS takes its newest, from which it cannot go back.
+func (g nodeBuilder) pinRelease(parameter string, template launchtemplate.LaunchTemplate) *string {
+	pin := g.pinImage(parameter)
+	pin.AddOverride(new("lifecycle.replace_triggered_by"), []string{tfblock.Address(template) + ".latest_version"})
+	return new(inputOf(pin))
+}
+
+func (g nodeBuilder) updateConfig() *eksnodegroup.EksNodeGroupUpdateConfig {
+	config := &eksnodegroup.EksNodeGroupUpdateConfig{MaxUnavailable: number(g.MaxUnavailable)}
+	if g.CapacityReservationID != "" { // which has no room for the nodes that EKS would launch first
+		config.UpdateStrategy = new("MINIMAL")
+	}
+	return config
+}
+
+// updateTimeout lets the largest group be replaced. The provider's own hour covers the launch
+// of the spare nodes, and EKS gives each round of nodes 15 minutes to drain and one to settle.
+func (g nodeBuilder) updateTimeout() *string {
+	const launchMinutes, roundMinutes = 60, 16
+	rounds := (g.Max + g.MaxUnavailable - 1) / g.MaxUnavailable
+	return new(strconv.Itoa(launchMinutes+rounds*roundMinutes) + "m")
+}
+
+// ValidateManaged reports what EKS refuses in a managed group, and a self-managed one may have.
+func (o NodeGroupOptions) ValidateManaged() fault.List {
+	const longestKey = 63
+	var faults fault.List
+	for _, key := range slices.Sorted(maps.Keys(o.Labels)) {
+		if check.LabelKey.Matches(key) && len(key) > longestKey {
+			faults.Add(fault.At("labels", key), key, "is longer than the 63 characters, prefix included, that EKS allows in a managed group", "shorten it, or make the group self-managed")
+		}
+	}
+	return faults
 }
 
 // tagScalingGroup tags the group that EKS made, which the node group's own tags

@@ -58,6 +58,9 @@ func buildNodes[T any](scope cdk.Construct, id string, props NodeGroupProps, sel
 	}
 	faults := props.Validate(props.Vpc)
 	check.NodeGroupName.Check(&faults, fault.At("Name"), props.Name)
+	if !selfManaged {
+		faults.Nest(nil, props.ValidateManaged())
+	}
 	if props.Autoscaled {
 		faults.Nest(nil, props.ValidateAutoscaled(props.Tags))
 	}

@@ -1,6 +1,10 @@
 package constructs
 
-import "github.com/drydock/drydock/internal/catalog/nodeos"
+import (
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
+	"github.com/drydock/drydock/internal/catalog/nodeos"
+)
 
 func (o NodeGroupOptions) os() nodeos.OS { return nodeos.Named(string(o.OS)) }
 
@@ -14,6 +18,6 @@ func (o NodeGroupOptions) image(version string) nodeos.Image {
 
 // pinImage reads an image parameter, whose name holds the version, the OS and
 // the architecture, and holds its value until one of them or a revision changes.
-func (g nodeBuilder) pinImage(parameter string) *string {
+func (g nodeBuilder) pinImage(parameter string) cdktf.TerraformResource {
 	return g.pinParameter(parameter, g.Cluster.ImageRevision, g.ImageRevision)
 }

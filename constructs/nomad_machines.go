@@ -63,7 +63,7 @@ func (m machineBuilder) template(userData string) launchtemplate.LaunchTemplate 
 	})
 	image := "/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-" + string(m.architecture())
 	config := m.privateTemplate(m.name, m.tags())
-	config.ImageId = m.pinParameter(image, m.cluster.Version, m.cluster.ImageRevision)
+	config.ImageId = new(inputOf(m.pinParameter(image, m.cluster.Version, m.cluster.ImageRevision)))
 	config.InstanceType = &m.InstanceType
 	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: profile.Arn()}
 	config.UserData = m.encodeUserData(userData)

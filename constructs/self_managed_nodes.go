@@ -82,7 +82,7 @@ func (g nodeBuilder) selfManagedTemplate(nodeRole *role) launchtemplate.LaunchTe
 	config := g.templateConfig()
 	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: profile.Arn()}
 	if g.ImageID == "" {
-		config.ImageId = g.pinImage(g.image(g.Cluster.Version).IDParameter)
+		config.ImageId = new(inputOf(g.pinImage(g.image(g.Cluster.Version).IDParameter)))
 	}
 	return launchtemplate.NewLaunchTemplate(g.scope, new("template"), config)
 }

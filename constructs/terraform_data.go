@@ -1,6 +1,8 @@
 package constructs
 
 import (
+	"strconv"
+
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/internal/synth/tftext"
@@ -23,13 +25,21 @@ func inputOf(data cdktf.TerraformResource) string {
 	return *data.GetStringAttribute(new("input"))
 }
 
-// pin returns the value that a lookup had when any of until last changed, so
-// that what is published upstream changes nothing unasked.
-func (s resourceScope) pin(id string, lookup *string, until ...string) string {
+// pin holds, as its input, the value that a lookup had when any of until last changed,
+// so that what is published upstream changes nothing unasked.
+func (s resourceScope) pin(id string, lookup *string, until ...string) cdktf.TerraformResource {
 	data := s.terraformData(id, *lookup)
 	if len(until) > 0 {
 		data.AddOverride(new("triggers_replace"), tftext.List(until))
 	}
 	data.SetLifecycle(&cdktf.TerraformResourceLifecycle{IgnoreChanges: []string{"input"}})
-	return inputOf(data)
+	return data
+}
+
+// pause completes some seconds after any of the values has changed.
+func (s resourceScope) pause(id string, seconds int, values ...string) cdktf.TerraformResource {
+	data := s.terraformData(id, strconv.Itoa(seconds)+"s")
+	data.AddOverride(new("triggers_replace"), tftext.List(values))
+	data.SetProvisioners(&[]any{&cdktf.LocalExecProvisioner{Type: new("local-exec"), Command: new("sleep " + strconv.Itoa(seconds))}})
+	return data
 }

@@ -21,6 +21,9 @@ const (
 
 const irsaAudience = "sts.amazonaws.com"
 
+// associationSeconds is how long EKS may take to act on a new association. No call tells when it has.
+const associationSeconds = 15
+
 // Annotations returns what a service account must carry to get the role.
 func (b Binding) Annotations(roleArn string) map[string]string {
 	if b == Irsa {
@@ -91,11 +94,12 @@ func (i *identity) bind() []dependable {
 		return ready
 	}
 	s := i.resourceScope
-	return append(ready, ekspodidentityassociation.NewEksPodIdentityAssociation(s.scope, new("association"),
+	association := ekspodidentityassociation.NewEksPodIdentityAssociation(s.scope, new("association"),
 		&ekspodidentityassociation.EksPodIdentityAssociationConfig{
 			Provider: s.provider, ClusterName: &i.cluster.Name, RoleArn: &i.arn,
 			Namespace: &i.account.namespace, ServiceAccount: &i.account.name,
-		}))
+		})
+	return append(ready, association, s.pause("association-settles", associationSeconds, *association.AssociationId(), i.arn))
 }
 
 func (i *identity) annotations() map[string]string { return i.binding.Annotations(i.arn) }

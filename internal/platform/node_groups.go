@@ -52,6 +52,9 @@ func (groups NodeGroups) Validate(r *Resolved) (faults fault.List) {
 		path := fault.At("nodeGroups", g.Name)
 		check.NodeGroupName.Require(&faults, path, g.Name)
 		faults.Nest(path, g.Validate(r.Vpc))
+		if !g.SelfManaged {
+			faults.Nest(path, g.ValidateManaged())
+		}
 		if g.Autoscaled {
 			faults.Nest(path, g.ValidateAutoscaled(r.Tags))
 		}

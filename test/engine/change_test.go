@@ -13,7 +13,7 @@ import (
 
 const platform = "name: demo\nregion: us-west-2\nnetwork: {zones: [us-west-2a, us-west-2b]}\n"
 
-// The pin runs as emitted, with text in place of its two lookups.
+// The pin runs as emitted, with text in place of its two lookups, and its disks in place of the template.
 func TestNewImageReplacesNodesOnlyWhenAsked(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, w workspace) {
 		for _, step := range []struct{ why, version, cluster, group, upstream, want string }{
@@ -25,14 +25,17 @@ func TestNewImageReplacesNodesOnlyWhenAsked(t *testing.T) {
 			{"the version", "1.36", "imageRevision: 1", "instanceTypes: [c7i.xlarge], min: 3, imageRevision: 1", "f", "f"},
 			{"the architecture", "1.36", "imageRevision: 1", "instanceTypes: [c7g.xlarge], min: 3, imageRevision: 1", "g", "g"},
 			{"the OS", "1.36", "imageRevision: 1", "instanceTypes: [c7g.xlarge], min: 3, imageRevision: 1, os: bottlerocket", "h", "h"},
+			{"the template", "1.36", "imageRevision: 1", "instanceTypes: [c7g.xlarge], min: 3, imageRevision: 1, os: bottlerocket, diskGiB: 60", "i", "i"},
 		} {
 			nodes := synth.Platform(t, platform+"cluster: {version: "+step.version+", "+step.cluster+"}\nnodeGroups: {a: {"+step.group+"}}").Stack("nodes")
-			var blocks []string
+			template := nodes.One("aws_launch_template.*")
+			blocks := []string{`"template": {"input": ` + template.At("block_device_mappings").JSON() + "}"}
 			for _, pin := range nodes.All("terraform_data.managed_*") {
 				blocks = append(blocks, `"`+strings.TrimPrefix(pin.Address, "terraform_data.")+`": `+pin.JSON())
 			}
 			pins := regexp.MustCompile(`\$\{data\.aws_ssm_parameter[^}]*\}`).ReplaceAllString("{"+strings.Join(blocks, ",")+"}", step.upstream)
 			pins = regexp.MustCompile(`\$\{[^}]*cluster_version\}`).ReplaceAllString(pins, step.version)
+			pins = strings.ReplaceAll(pins, template.Address+".latest_version", "terraform_data.template.output")
 			got := evaluate[string](w, object{"resource": object{"terraform_data": json.RawMessage(pins)}}, raw(nodes.One("aws_eks_node_group.*").At("release_version")))
 			if got != step.want {
 				t.Errorf("after %s the nodes run %q, want %q", step.why, got, step.want)

@@ -68,7 +68,7 @@ var ofWorkloads = []Mistake{
 	},
 	{
 		Title: "A release does not wait for its association", Platform: "mesh", Rule: "pods-before-identity", Says: "association",
-		Break: func(o *Output) { o.Unorder(balancerController, "aws_eks_pod_identity_association.*") },
+		Break: func(o *Output) { o.Unorder(balancerController, "*association*") },
 	},
 	{
 		Row: 16, Title: "Hop limit 1, and a controller with no VPC id", Platform: "mesh", Rule: "controller-without-region", Says: "vpcId is not set",

@@ -24,6 +24,8 @@ type Account struct {
 	SignedInAs string
 	// Version is the one that the cluster runs. A deploy sets it.
 	Version string
+	// RunningCni and DefaultCni are versions of the VPC CNI: the cluster's, and the one that EKS advises.
+	RunningCni, DefaultCni string
 	// Sizes holds, by place, the size that a group of nodes has been scaled to.
 	Sizes map[string]int
 	// Filled says that buckets and log groups hold something.
@@ -74,6 +76,14 @@ func (s session) Traces(_ context.Context, stack string) ([]string, error) {
 }
 
 func (s session) ClusterVersion(context.Context, string) (string, error) { return s.Version, s.Denied }
+
+func (s session) AddonVersion(context.Context, string, string) (string, error) {
+	return s.RunningCni, s.Denied
+}
+
+func (s session) DefaultAddonVersion(context.Context, string, string) (string, error) {
+	return s.DefaultCni, s.Denied
+}
 
 func (s session) Size(_ context.Context, group tfstate.Resource) (int, error) {
 	return s.Sizes[place.Of("nodes", group.Address())], s.Denied

@@ -101,6 +101,7 @@ func (f fabricator) instances(b *tfmodel.Block, arguments []string) (instances [
 		switch {
 		case b.Type == "terraform_data":
 			attributes["input"] = object{"value": f.value(b.Get("input"), each), "type": "dynamic"}
+			attributes["triggers_replace"] = object{"value": f.value(b.Get("triggers_replace"), each), "type": "dynamic"}
 		case b.Type == "aws_launch_template" && attributes["user_data"] != nil:
 			attributes["user_data"] = fmt.Append(nil, f.value(b.Get("user_data").FromBase64(), each)) // which JSON has in base64 again
 		case b.Type == "aws_eks_cluster":
@@ -170,6 +171,8 @@ func (f fabricator) computed(b *tfmodel.Block, attribute string) string {
 		value = strings.Replace(f.Account.SignedInAs, Session, Deployer, 1)
 	case strings.HasPrefix(attribute, "certificate_authority."):
 		value = certificate
+	case b.Type == "data.aws_eks_addon_version" && f.Account.DefaultCni != "":
+		value = f.Account.DefaultCni
 	case attribute == "partition":
 		value = "aws"
 	case attribute == "account_id":

@@ -1,4 +1,5 @@
 clusterName: "mesh"
+keepTLSSecret: true
 region: "ap-northeast-2"
 serviceAccount:
   annotations: {}

@@ -1,4 +1,5 @@
 clusterName: "everything"
+keepTLSSecret: true
 region: "us-west-2"
 serviceAccount:
   annotations: {}

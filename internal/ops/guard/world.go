@@ -21,6 +21,10 @@ type Account interface {
 	// Traces describes what exists of the platform's named stack.
 	Traces(ctx context.Context, stack string) ([]string, error)
 	ClusterVersion(ctx context.Context, name string) (string, error)
+	// AddonVersion is the version that a cluster's add-on runs, or "" if it is gone.
+	AddonVersion(ctx context.Context, cluster, addon string) (string, error)
+	// DefaultAddonVersion is the one that EKS advises for a version of Kubernetes, or "".
+	DefaultAddonVersion(ctx context.Context, addon, kubernetes string) (string, error)
 	// Size is the number of machines that a group of nodes has been scaled to.
 	Size(ctx context.Context, group tfstate.Resource) (int, error)
 	// Empty reports whether a bucket or a log group holds nothing.

@@ -4,6 +4,7 @@ enableWaf: false
 enableWafv2: false
 image:
   repository: "registry.example/mirror/eks/aws-load-balancer-controller"
+keepTLSSecret: true
 region: "us-west-2"
 serviceAccount:
   annotations:
