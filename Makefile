@@ -14,7 +14,7 @@ TEST := AWS_EC2_METADATA_DISABLED=true $(WITH) deploy,rehearse,nomad,lint,scan -
 # The rehearsals that `make test` runs; `make test-full` runs the others.
 IN_CI := '^(TestRehearseEverything|TestPlainCDKTFDeploysStackByStackAndIsGuarded)$$'
 
-.PHONY: help build tools synth check rehearse plan deploy destroy lint test test-full bench snapshots scans mistakes bindings instances
+.PHONY: help build tools synth check rehearse plan deploy destroy lint test test-full bench snapshots scans mistakes bindings instances facts
 .NOTPARALLEL:
 
 help:
@@ -82,3 +82,6 @@ bindings: build
 instances: build
 	$(DRYDOCK) tools install rehearse
 	go run ./internal/gen/instancetable "$${DRYDOCK_TOOLS:-.tools}/rehearse"
+
+facts:
+	go run ./internal/gen/factgen "$(SOURCES)"

@@ -21,7 +21,7 @@ func Load(path string) (*Platform, fault.List) {
 	if err != nil {
 		return nil, fault.List{{File: path, Problem: "is in a folder that cannot be found (" + err.Error() + ")", Remedy: "give its full path"}}
 	}
-	platform.Dir = dir
+	platform.Dir, platform.document = dir, document
 	asWritten := platform.resolvePaths()
 	var ofImports fault.List
 	if platform.Imports != "" {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/input/yamlfile"
 	"github.com/drydock/drydock/preflight"
 )
 
@@ -53,6 +54,8 @@ type Platform struct {
 	Dir string `yaml:"-"`
 	// imported holds the content of Imports, by stack.
 	imported map[string]constructs.ImportSet
+	// document is nil unless Load has read the options.
+	document *yamlfile.Document
 	// renamings are those that resolveRenames has resolved.
 	renamings []renaming
 }

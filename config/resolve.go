@@ -31,6 +31,7 @@ func (p *Platform) resolve() *resolution {
 		Adopted: p.Imports != "", Renamed: map[string]string{}, Vpc: p.Network.vpc(), NoNat: p.Network.Nat == constructs.NatNone,
 		Identities: p.Identities, RunsNomad: p.Nomad != nil && p.Nomad.Existing == nil,
 	}}
+	r.Locate = r.locate
 	for _, entry := range p.renamings {
 		r.Renamed[entry.section.String()+"."+entry.oldKey] = entry.section.String() + "." + entry.newKey
 	}

@@ -46,7 +46,12 @@ func (r *resolution) resolveFields(section reflect.Value, around installer.Platf
 func (r *resolution) resolveAddon(path fault.Path, value reflect.Value, around installer.Platform) {
 	a := platform.AddOn{Named: value.Kind() == reflect.Pointer, Tuned: !reflect.Indirect(value).IsZero()}
 	options := reflect.Indirect(value).Interface()
+	if embedded := reflect.Indirect(value).FieldByName("AddonOptions"); embedded.IsValid() {
+		a.Tuning, _ = reflect.TypeAssert[constructs.AddonOptions](embedded)
+	}
 	switch typed := options.(type) {
+	case constructs.AddonOptions:
+		a.Tuning = typed
 	case constructs.EksAddonOptions:
 		a.EksOptions = &typed
 	case DevicePlugin:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/analysis/iamtext"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/input/check"
 )
@@ -21,6 +22,7 @@ func (p *Platform) validate() fault.List {
 	check.Region.Require(&faults, fault.At("region"), p.Region)
 	check.Account.Check(&faults, fault.At("account"), p.Account)
 	faults.Nest(nil, p.Credentials.Validate())
+	p.checkAssumedRole(&faults)
 	check.Tags(&faults, fault.At("tags"), p.Tags)
 	check.Registry.Check(&faults, fault.At("imageMirror"), p.ImageMirror)
 	if s3 := p.State.S3; s3 != nil {
@@ -45,6 +47,14 @@ func (p *Platform) validate() fault.List {
 	p.checkCharts(&faults, r)
 	p.checkNomad(&faults)
 	return faults
+}
+
+func (p *Platform) checkAssumedRole(faults *fault.List) {
+	path := fault.At("assumeRole")
+	role, _ := iamtext.ParseArn(p.AssumeRole)
+	if check.RoleArn.Matches(p.AssumeRole) && iamtext.CheckPartition(faults, path, p.AssumeRole, p.Region) && p.Account != "" && role.Account != p.Account {
+		faults.Add(path, p.AssumeRole, "is not in "+p.Account+", the only account that the stacks may touch", "name a role of that account, or correct `account`")
+	}
 }
 
 func (n Network) validate(region string) fault.List {

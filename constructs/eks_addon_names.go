@@ -6,6 +6,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/eksfacts"
+	"github.com/drydock/drydock/internal/catalog/upstream"
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/input/suggest"
 )
@@ -14,7 +15,7 @@ import (
 // be newer than the list, or from the Marketplace, whose names hold a _.
 func checkAddonName(faults *fault.List, name string) {
 	check.Name.Require(faults, nil, name)
-	if slices.Contains(eksfacts.Addons(), name) || !check.Name.Matches(name) {
+	if slices.Contains(upstream.AddonNames(), name) || !check.Name.Matches(name) {
 		return
 	}
 	if meant, found := eksfacts.PrefixedAddon(name); found {
@@ -22,7 +23,7 @@ func checkAddonName(faults *fault.List, name string) {
 		return
 	}
 	const problem, remedy = "is no add-on that Drydock knows", "check the name with `aws eks describe-addon-versions`"
-	if closest, ok := suggest.Closest(name, eksfacts.Addons()); ok {
+	if closest, ok := suggest.Closest(name, upstream.AddonNames()); ok {
 		faults.Warn(nil, name, problem, "did you mean "+closest+"? Otherwise "+remedy)
 	} else if !strings.Contains(name, "_") {
 		faults.Warn(nil, name, problem, remedy)

@@ -16,8 +16,9 @@ import (
 const externalSecretsImage = "ghcr.io/external-secrets/external-secrets"
 
 var externalSecrets = addon.Descriptor{
-	Path: fault.At("addons", "externalSecrets"),
-	ID:   "external-secrets",
+	Path:   fault.At("addons", "externalSecrets"),
+	ID:     "external-secrets",
+	Groups: []string{"external-secrets.io"},
 	Chart: addon.Chart{
 		Repository: "https://charts.external-secrets.io", Name: "external-secrets", Version: "2.9.0", Release: "external-secrets",
 		Images: []addon.Image{

@@ -11,8 +11,9 @@ import (
 
 // istioMesh describes istiod. The other charts come from the same place, at the same version.
 var istioMesh = addon.Descriptor{
-	Path: fault.At("addons", "istio"),
-	ID:   "istio",
+	Path:   fault.At("addons", "istio"),
+	ID:     "istio",
+	Groups: []string{"istio.io"},
 	Chart: addon.Chart{
 		Repository: istioRepository, Name: "istiod", Version: istioVersion, Release: istioReleases["istiod"],
 		Images: []addon.Image{{Key: "global.hub", Repository: "docker.io/istio", OtherKeys: []string{"hub"}}},

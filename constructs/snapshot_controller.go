@@ -8,6 +8,7 @@ import (
 func init() {
 	registerEksAddon(addon.Descriptor{
 		Path:           fault.At("addons", "snapshotController"),
+		Groups:         []string{"storage.k8s.io"},
 		EksName:        "snapshot-controller",
 		Pods:           addon.Pods{Replicas: 2},
 		TolerationsKey: "tolerations",

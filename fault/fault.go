@@ -97,11 +97,17 @@ func (f Fault) String() string {
 	if len(f.Path) > 0 {
 		parts = append(parts, f.Path.String())
 	}
-	problem := abridge(f.Problem)
+	problem, remedy := f.Sentences()
+	return strings.Join(append(parts, problem+"; "+remedy), ": ")
+}
+
+// Sentences returns the problem, beginning with the value, and the remedy. Both are cut to a length that can be read.
+func (f Fault) Sentences() (problem, remedy string) {
+	problem = abridge(f.Problem)
 	if f.Value != "" {
 		problem = quote(f.Value) + " " + problem
 	}
-	return strings.Join(append(parts, problem+"; "+abridge(f.Remedy)), ": ")
+	return problem, abridge(f.Remedy)
 }
 
 // List collects faults, so that all are reported together.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/drydock/drydock/internal/analysis/topology"
 	"github.com/drydock/drydock/internal/catalog/eksfacts"
+	"github.com/drydock/drydock/internal/catalog/upstream"
 )
 
 var clusterFitRules = []Rule{
@@ -109,7 +110,7 @@ func checkVersions(p *platform, report reporter) {
 func checkAddonNames(p *platform, report reporter) {
 	for _, addon := range p.Of("aws_eks_addon") {
 		name := addon.Get("addon_name").Text()
-		if meant, found := eksfacts.PrefixedAddon(name); found && !slices.Contains(eksfacts.Addons(), name) {
+		if meant, found := eksfacts.PrefixedAddon(name); found && !slices.Contains(upstream.AddonNames(), name) {
 			report(addon, "there is no add-on %s; did you mean %s?", name, meant)
 		}
 	}

@@ -34,9 +34,9 @@ var nodeFitRules = []Rule{
 		Remedy:      "Keep the group to one subnet, and to types that have EFA.",
 	},
 	{
-		ID: "group-size", Summary: "A group's desired size is not between its minimum and maximum.", check: checkSizes,
+		ID: "group-size", Summary: "A group's desired size is not between its minimum and maximum, or an update would take away more than that.", check: checkSizes,
 		Consequence: "AWS refuses the group with a 400.",
-		Remedy:      "Make min <= desired <= max.",
+		Remedy:      "Make min <= desired <= max, and maxUnavailable <= max.",
 	},
 	{
 		ID: "desired-size-ignored", Severity: Warning, Summary: "A group ignores its desired size, and no autoscaler sets it.", check: checkIgnoredSizes,
@@ -143,6 +143,9 @@ func checkSizes(p *platform, report reporter) {
 		if desiredKnown && (leastKnown && desired < least || mostKnown && desired > most) {
 			report(f.Block, "its sizes are min %s, desired %s and max %s", f.Min, f.Desired, f.Max)
 		}
+		if unavailable, known := f.Get("update_config", "max_unavailable").Int(); known && mostKnown && unavailable > most {
+			report(f.Block, "its maxUnavailable is %d, which is more than its max of %d", unavailable, most)
+		}
 	}
 }
 
@@ -155,40 +158,42 @@ func checkIgnoredSizes(p *platform, report reporter) {
 	}
 }
 
-// podLimit returns how many pods one of a fleet's nodes holds at least, or 0 if that is not known.
-func podLimit(f *fleet) int {
-	cni, _ := f.Cluster.Addon("vpc-cni")
-	settings, types := cni.Get("configuration_values"), knownTypes(f)
-	tuned := settings.HasUnevaluated() || strings.Contains(settings.Text(), "PREFIX_DELEGATION") || strings.Contains(settings.Text(), "CUSTOM_NETWORK") ||
-		strings.Contains(f.UserData.Text(), "maxPods") || strings.Contains(f.UserData.Text(), "max-pods")
-	if len(types) == 0 || len(types) < len(f.Types) || tuned {
+// fewestPods returns how many pods the CNI can address on the smallest of a fleet's types, or 0 if a type is not known.
+func fewestPods(f *fleet) int {
+	types := knownTypes(f)
+	if len(types) == 0 || len(types) < len(f.Types) {
 		return 0
-	}
-	if f.Kind == topology.HyperPod {
-		return hyperpod.PodLimit(types[0].name)
 	}
 	return slices.MinFunc(types, func(a, b instanceType) int { return a.MaxPods - b.MaxPods }).MaxPods
 }
 
-var statedPodLimit = regexp.MustCompile(`max-?[pP]ods"?\s*[:=]\s*(\d+)`)
+// podLimit returns how many pods one of a fleet's nodes holds at least, or 0 if that is not known.
+func podLimit(f *fleet) int {
+	cni := cniOf(f.Cluster)
+	switch {
+	case fewestPods(f) == 0 || cni.may(prefixDelegation) || cni.may(customNetworking) || statedPodLimit.MatchString(f.UserData.Text()):
+		return 0
+	case f.Kind == topology.HyperPod:
+		return hyperpod.PodLimit(f.Types[0].Text())
+	default:
+		return fewestPods(f)
+	}
+}
+
+var statedPodLimit = regexp.MustCompile(`max-?[pP]ods(?:Expression)?"?\s*[:=]\s*(\d*)`)
 
 // addressesPerNode is the least that a full node takes from its subnet, or 0 if that is unknown.
 func addressesPerNode(f *fleet) int {
-	cni, _ := f.Cluster.Addon("vpc-cni")
-	settings, types := cni.Get("configuration_values"), knownTypes(f)
-	stated := statedPodLimit.FindStringSubmatch(f.UserData.Text())
-	switch {
-	case settings.HasUnevaluated() || strings.Contains(settings.Text(), "CUSTOM_NETWORK"): // whose pods are in other subnets
+	switch stated := statedPodLimit.FindStringSubmatch(f.UserData.Text()); {
+	case cniOf(f.Cluster).may(customNetworking): // whose pods are in other subnets
 		return 0
 	case stated != nil:
-		pods, _ := strconv.Atoi(stated[1]) // the pattern admits only digits
+		pods, _ := strconv.Atoi(stated[1]) // an expression counts as unknown
 		return pods
-	case len(types) == 0 || len(types) < len(f.Types):
-		return 0
-	case f.Kind == topology.HyperPod:
+	case f.Kind == topology.HyperPod && fewestPods(f) > 0:
 		return hyperpod.Addresses(f.Types[0].Text())
 	default:
-		return slices.MinFunc(types, func(a, b instanceType) int { return a.MaxPods - b.MaxPods }).MaxPods
+		return fewestPods(f)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	_ "github.com/drydock/drydock/internal/analysis/manifests/helmrender" // as the drydock program does
 	"github.com/drydock/drydock/preflight"
 	"github.com/drydock/drydock/test/mistakes"
 	"github.com/drydock/drydock/test/synth"

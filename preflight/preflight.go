@@ -9,7 +9,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
+	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/analysis/topology"
 	"github.com/drydock/drydock/internal/terraform/tfmodel"
 )
@@ -35,17 +37,30 @@ const (
 type Rule struct {
 	// ID never changes, so that waivers keep working.
 	ID string
-	// Analysis is reachability, order, identity or fit.
+	// Analysis is reachability, order, identity, fit or settings.
 	Analysis string
+	// Severity is the most that a finding has. One of a rule about settings is a warning where Drydock's facts may be out of date.
 	Severity Severity
 	// Summary says what the rule looks for, Consequence what would happen on AWS, and Remedy what to do.
 	Summary, Consequence, Remedy string
 
+	// A rule has one of these two.
 	check func(*platform, reporter)
+	read  func(*subject, faultReporter)
 }
 
 // reporter records a finding. The problem is a sentence about the resource.
 type reporter func(at *block, format string, arguments ...any)
+
+// faultReporter records the faults in some settings of a resource. Each brings its own remedy.
+type faultReporter func(at *block, faults fault.List)
+
+// subject is a platform, with what several rules need of it and is costly to work out.
+type subject struct {
+	*platform
+	dir    string
+	charts func() []renderedChart
+}
 
 // Rules returns every rule, by analysis.
 func Rules() []Rule {
@@ -60,6 +75,7 @@ func Rules() []Rule {
 	add("order", nodeOrderRules, workloadOrderRules)
 	add("identity", admissionRules, workloadIdentityRules)
 	add("fit", clusterFitRules, nodeFitRules, lustreFitRules, nomadRules, limitRules)
+	add("settings", addonRules, cniRules, nodeSettingRules, arnRules, policyRules, chartRules, podSecurityRules)
 	return all
 }
 
@@ -76,11 +92,23 @@ func Check(dir string, waivers ...Waiver) (Report, error) {
 		return Report{}, err
 	}
 	report := Report{Findings: []Finding{}}
+	add := func(finding Finding) {
+		if !slices.Contains(report.Findings, finding) {
+			report.Findings = append(report.Findings, finding)
+		}
+	}
+	s := &subject{platform: p, dir: dir}
+	s.charts = sync.OnceValue(s.renderCharts)
 	for _, rule := range Rules() {
-		rule.check(p, func(at *block, format string, arguments ...any) {
-			finding := rule.finding(at, fmt.Sprintf(format, arguments...))
-			if !slices.Contains(report.Findings, finding) {
-				report.Findings = append(report.Findings, finding)
+		if rule.check != nil {
+			rule.check(p, func(at *block, format string, arguments ...any) {
+				add(rule.finding(at, fmt.Sprintf(format, arguments...)))
+			})
+			continue
+		}
+		rule.read(s, func(at *block, faults fault.List) {
+			for _, f := range faults {
+				add(rule.findingOf(at, f))
 			}
 		})
 	}
@@ -95,6 +123,19 @@ func (r Rule) finding(at *block, problem string) Finding {
 	}
 	if at.Imported {
 		finding.Severity = Warning // it exists, so AWS has not refused it, and its owner must not be locked out
+	}
+	return finding
+}
+
+func (r Rule) findingOf(at *block, f fault.Fault) Finding {
+	problem, remedy := f.Sentences()
+	if len(f.Path) > 0 {
+		problem = f.Path.String() + ": " + problem
+	}
+	finding := r.finding(at, problem)
+	finding.Setting, finding.Value, finding.Remedy = f.Path.String(), f.Value, remedy
+	if f.Warning {
+		finding.Severity = Warning
 	}
 	return finding
 }

@@ -5,20 +5,31 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/drydock/drydock/fault"
 )
 
-// Finding is one mistake at one resource.
+// OptionRule stands for a rule's ID in a finding of the configuration's reader. It cannot be waived.
+const OptionRule = "option"
+
+// Finding is one mistake, at a resource or in an option.
 type Finding struct {
-	// Rule is the ID of its Rule.
+	// Rule is the ID of its Rule, or OptionRule.
 	Rule     string   `json:"rule"`
 	Severity Severity `json:"severity"`
 	// Path is the construct path, which begins with the stack.
 	Path    string `json:"path"`
 	Stack   string `json:"stack"`
 	Address string `json:"address"`
-	// File is relative to the output folder.
-	File string `json:"file"`
-	Line int    `json:"line"`
+	// Option is its place in the configuration, such as nodeGroups.gpu.userData, if one was read.
+	Option string `json:"option,omitempty"`
+	// File is the configuration if Option is set, and otherwise a stack's file, relative to the output folder.
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column,omitempty"`
+	// Setting and Value say which of the settings that the resource hands on is meant, where a rule reads those.
+	Setting string `json:"setting,omitempty"`
+	Value   string `json:"value,omitempty"`
 
 	Problem string `json:"problem"`
 	// Consequence is what would happen on AWS.
@@ -28,12 +39,21 @@ type Finding struct {
 	Waived string `json:"waived,omitempty"`
 }
 
-// String writes the finding for people: on three lines, or on one if it is waived.
+// String writes the finding for people: on a few lines, or on one if it is waived.
 func (f Finding) String() string {
 	if f.Waived != "" {
 		return fmt.Sprintf("waived %s at %s: %s", f.Rule, f.Path, f.Waived)
 	}
-	return fmt.Sprintf("%s %s at %s: %s\n  On AWS: %s\n  Remedy: %s", f.Severity, f.Rule, f.Path, f.Problem, f.Consequence, f.Remedy)
+	if f.Rule == OptionRule {
+		place := fault.Fault{File: f.File, Line: f.Line, Column: f.Column, Warning: f.Severity == Warning, Remedy: f.Remedy}
+		place.Problem = strings.TrimPrefix(f.Option+": ", ": ") + f.Problem
+		return place.String()
+	}
+	where := ""
+	if f.Option != "" {
+		where = fmt.Sprintf("\n  In: %s:%d:%d, %s", f.File, f.Line, f.Column, f.Option)
+	}
+	return fmt.Sprintf("%s %s at %s: %s%s\n  On AWS: %s\n  Remedy: %s", f.Severity, f.Rule, f.Path, f.Problem, where, f.Consequence, f.Remedy)
 }
 
 // Report is the result of a Check.

@@ -1,6 +1,7 @@
 package stacks_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -27,13 +28,14 @@ func TestAnAddonWithoutValuesClearsThem(t *testing.T) {
 
 func TestCloudWatchRunsOnSystemNodesAndInjectsNothing(t *testing.T) {
 	const tolerations = `"tolerations":[{"key":"CriticalAddonsOnly","operator":"Exists"}]`
+	oldest := regexp.MustCompile(`"1\.\d+"`).ReplaceAllString(smallPlatform, `"1.30"`) // which still has the old versions
 	for options, want := range map[string]string{
 		"": `{"manager":{"applicationSignals":{"autoMonitor":{"monitorAllServices":false}},` + tolerations + "}}",
 		"values: {manager: {applicationSignals: {autoMonitor: {monitorAllServices: true}}}}": `{"manager":{"applicationSignals":{"autoMonitor":{"monitorAllServices":true}},` + tolerations + "}}",
 		"version: v4.1.0-eksbuild.1": `{"manager":{` + tolerations + "}}",
 		"version: v3.3.0-eksbuild.1": "{}",
 	} {
-		addons := synth.Platform(t, smallPlatform+"addons: {cloudWatch: {"+options+"}}").Stack("addons")
+		addons := synth.Platform(t, oldest+"addons: {cloudWatch: {"+options+"}}").Stack("addons")
 		if got := strings.Join(strings.Fields(addons.One("aws_eks_addon.eks_amazon-*").At("configuration_values").Text()), ""); got != want {
 			t.Errorf("with {%s} the values are %s, want %s", options, got, want)
 		}

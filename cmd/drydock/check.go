@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/drydock/drydock/config"
+	_ "github.com/drydock/drydock/internal/analysis/manifests/helmrender" // so that preflight renders charts
 	"github.com/drydock/drydock/internal/analysis/sarif"
 	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/preflight"
@@ -29,11 +31,7 @@ func checkCommand() *cobra.Command {
 	asSARIF := cmd.Flags().Bool("sarif", false, "print the report as SARIF 2.1.0")
 	cmd.MarkFlagsMutuallyExclusive("json", "sarif")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var report preflight.Report
-		err := withOutput(cmd, *path, args, func(dir string, waivers []preflight.Waiver) (err error) {
-			report, err = preflight.Check(dir, waivers...)
-			return err
-		})
+		report, err := findMistakes(cmd, *path, args)
 		if err != nil {
 			return err
 		}
@@ -45,7 +43,7 @@ func checkCommand() *cobra.Command {
 		case *asSARIF:
 			err = sarif.Write(out, report, append(args, "cdktf.out")[0], version())
 		default:
-			printReport(out, report)
+			printReport(out, cmd.ErrOrStderr(), report)
 		}
 		if err == nil && report.Err() != nil {
 			return errTold
@@ -55,18 +53,33 @@ func checkCommand() *cobra.Command {
 	return cmd
 }
 
-// withOutput hands over the folder that args names, or else a passing synthesis of the configuration.
-func withOutput(cmd *cobra.Command, path string, args []string, use func(dir string, waivers []preflight.Waiver) error) error {
-	if _, err := os.Stat(path); len(args) > 0 && !cmd.Flags().Changed("config") && errors.Is(err, fs.ErrNotExist) {
-		return use(args[0], nil)
+// findMistakes returns the findings of the options, and then, unless those stop it, preflight's.
+func findMistakes(cmd *cobra.Command, path string, args []string) (report preflight.Report, err error) {
+	if needsNoConfig(cmd, path, args) {
+		return preflight.Check(args[0])
 	}
-	platform, err := app.Load(path, cmd.ErrOrStderr())
-	if err != nil {
-		return err
+	platform, faults := config.Load(path)
+	switch {
+	case platform == nil:
+	case len(args) > 0:
+		report, err = preflight.Check(args[0], platform.Waivers...)
+	default:
+		err = withSynthesis(cmd, platform, func(dir string) (err error) {
+			report, err = app.Preflight(dir, platform)
+			return err
+		})
 	}
-	if len(args) > 0 {
-		return use(args[0], platform.Waivers)
-	}
+	report.Findings = append(app.Findings(faults), report.Findings...)
+	return report, err
+}
+
+func needsNoConfig(cmd *cobra.Command, path string, args []string) bool {
+	_, err := os.Stat(path)
+	return len(args) > 0 && !cmd.Flags().Changed("config") && errors.Is(err, fs.ErrNotExist)
+}
+
+// withSynthesis hands over a passing synthesis, which preflight has not judged.
+func withSynthesis(cmd *cobra.Command, platform *config.Platform, use func(dir string) error) error {
 	if err := ensureNode(cmd.Context()); err != nil {
 		return err
 	}
@@ -78,16 +91,24 @@ func withOutput(cmd *cobra.Command, path string, args []string, use func(dir str
 	if _, err := app.SynthUnchecked(platform, app.Places{OutDir: dir}); err != nil {
 		return err
 	}
-	return use(dir, platform.Waivers)
+	return use(dir)
 }
 
-func printReport(out io.Writer, report preflight.Report) {
-	for _, finding := range report.Findings {
-		fmt.Fprintln(out, finding)
+// printReport writes the findings of options where every command writes them, on standard error.
+func printReport(out, stderr io.Writer, report preflight.Report) {
+	stopped := false
+	for _, f := range report.Findings {
+		if f.Rule == preflight.OptionRule {
+			stopped = stopped || f.Severity == preflight.Error
+			fmt.Fprintln(stderr, f)
+		} else {
+			fmt.Fprintln(out, f)
+		}
 	}
 	for _, waiver := range report.UnusedWaivers {
 		fmt.Fprintln(out, app.UnusedWaiver(waiver))
 	}
-	failed, warned := len(report.Of(preflight.Error)), len(report.Of(preflight.Warning))
-	fmt.Fprintf(out, "%d rules. Errors: %d. Warnings: %d. Waived: %d.\n", len(preflight.Rules()), failed, warned, len(report.Findings)-failed-warned)
+	if failed, warned := len(report.Of(preflight.Error)), len(report.Of(preflight.Warning)); !stopped {
+		fmt.Fprintf(out, "%d rules. Errors: %d. Warnings: %d. Waived: %d.\n", len(preflight.Rules()), failed, warned, len(report.Findings)-failed-warned)
+	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drydock/drydock/internal/analysis/picture"
-	"github.com/drydock/drydock/preflight"
+	"github.com/drydock/drydock/internal/synth/app"
 )
 
 func graphCommand() *cobra.Command {
@@ -20,7 +20,7 @@ func graphCommand() *cobra.Command {
 	path := configFlag(cmd)
 	asSVG := cmd.Flags().Bool("svg", false, "print SVG in place of Mermaid")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return withOutput(cmd, *path, args, func(dir string, _ []preflight.Waiver) error {
+		draw := func(dir string) error {
 			drawn, err := picture.Read(dir)
 			if err != nil {
 				return err
@@ -33,7 +33,15 @@ func graphCommand() *cobra.Command {
 			}
 			_, err = io.WriteString(cmd.OutOrStdout(), text)
 			return err
-		})
+		}
+		if len(args) > 0 {
+			return draw(args[0])
+		}
+		platform, err := app.Load(*path, cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		return withSynthesis(cmd, platform, draw)
 	}
 	return cmd
 }

@@ -18,6 +18,8 @@ type AddOn struct {
 	Named bool
 	// Tuned says that some option of it is set.
 	Tuned bool
+	// Tuning holds the version and the values of one that EKS installs.
+	Tuning constructs.AddonOptions
 	// EksOptions are set for a plain constructs.EksAddon that is Named.
 	EksOptions *constructs.EksAddonOptions
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/preflight"
 )
 
 // Resolved has every entry under its real name, and every option completed by the other sections.
@@ -19,6 +20,9 @@ type Resolved struct {
 	Adopted bool
 	// Renamed maps the place that each entry with `renamedFrom` had, such as charts.db, to its place now.
 	Renamed map[string]string
+
+	// Locate moves a finding from its stack's file to the configuration, if that was read from one.
+	Locate func(preflight.Finding) preflight.Finding
 
 	// Vpc is the network as far as it is known before a deploy.
 	Vpc   constructs.Vpc

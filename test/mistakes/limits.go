@@ -24,7 +24,7 @@ func (o *Output) addMany(count int, place, body string) {
 }
 
 func inlinePolicies(count int, resource string) func(*Output) {
-	policy := `{"Statement": [{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::` + resource + `"}]}`
+	policy := `{"Statement": [{"Effect": "Allow", "Action": "s3:ListBucket", "Resource": "arn:aws:s3:::` + resource + `"}]}`
 	return func(o *Output) {
 		o.addMany(count, "nodes/aws_iam_role_policy.more#", `{"role": "${`+o.Address("nodes/aws_iam_role.*")+`.name}", "policy": `+strconv.Quote(policy)+`}`)
 	}

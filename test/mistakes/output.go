@@ -18,13 +18,14 @@ type object = map[string]any
 
 // Output is a synthesized folder being edited. Blocks are chosen as "stack/type.name", with * for any text.
 type Output struct {
+	dir   string
 	files map[string]object
 	err   error
 }
 
 // Apply breaks the output in a folder. It fails if an edit finds nothing to change.
 func (m Mistake) Apply(dir string) error {
-	o := &Output{files: map[string]object{}}
+	o := &Output{dir: dir, files: map[string]object{}}
 	paths := map[string]string{"manifest": filepath.Join(dir, "manifest.json")}
 	stacks, _ := filepath.Glob(filepath.Join(dir, "stacks", "*", "cdk.tf.json")) // the pattern is well formed
 	for _, file := range stacks {
@@ -42,6 +43,12 @@ func (m Mistake) Apply(dir string) error {
 		o.err = errors.Join(o.err, os.WriteFile(file, []byte(o.encode(o.files[name])), 0o644))
 	}
 	return o.err
+}
+
+// WriteFile adds a file to the folder.
+func (o *Output) WriteFile(name, content string) {
+	file := filepath.Join(o.dir, name)
+	o.err = errors.Join(o.err, os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, []byte(content), 0o644))
 }
 
 func (o *Output) decode(text string) (tree any) {

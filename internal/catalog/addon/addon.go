@@ -34,6 +34,11 @@ type Descriptor struct {
 	// MetadataKeys tell it where it runs, which it would otherwise ask the instance metadata.
 	MetadataKeys []string `json:",omitzero"`
 
+	// Groups are the API groups that it defines, or their common ending.
+	Groups []string `json:",omitzero"`
+	// Needs are the EKS add-ons, or the charts of the same names, that must be running first.
+	Needs []string `json:",omitzero"`
+
 	Tier      Tier       `json:",omitzero"`
 	Conflicts []Conflict `json:",omitzero"`
 	// Endpoints are the VPC endpoints that it needs if nodes have no way out.

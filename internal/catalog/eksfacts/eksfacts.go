@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/drydock/drydock/internal/catalog/upstream"
 )
 
 // OldestMinor is never raised: destroy synthesizes first, so refusing a
@@ -28,21 +30,10 @@ func BarsControlPlane(zoneID string) bool {
 	return slices.Contains([]string{"use1-az3", "usw1-az2", "cac1-az3"}, zoneID)
 }
 
-// Addons lists AWS's own add-ons and those of its community catalogue.
-func Addons() []string {
-	return []string{
-		"adot", "amazon-cloudwatch-observability", "amazon-sagemaker-hyperpod-taskgovernance", "aws-ebs-csi-driver", "aws-efs-csi-driver",
-		"aws-fsx-csi-driver", "aws-guardduty-agent", "aws-mountpoint-s3-csi-driver", "aws-network-flow-monitoring-agent",
-		"aws-secrets-store-csi-driver-provider", "cert-manager", "coredns", "eks-node-monitoring-agent", "eks-pod-identity-agent",
-		"external-dns", "fluent-bit", "kube-proxy", "kube-state-metrics", "metrics-server", "prometheus-node-exporter",
-		"snapshot-controller", "vpc-cni",
-	}
-}
-
 // PrefixedAddon returns the add-on whose name is the given one with its prefix restored.
 func PrefixedAddon(name string) (string, bool) {
 	for _, prefix := range []string{"aws-", "amazon-", "eks-"} {
-		if slices.Contains(Addons(), prefix+name) {
+		if slices.Contains(upstream.AddonNames(), prefix+name) {
 			return prefix + name, true
 		}
 	}

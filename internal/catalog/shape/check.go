@@ -18,6 +18,8 @@ type Cause int
 // The causes.
 const (
 	UnknownKey Cause = iota
+	// MisspeltKey differs from a known one only in case or separators.
+	MisspeltKey
 	UnknownChoice
 	MissingKey
 	WrongKind
@@ -35,7 +37,7 @@ type Mismatch struct {
 // MayBeNew reports whether a later release of the value's reader may well accept it.
 func (m Mismatch) MayBeNew() bool { return m.Cause == UnknownKey || m.Cause == UnknownChoice }
 
-// Check compares a Plain value with the shape. It passes over cdktf's tokens.
+// Check compares a Plain value with the shape. It passes over what is of none of JSON's types, which stands for an unknown.
 func (s *Shape) Check(value any) []Mismatch {
 	c := comparison{root: s}
 	c.compare(s, nil, value)
@@ -51,20 +53,8 @@ func (c *comparison) report(cause Cause, path fault.Path, value, problem, remedy
 	c.found = append(c.found, Mismatch{fault.Fault{Path: slices.Clone(path), Value: value, Problem: problem, Remedy: remedy}, cause})
 }
 
-func isToken(value any) bool {
-	const numberTokensBelow = -1e280
-	switch value := value.(type) {
-	case string:
-		return strings.Contains(value, "{TfToken[") || strings.Contains(value, "{Token[")
-	case float64:
-		return value < numberTokensBelow
-	default:
-		return false
-	}
-}
-
 func (c *comparison) compare(s *Shape, path fault.Path, value any) {
-	if s == nil || isToken(value) {
+	if s == nil || kindOf(value) == "" {
 		return
 	}
 	if !s.takes(kindOf(value)) {
@@ -94,7 +84,7 @@ func (c *comparison) compareObject(s *Shape, path fault.Path, object map[string]
 		if field, known := s.Fields[key]; known {
 			c.compare(field, append(path, key), object[key])
 		} else if s.Closed {
-			c.report(UnknownKey, append(path, key), "", "is not a known key", c.replaceKey(s, key, object[key]))
+			c.unknownKey(s, path, key, object[key])
 		} else {
 			c.compare(s.Others, append(path, key), object[key])
 		}
@@ -137,6 +127,8 @@ func (c *comparison) wrongKind(s *Shape, path fault.Path, value any) {
 		remedy += ", or remove the key"
 	case got == Object && len(path) > 0 && At(value, path[len(path)-1]) != nil:
 		remedy = "the key stands twice, as a heading and under it; keep the inner one, a level higher"
+	case got == Object && !s.takes(Array):
+		remedy += "; a key that holds dots needs quotes"
 	case written != "" && got != String && s.takes(String):
 		remedy = "quote it, as " + strconv.Quote(written)
 	case got == String && (s.takes(Integer) && notNumber == nil || s.takes(Boolean) && (written == "true" || written == "false")):
@@ -161,6 +153,24 @@ func spell(value any) string {
 	default:
 		return ""
 	}
+}
+
+var separators = strings.NewReplacer("_", "", "-", "")
+
+func (c *comparison) unknownKey(parent *Shape, path fault.Path, key string, value any) {
+	inner, _ := value.(map[string]any)
+	for _, known := range slices.Sorted(maps.Keys(parent.Fields)) {
+		rest, dotted := strings.CutPrefix(known, key+".")
+		switch {
+		case strings.EqualFold(separators.Replace(known), separators.Replace(key)):
+			c.report(MisspeltKey, append(path, key), "", "is not a known key", "write "+known)
+			return
+		case dotted && inner[rest] != nil:
+			c.report(MisspeltKey, append(path, key), "", "is not a known key", "write "+strconv.Quote(known)+" as one key, in quotes")
+			return
+		}
+	}
+	c.report(UnknownKey, append(path, key), "", "is not a known key", c.replaceKey(parent, key, value))
 }
 
 // replaceKey returns the remedy for a key that its parent does not have.

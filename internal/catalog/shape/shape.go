@@ -94,7 +94,9 @@ func kindOf(value any) Kind {
 			return Integer
 		}
 		return Number
-	default:
+	case nil:
 		return Null
+	default:
+		return ""
 	}
 }

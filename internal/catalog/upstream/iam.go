@@ -17,6 +17,8 @@ var (
 	iamPolicies table[string]
 )
 
+var iamService, arnFormats = iamServices.remembered(), iamArns.remembered()
+
 // IamService is a service of AWS's Service Authorization Reference.
 type IamService []IamActions
 
@@ -34,14 +36,14 @@ func IamDate() string { return iamServices.date() }
 func IamPrefixes() []string { return iamServices.keys() }
 
 // IamServiceOf returns the service whose actions have a prefix.
-func IamServiceOf(prefix string) (IamService, bool) { return iamServices.row(strings.ToLower(prefix)) }
+func IamServiceOf(prefix string) (IamService, bool) { return iamService(strings.ToLower(prefix)) }
 
 // ArnServices lists the services that ARNs name.
 func ArnServices() []string { return iamArns.keys() }
 
 // ArnFormats lists the formats of the ARNs that name a service.
 func ArnFormats(service string) []string {
-	formats, _ := iamArns.row(service)
+	formats, _ := arnFormats(service)
 	return formats
 }
 

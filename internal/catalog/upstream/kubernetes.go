@@ -67,3 +67,12 @@ func (n NodeSettings) Shape() *shape.Shape {
 	s, _ := nodeSettings.row(string(n))
 	return s
 }
+
+// NewestKubernetes is the newest minor version that the tables know.
+func NewestKubernetes() (minor int) {
+	for _, api := range KubernetesAPIs() {
+		span, _ := KubernetesAPI(api)
+		minor = max(minor, span.Since)
+	}
+	return minor
+}

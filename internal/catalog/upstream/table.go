@@ -5,6 +5,7 @@ package upstream
 import (
 	"encoding/json"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -19,6 +20,21 @@ func (t table[Row]) row(key string) (row Row, found bool) {
 	_, rest, found := strings.Cut(string(t), "\n"+key+"\t")
 	line, _, _ := strings.Cut(rest, "\n")
 	return row, found && json.Unmarshal([]byte(line), &row) == nil
+}
+
+// remembered is row for a table whose long rows are read again and again. Callers must not change them.
+func (t table[Row]) remembered() func(key string) (Row, bool) {
+	var rows sync.Map
+	return func(key string) (Row, bool) {
+		if row, seen := rows.Load(key); seen {
+			return row.(Row), true
+		}
+		row, found := t.row(key)
+		if found {
+			rows.Store(key, row)
+		}
+		return row, found
+	}
 }
 
 func (t table[Row]) keys() (keys []string) {

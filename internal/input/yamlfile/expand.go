@@ -41,6 +41,7 @@ func (r *reader) expand(source *yaml.Node, path fault.Path) *node {
 		}
 	case source.Tag != nullTag:
 		n.kind, n.text = scalar, source.Value
+		n.literal = source.Style&yaml.LiteralStyle != 0
 		n.plain = source.Style == 0 || slices.Contains(typedTags, source.Tag)
 		if n.plain && source.Style&yaml.TaggedStyle != 0 {
 			n.tag = source.Tag

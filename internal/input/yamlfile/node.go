@@ -22,6 +22,8 @@ type node struct {
 	// text is a scalar as it was written, and plain says that it was not marked as text by quotes.
 	text  string
 	plain bool
+	// literal says that it is a block whose lines are those of the file.
+	literal bool
 	// tag is set if the scalar was given a type, such as !!int.
 	tag string
 

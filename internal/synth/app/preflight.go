@@ -15,7 +15,7 @@ func enforcePreflight(dir string, p *config.Platform, warnings io.Writer) error 
 	if mode != "" && mode != "warn" && mode != "error" {
 		return fmt.Errorf("DRYDOCK_PREFLIGHT is %q; set it to warn or error, or leave it unset", mode)
 	}
-	report, err := preflight.Check(dir, p.Waivers...)
+	report, err := Preflight(dir, p)
 	if err != nil {
 		return err
 	}

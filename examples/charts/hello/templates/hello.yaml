@@ -19,6 +19,7 @@ spec:
       labels:
         app.kubernetes.io/instance: {{ .Release.Name | quote }}
     spec:
+      serviceAccountName: {{ .Values.serviceAccount.name }}
       automountServiceAccountToken: false
       terminationGracePeriodSeconds: 2
       securityContext:
