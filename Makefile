@@ -82,6 +82,7 @@ bindings: build
 instances: build
 	$(DRYDOCK) tools install rehearse
 	go run ./internal/gen/instancetable "$${DRYDOCK_TOOLS:-.tools}/rehearse"
+	go run ./internal/gen/hyperpodtypes "$${DRYDOCK_TOOLS:-.tools}/rehearse"
 
 facts:
 	go run ./internal/gen/factgen "$(SOURCES)"

@@ -25,6 +25,10 @@ nodeGroups: {a: {instanceTypes: [m7i.large], min: 1}}
 // edited returns sound with the given sections in place of its own. A key alone removes its section.
 func edited(sections ...string) string {
 	text := sound
+	if slices.ContainsFunc(sections, func(section string) bool { return strings.HasPrefix(section, "hyperpod:") }) &&
+		!slices.ContainsFunc(sections, func(section string) bool { return strings.HasPrefix(section, "cluster") }) {
+		text = strings.Replace(text, "1.36", "1.35", 1) // the newest that HyperPod is known to support
+	}
 	for _, section := range sections {
 		key, _, hasValue := strings.Cut(section, ":")
 		for line := range strings.Lines(sound) {

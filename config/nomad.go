@@ -22,7 +22,7 @@ func (p *Platform) nomadStorage() *constructs.EfsVolumes {
 	if efs == nil {
 		return nil
 	}
-	storage := &constructs.EfsVolumes{PluginImage: efs.PluginImage, AccessPointIDs: map[string]string{}}
+	storage := &constructs.EfsVolumes{PluginImage: efs.PluginImage, PluginMemoryMiB: efs.PluginMemoryMiB, AccessPointIDs: map[string]string{}}
 	for id := range efs.Volumes {
 		storage.AccessPointIDs[id] = ""
 	}

@@ -75,6 +75,7 @@ func (r *resolution) aroundAddons() installer.Platform {
 		HasNodes: r.HasNodes(), HasPrivateNodes: r.HasPrivateNodes(), NoInternet: r.NoInternet(), NoPublicSubnets: len(r.Vpc.PublicSubnets) == 0,
 		FixedSize: len(groups) > 0 && !slices.ContainsFunc(groups, func(g platform.NodeGroup) bool { return g.Max > g.Min }),
 	}
+	around.Sidecars = p.Addons.Istio != nil && p.Addons.Istio.WithDefaults().Mode == constructs.IstioSidecar
 	if p.Cluster != nil {
 		around.KubernetesVersion = p.Cluster.Version
 	}

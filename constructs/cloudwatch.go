@@ -1,9 +1,15 @@
 package constructs
 
 import (
+	"cmp"
+	"fmt"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/addon"
 	"github.com/drydock/drydock/internal/catalog/eksfacts"
+	"github.com/drydock/drydock/internal/synth/tfblock"
 )
 
 var cloudWatch = addon.Descriptor{
@@ -35,4 +41,23 @@ func cloudWatchValues(cluster Cluster, version string) Values {
 		values = values.with(valuesAt("manager.applicationSignals.autoMonitor", Values{"monitorAllServices": false}))
 	}
 	return values
+}
+
+// insightsLogs makes the log groups that the add-on's agents would make with no retention, and takes over those that they have made.
+func (s resourceScope) insightsLogs(cluster Cluster) (groups []dependable) {
+	const prefix = "/aws/containerinsights/"
+	// It refers to nothing, since an import has to be known while planning.
+	existing := cdktf.NewTerraformDataSource(s.scope, new("existing-logs"), &cdktf.TerraformResourceConfig{
+		TerraformResourceType: new("aws_cloudwatch_log_groups"), Provider: s.provider,
+	})
+	existing.AddOverride(new("log_group_name_prefix"), prefix)
+	var imports []tfblock.Block
+	for _, kind := range []string{"application", "dataplane", "host", "performance"} {
+		name := prefix + cluster.Name + "/" + kind
+		group := s.logGroup("logs-"+kind, name, cmp.Or(cluster.LogRetentionDays, defaultLogRetentionDays))
+		found := fmt.Sprintf(`${toset([for name in data.aws_cloudwatch_log_groups.%s.log_group_names : name if name == "%s"])}`, *existing.FriendlyUniqueId(), name)
+		groups, imports = append(groups, group), append(imports, tfblock.Block{"for_each": found, "to": tfblock.Address(group), "id": "${each.value}"})
+	}
+	tfblock.Add(s.scope, "take-over", "import", imports...)
+	return groups
 }

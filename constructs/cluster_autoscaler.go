@@ -46,7 +46,7 @@ func (o ClusterAutoscalerOptions) resolve(d addon.Descriptor, p installer.Platfo
 	}
 	a.Install = installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
 		built, err := NewClusterAutoscaler(s.Scope, s.ID, ClusterAutoscalerProps{
-			ClusterAutoscalerOptions: o, Cluster: cluster, DependsOn: s.DependsOn,
+			ClusterAutoscalerOptions: o, Cluster: cluster, Sidecars: p.Sidecars, DependsOn: s.DependsOn,
 		})
 		if err != nil {
 			return nil, err
@@ -60,6 +60,9 @@ func (o ClusterAutoscalerOptions) resolve(d addon.Descriptor, p installer.Platfo
 type ClusterAutoscalerProps struct {
 	ClusterAutoscalerOptions
 	Cluster Cluster
+	// Sidecars says that Istio injects them. They have emptyDir volumes, so the autoscaler
+	// is told to remove nodes whose pods have such volumes, and what is in those is lost.
+	Sidecars bool
 
 	Provider     cdktf.TerraformProvider
 	HelmProvider cdktf.TerraformProvider
@@ -81,6 +84,10 @@ func NewClusterAutoscaler(scope cdk.Construct, id string, props ClusterAutoscale
 	cluster.checkBindable(&faults, props.Binding)
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *ClusterAutoscaler {
+		arguments := Values{"balance-similar-node-groups": true, "expander": "least-waste"}
+		if props.Sidecars {
+			arguments["skip-nodes-with-local-storage"] = false
+		}
 		release := s.installController(cluster, controller{
 			Descriptor: clusterAutoscaler, options: props.ControllerOptions, helm: props.HelmProvider,
 			policyName: "autoscaler", policy: s.autoscalerPolicy(cluster),
@@ -89,7 +96,7 @@ func NewClusterAutoscaler(scope cdk.Construct, id string, props ClusterAutoscale
 				"awsRegion":        cluster.Region,
 				"autoDiscovery":    Values{"clusterName": cluster.Name},
 				"image":            Values{"tag": autoscalerImageTag(cluster.Version)},
-				"extraArgs":        Values{"balance-similar-node-groups": true, "expander": "least-waste"},
+				"extraArgs":        arguments,
 			},
 		})
 		return &ClusterAutoscaler{Construct: s.scope, Resource: release}

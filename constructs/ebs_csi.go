@@ -10,6 +10,7 @@ import (
 	"github.com/drydock/drydock/internal/catalog/addon"
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/kubernetes/storageclassv1"
+	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/synth/iampolicy"
 	"github.com/drydock/drydock/internal/synth/installer"
 	"github.com/drydock/drydock/internal/synth/tftext"
@@ -60,7 +61,9 @@ func (o EbsCsiOptions) resolve(d addon.Descriptor, p installer.Platform) install
 		a.RetainedClass = ebsStorageClass
 	}
 	a.Install = installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
-		built, err := NewEbsCsi(s.Scope, s.ID, EbsCsiProps{EbsCsiOptions: o, Cluster: cluster, DependsOn: s.DependsOn})
+		built, err := NewEbsCsi(s.Scope, s.ID, EbsCsiProps{
+			EbsCsiOptions: o, Cluster: cluster, AwaitVolumes: true, Credentials: Credentials{Profile: s.Profile, AssumeRole: s.Role}, DependsOn: s.DependsOn,
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -73,6 +76,11 @@ func (o EbsCsiOptions) resolve(d addon.Descriptor, p installer.Platform) install
 type EbsCsiProps struct {
 	EbsCsiOptions
 	Cluster Cluster
+	// AwaitVolumes makes a destroy keep the driver, for up to five minutes, until it has deleted the volumes of
+	// deleted claims. The destroy then needs the AWS CLI, and the drydock program on PATH or named by DRYDOCK_BIN. Default: false.
+	AwaitVolumes bool
+	// Credentials are those of that wait.
+	Credentials Credentials
 
 	Provider           cdktf.TerraformProvider
 	KubernetesProvider cdktf.TerraformProvider
@@ -95,6 +103,11 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 	faults := props.validate()
 	props.Cluster.checkTakesAddons(&faults)
 	props.Cluster.checkBindable(&faults, props.Binding)
+	if props.AwaitVolumes {
+		requireCluster(&faults, "Endpoint", props.Cluster.Endpoint)
+		requireCluster(&faults, "CertificateAuthority", props.Cluster.CertificateAuthority)
+		faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
+	}
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *EbsCsi {
 		driver := s.addonWithRole(props.Cluster, ebsCsi.EksName, EksAddonOptions{AddonOptions: props.AddonOptions, Binding: props.Binding})
@@ -115,6 +128,10 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 			)
 		}
 		resource := s.addon(props.Cluster, driver)
+		if props.AwaitVolumes {
+			const patienceSeconds = 300
+			s = s.waitingFor(hook.New(s.scope, "wait", s.after(resource), hook.Volumes(props.Cluster.waitInput(props.Credentials, patienceSeconds))))
+		}
 		class := storageclassv1.NewStorageClassV1(s.scope, new(ebsStorageClass), &storageclassv1.StorageClassV1Config{
 			Provider: props.KubernetesProvider, DependsOn: s.after(resource), Lifecycle: ignoring(labelsPath),
 			Metadata: &storageclassv1.StorageClassV1Metadata{

@@ -150,6 +150,7 @@ func (s resourceScope) addonWithRole(cluster Cluster, name string, options EksAd
 	}
 	if name == cloudWatch.EksName {
 		a.Values = cloudWatchValues(cluster, a.Version).with(a.Values)
+		a.after = s.insightsLogs(cluster)
 	}
 	return a
 }
@@ -167,9 +168,11 @@ type addonInstall struct {
 	identity *identity
 	// preserve leaves the add-on running when its resource is destroyed.
 	preserve bool
+	after    []dependable
 }
 
 func (s resourceScope) addon(cluster Cluster, a addonInstall) cdktf.TerraformResource {
+	s = s.waitingFor(a.after...)
 	config := &eksaddon.EksAddonConfig{
 		Provider: s.provider, DependsOn: s.after(),
 		ClusterName:              &cluster.Name,

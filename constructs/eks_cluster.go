@@ -8,7 +8,6 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
-	"github.com/drydock/drydock/internal/providers/aws/cloudwatchloggroup"
 	"github.com/drydock/drydock/internal/providers/aws/ekscluster"
 	"github.com/drydock/drydock/internal/providers/aws/iamopenidconnectprovider"
 	"github.com/drydock/drydock/internal/providers/aws/kmskey"
@@ -38,6 +37,9 @@ type EksClusterProps struct {
 	// interfaces and security groups that Kubernetes left in the VPC. The destroy then
 	// needs the drydock program, on PATH or named by DRYDOCK_BIN. Default: false.
 	Sweep bool
+	// Guard takes over the log group that EKS sometimes makes again for the last
+	// records of a destroyed cluster of this name. Default: the deploy would fail.
+	Guard *Guard
 
 	Provider  cdktf.TerraformProvider
 	DependsOn []cdktf.ITerraformDependable
@@ -75,6 +77,7 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 			Region:                  props.Region,
 			Version:                 *resource.Version(),
 			ImageRevision:           props.ImageRevision,
+			LogRetentionDays:        props.LogRetentionDays,
 			PrefixDelegation:        props.Addons.VpcCni.PrefixDelegation,
 			Endpoint:                *resource.Endpoint(),
 			CertificateAuthority:    *resource.CertificateAuthority().Get(number(0)).Data(),
@@ -104,19 +107,17 @@ type clusterBuilder struct {
 func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.EksCluster {
 	keyArn := c.secretsKey()
 	role := c.controlPlaneRole(keyArn)
-	// Made first, or EKS would make it, with no retention.
-	logs := cloudwatchloggroup.NewCloudwatchLogGroup(c.scope, new("logs"), &cloudwatchloggroup.CloudwatchLogGroupConfig{
-		Provider: c.provider, DependsOn: c.after(),
-		Name:            new("/aws/eks/" + c.Name + "/cluster"),
-		RetentionInDays: number(c.LogRetentionDays),
-	})
+	// Made first, or EKS would make it, with no retention. It goes after the sweep, which gives late records time.
+	logsName := "/aws/eks/" + c.Name + "/cluster"
+	logs := c.logGroup("logs", logsName, c.LogRetentionDays)
+	c.Guard.takeOver(c.resourceScope, logs, logsName)
 	mode := "API"
 	if c.NodeAuth == NodeAuthAwsAuth {
 		mode = "API_AND_CONFIG_MAP"
 	}
 	return ekscluster.NewEksCluster(c.scope, new("cluster"), &ekscluster.EksClusterConfig{
 		Provider:  c.provider,
-		DependsOn: c.after(slices.Concat(role.grants, groups.rules, c.sweep(groups.rules, nil), []dependable{logs})...),
+		DependsOn: c.after(slices.Concat(role.grants, groups.rules, c.sweep(append(slices.Clip(groups.rules), logs), nil), []dependable{logs})...),
 		Name:      &c.Name,
 		Version:   &c.Version,
 		RoleArn:   &role.arn,

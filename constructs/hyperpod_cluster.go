@@ -51,6 +51,7 @@ func NewHyperPodCluster(scope cdk.Construct, id string, props HyperPodClusterPro
 	faults := props.Validate(props.Cluster, props.Vpc)
 	props.Vpc.checkWiring(&faults)
 	props.Cluster.checkIdentity(&faults)
+	hyperpod.CheckKubernetes(&faults, fault.At("Cluster", "Version"), props.Cluster.Version)
 	requireCluster(&faults, "Arn", props.Cluster.Arn)
 	requireCluster(&faults, "HyperPodSecurityGroupID", props.Cluster.HyperPodSecurityGroupID)
 	if props.Chart.Path == "" {

@@ -133,6 +133,8 @@ func (o InstanceGroupOptions) validate() fault.List {
 		faults.Add(path, o.InstanceType, "is an EC2 type, and SageMaker's start with ml.", "write ml."+ec2Type)
 	case !known:
 		faults.Warn(path, o.InstanceType, "is not in Drydock's table, so its addresses and pods are not counted", "check its name")
+	case !hyperpod.Offers(o.InstanceType):
+		faults.Warn(path, o.InstanceType, "is not among the types that HyperPod is known to take", "choose one from HyperPod's price list, unless this one is there by now")
 	}
 	check.Between(&faults, fault.At("count"), *o.Count, 0, 6758)
 	check.Between(&faults, fault.At("diskGiB"), o.DiskGiB, 1, 16384)

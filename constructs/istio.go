@@ -1,13 +1,19 @@
 package constructs
 
 import (
+	"fmt"
+
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/addon"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/synth/installer"
 )
+
+// istioReplicas keep injection and ingress going when a node is lost.
+const istioReplicas = 2
 
 // istioMesh describes istiod. The other charts come from the same place, at the same version.
 var istioMesh = addon.Descriptor{
@@ -19,7 +25,7 @@ var istioMesh = addon.Descriptor{
 		Images: []addon.Image{{Key: "global.hub", Repository: "docker.io/istio", OtherKeys: []string{"hub"}}},
 	},
 	Namespace:   IstioNamespace,
-	Pods:        addon.Pods{Replicas: 1},
+	Pods:        addon.Pods{Replicas: istioReplicas},
 	WebhookPort: 15017,
 	Tier:        addon.Mesh,
 }
@@ -31,7 +37,7 @@ func (o IstioOptions) resolve(d addon.Descriptor, p installer.Platform) installe
 	a.Releases, a.Namespaces = append(a.Releases, istioReleases["base"]), []string{IstioNamespace}
 	if o.WithDefaults().Gateway != NoGateway {
 		a.Namespaces = append(a.Namespaces, IstioGatewayNamespace)
-		a.Pods.Replicas++
+		a.Pods.Replicas += istioReplicas
 	}
 	if o.Gateway == PublicGateway && p.NoPublicSubnets {
 		a.Faults.Add(fault.At("gateway"), string(o.Gateway), "needs public subnets, and the network lists none",
@@ -41,6 +47,9 @@ func (o IstioOptions) resolve(d addon.Descriptor, p installer.Platform) installe
 	a.Labels, o.Inject = installer.NamespaceLabels{Option: "inject", Namespaces: o.Inject, Labels: o.NamespaceLabels()}, nil
 	a.Install = func(s installer.Stack) ([]dependable, error) {
 		props := IstioProps{IstioOptions: o, Cluster: s.Cluster.(Cluster), DependsOn: s.DependsOn}
+		if o.Gateway == InternalGateway {
+			props.VpcCidr = s.VpcCidr()
+		}
 		if release, installed := s.Installed[loadBalancerController.ID]; installed {
 			props.LoadBalancerController = &LoadBalancerController{Resource: release[0].(cdktf.TerraformResource)}
 		}
@@ -62,6 +71,8 @@ type IstioProps struct {
 	// LoadBalancerController makes the gateway's load balancer, which then sends
 	// traffic straight to pods. Default: Kubernetes' own controller makes it.
 	LoadBalancerController *LoadBalancerController
+	// VpcCidr is the range that an internal gateway admits. Default: the private ranges.
+	VpcCidr string
 
 	KubernetesProvider cdktf.TerraformProvider
 	HelmProvider       cdktf.TerraformProvider
@@ -81,6 +92,7 @@ type Istio struct {
 // NewIstio creates Istio's namespaces and its releases, each after the one before.
 func NewIstio(scope cdk.Construct, id string, props IstioProps) (*Istio, error) {
 	faults := props.validateFor(props.Cluster.Version)
+	check.Cidr(&faults, fault.At("VpcCidr"), props.VpcCidr)
 	props.IstioOptions = props.WithDefaults()
 
 	return build(within(scope, props.KubernetesProvider, props.DependsOn), id, faults, func(s resourceScope) *Istio {
@@ -120,7 +132,7 @@ func (p IstioProps) valuesOf(chart string) Values {
 	case "base":
 		return Values{"defaultRevision": "default"}
 	case "gateway":
-		return Values{"tolerations": p.Cluster.tolerations(), "service": Values{"annotations": p.gatewayAnnotations()}}
+		return p.gatewayValues()
 	}
 	values := p.mirrorValues(istioMesh.Chart)
 	if p.Mode == IstioAmbient {
@@ -128,9 +140,31 @@ func (p IstioProps) valuesOf(chart string) Values {
 	}
 	if chart == "istiod" {
 		values["tolerations"] = p.Cluster.tolerations()
+		if !atMostOne(p.Values[chart]["autoscaleMax"]) {
+			// Half, rounded down: a lone pod is awaited, and two can be upgraded where there is no room for a third.
+			values["autoscaleMin"], values["rollingMaxUnavailable"] = istioReplicas, "50%"
+		}
 	}
 	return values
 }
+
+func (p IstioProps) gatewayValues() Values {
+	service := Values{"annotations": p.gatewayAnnotations()}
+	if p.Gateway == InternalGateway { // either controller would open its ports to every address
+		service["loadBalancerSourceRanges"] = []string{"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"}
+		if p.VpcCidr != "" {
+			service["loadBalancerSourceRanges"] = []string{p.VpcCidr}
+		}
+	}
+	values := Values{"tolerations": p.Cluster.tolerations(), "service": service}
+	if scaling, _ := asValues(p.Values["gateway"]["autoscaling"]); !atMostOne(scaling["maxReplicas"]) {
+		values["autoscaling"] = Values{"minReplicas": istioReplicas}
+	}
+	return values
+}
+
+// atMostOne knows the user's upper limit that Drydock's lower one would exceed.
+func atMostOne(limit any) bool { return fmt.Sprint(limit) == "1" }
 
 // gatewayAnnotations ask for a network load balancer.
 func (p IstioProps) gatewayAnnotations() map[string]string {

@@ -40,9 +40,13 @@ func NewLoadBalancerWait(scope cdk.Construct, id string, props LoadBalancerWaitP
 	check.Between(&faults, fault.At("TimeoutSeconds"), timeout, 1, 3600)
 
 	return build(within(scope, nil, props.DependsOn), id, faults, func(s resourceScope) *LoadBalancerWait {
-		return &LoadBalancerWait{Construct: s.scope, Resource: hook.New(s.scope, "wait", s.after(), hook.Wait{
-			Target:   hook.Target{Cluster: cluster.Name, Region: cluster.Region, Profile: props.Credentials.Profile, Role: props.Credentials.AssumeRole},
-			Endpoint: cluster.Endpoint, CertificateAuthority: cluster.CertificateAuthority, Proxy: cluster.ProxyURL, TimeoutSeconds: timeout,
-		})}
+		return &LoadBalancerWait{Construct: s.scope, Resource: hook.New(s.scope, "wait", s.after(), cluster.waitInput(props.Credentials, timeout))}
 	})
+}
+
+func (c Cluster) waitInput(credentials Credentials, timeoutSeconds int) hook.Wait {
+	return hook.Wait{
+		Target:   hook.Target{Cluster: c.Name, Region: c.Region, Profile: credentials.Profile, Role: credentials.AssumeRole},
+		Endpoint: c.Endpoint, CertificateAuthority: c.CertificateAuthority, Proxy: c.ProxyURL, TimeoutSeconds: timeoutSeconds,
+	}
 }

@@ -103,7 +103,7 @@ func (n networkBuilder) publicSide() map[string]string {
 	})
 	subnets := map[string]string{}
 	for _, zone := range n.Zones {
-		subnets[zone] = n.associate("public-"+zone, n.subnet(PublicSubnets, zone), table, wayOut)
+		subnets[zone] = n.associate("public-"+zone, n.subnet(PublicSubnets, zone).Id(), table, wayOut)
 	}
 	return subnets
 }
@@ -112,7 +112,8 @@ func (n networkBuilder) publicSide() map[string]string {
 // zone has its own table, so that a change of Nat only changes routes.
 func (n networkBuilder) privateSide(publicSubnets map[string]string) (subnets, tables map[string]string) {
 	subnets, tables = map[string]string{}, map[string]string{}
-	var bareSubnets, tableIDs []*string
+	var bareSubnets []subnet.Subnet
+	var tableIDs []*string
 	for _, zone := range n.Zones {
 		bareSubnets = append(bareSubnets, n.subnet(PrivateSubnets, zone))
 		tableIDs = append(tableIDs, n.routeTable("private-"+zone))
@@ -130,13 +131,13 @@ func (n networkBuilder) privateSide(publicSubnets map[string]string) (subnets, t
 				Provider: n.provider, RouteTableId: tableIDs[i], DestinationCidrBlock: new(anywhere), NatGatewayId: gatewayID,
 			}))
 		}
-		subnets[zone] = n.associate("private-"+zone, bareSubnets[i], tableIDs[i], waysOut...)
+		subnets[zone] = n.associate("private-"+zone, bareSubnets[i].Id(), tableIDs[i], waysOut...)
 		tables[zone] = *tableIDs[i]
 	}
 	return subnets, tables
 }
 
-func (n networkBuilder) subnet(kind SubnetKind, zone string) *string {
+func (n networkBuilder) subnet(kind SubnetKind, zone string) subnet.Subnet {
 	layOut, roleTag := subnetplan.Private, "kubernetes.io/role/internal-elb"
 	if kind == PublicSubnets {
 		layOut, roleTag = subnetplan.Public, "kubernetes.io/role/elb"
@@ -158,7 +159,7 @@ func (n networkBuilder) subnet(kind SubnetKind, zone string) *string {
 	} else {
 		config.AvailabilityZone = &zone
 	}
-	return subnet.NewSubnet(n.scope, &id, config).Id()
+	return subnet.NewSubnet(n.scope, &id, config)
 }
 
 func (n networkBuilder) routeTable(name string) *string {

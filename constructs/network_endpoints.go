@@ -1,10 +1,16 @@
 package constructs
 
 import (
+	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/internal/providers/aws/dataawsvpcendpointservice"
+	"github.com/drydock/drydock/internal/providers/aws/subnet"
 	"github.com/drydock/drydock/internal/providers/aws/vpcendpoint"
+	"github.com/drydock/drydock/internal/synth/tfblock"
 	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
@@ -13,8 +19,8 @@ import (
 var nodeEndpoints = []string{"autoscaling", "ec2", "ecr.api", "ecr.dkr", "eks", "eks-auth", "logs", "ssm", "ssmmessages", "sts"}
 
 // endpoints creates the S3 gateway endpoint and the interface endpoints.
-func (n networkBuilder) endpoints(subnetIDs, tableIDs []*string) []dependable {
-	s3 := n.endpointConfig("s3", "Gateway")
+func (n networkBuilder) endpoints(subnets []subnet.Subnet, tableIDs []*string) []dependable {
+	s3, _ := n.endpointConfig("s3", "Gateway")
 	s3.RouteTableIds = &tableIDs
 	created := []dependable{vpcendpoint.NewVpcEndpoint(n.scope, new("endpoint-s3"), s3)}
 
@@ -29,14 +35,31 @@ func (n networkBuilder) endpoints(subnetIDs, tableIDs []*string) []dependable {
 	https := group.ingress("https-from-vpc", "HTTPS from the VPC", tcp(443, 443), cidrPeer(n.Cidr))
 	slices.Sort(services)
 	for _, service := range slices.Compact(services) {
-		config := n.endpointConfig(service, "Interface")
+		config, found := n.endpointConfig(service, "Interface")
 		config.DependsOn = n.after(https)
-		config.SubnetIds = &subnetIDs
+		usable := subnetsServedBy(found, subnets)
+		config.SubnetIds = cdktf.Token_AsList("${"+usable+"}", nil)
 		config.SecurityGroupIds = &[]*string{&group.id}
 		config.PrivateDnsEnabled = true
-		created = append(created, vpcendpoint.NewVpcEndpoint(n.scope, new("endpoint-"+service), config))
+		endpoint := vpcendpoint.NewVpcEndpoint(n.scope, new("endpoint-"+service), config)
+		// AWS would make an endpoint with no subnet, which answers nobody.
+		endpoint.AddOverride(new("lifecycle.precondition"), []map[string]string{{
+			"condition":     "${length(" + usable + ") > 0}",
+			"error_message": "AWS offers this VPC endpoint in none of the network's zones. Add a zone that has it, or give the network a NAT gateway and leave the endpoint out.",
+		}})
+		created = append(created, endpoint)
 	}
 	return created
+}
+
+// subnetsServedBy is the expression for the subnets in whose zones AWS offers a service. Any other would fail the endpoint.
+func subnetsServedBy(service cdktf.TerraformDataSource, subnets []subnet.Subnet) string {
+	var ids, zones []string
+	for _, each := range subnets {
+		ids, zones = append(ids, tfblock.Address(each)+".id"), append(zones, tfblock.Address(each)+".availability_zone")
+	}
+	return fmt.Sprintf("matchkeys([%s], [%s], data.%s.%s.availability_zones)",
+		strings.Join(ids, ", "), strings.Join(zones, ", "), *service.TerraformResourceType(), *service.FriendlyUniqueId())
 }
 
 // serviceNames are for a filter. In China some services' names have the prefix cn. and others do not, so AWS is asked which.
@@ -45,7 +68,7 @@ func serviceNames(region, service string) *[]*string {
 	return tftext.List([]string{name, "cn." + name})
 }
 
-func (n networkBuilder) endpointConfig(service, kind string) *vpcendpoint.VpcEndpointConfig {
+func (n networkBuilder) endpointConfig(service, kind string) (*vpcendpoint.VpcEndpointConfig, cdktf.TerraformDataSource) {
 	found := dataawsvpcendpointservice.NewDataAwsVpcEndpointService(n.scope, new("service-"+service), &dataawsvpcendpointservice.DataAwsVpcEndpointServiceConfig{
 		Provider:    n.provider,
 		ServiceType: &kind,
@@ -59,5 +82,5 @@ func (n networkBuilder) endpointConfig(service, kind string) *vpcendpoint.VpcEnd
 		VpcEndpointType: &kind,
 		ServiceName:     found.ServiceName(),
 		Tags:            tftext.Map(nameTag(n.Name + "-" + service)),
-	}
+	}, found
 }

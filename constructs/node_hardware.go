@@ -134,6 +134,8 @@ func (o NodeGroupOptions) checkInstanceTypes(faults *fault.List) {
 		case !instanceType.Matches(name):
 			instanceType.Check(faults, path, name)
 			return
+		case o.ImageID == "" && !o.os().Boots(name):
+			faults.Add(path, name, "has a first-generation Graviton, on which AL2023 does not boot", "choose Graviton2 or later, such as c6g.large")
 		case !known:
 			remedy := "describe it under instanceFacts"
 			if closest, ok := suggest.Closest(name, instances.Names()); ok {

@@ -67,7 +67,8 @@ func NewNomadEfs(scope cdk.Construct, id string, props NomadEfsProps) (*NomadEfs
 		points, policy := e.accessPoints(files)
 		return &NomadEfs{Construct: s.scope, Resource: files, Volumes: EfsVolumes{
 			FileSystemID:    inputOf(s.waitingFor(ready...).terraformData("mountable", *files.Id())),
-			SecurityGroupID: group.id, AccessPointIDs: points, ClientPolicy: policy, Zones: zones, PluginImage: props.PluginImage,
+			SecurityGroupID: group.id, AccessPointIDs: points, ClientPolicy: policy, Zones: zones,
+			PluginImage: props.PluginImage, PluginMemoryMiB: props.PluginMemoryMiB,
 		}}
 	})
 }

@@ -10,10 +10,13 @@ import (
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/input/rename"
+	"github.com/drydock/drydock/internal/synth/nomadscript"
 )
 
 const (
 	defaultEfsPluginImage = "public.ecr.aws/efs-csi-driver/amazon/aws-efs-csi-driver:v3.4.1"
+	// Enough, by the driver's own formula, for the most volumes with half of them being mounted at once.
+	defaultEfsPluginMemoryMiB = 2048
 	// The clients' policy lists every access point, within IAM's 10 KiB for a role.
 	maxEfsVolumes = 40
 )
@@ -37,6 +40,8 @@ type NomadEfsOptions struct {
 	Protect *bool `yaml:"protect"`
 	// PluginImage is the EFS CSI driver's image. Default: AWS's v3.4.1.
 	PluginImage string `yaml:"pluginImage"`
+	// PluginMemoryMiB is the most that the driver may use on a client, where 512 are set aside for it. Default: 2048.
+	PluginMemoryMiB int `yaml:"pluginMemoryMiB"`
 	// Volumes maps the ids of Nomad volumes to their folders. No tokens. Required.
 	Volumes map[string]EfsVolumeOptions `yaml:"volumes"`
 }
@@ -69,6 +74,7 @@ func (o NomadEfsOptions) WithDefaults() NomadEfsOptions {
 	}
 	o.Backup, o.Protect = cmp.Or(o.Backup, new(true)), cmp.Or(o.Protect, new(true))
 	o.PluginImage = cmp.Or(o.PluginImage, defaultEfsPluginImage)
+	o.PluginMemoryMiB = cmp.Or(o.PluginMemoryMiB, defaultEfsPluginMemoryMiB)
 	o.Volumes = rename.Entries(o.Volumes, (*EfsVolumeOptions).oldKey)
 	for id, volume := range o.Volumes {
 		uid := cmp.Or(volume.UID, new(1000))
@@ -95,6 +101,7 @@ func (o NomadEfsOptions) Validate(vpc Vpc) fault.List {
 	o.checkModes(&faults)
 	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
 	containerImage.Check(&faults, fault.At("pluginImage"), o.PluginImage)
+	checkPluginMemory(&faults, fault.At("pluginMemoryMiB"), o.PluginMemoryMiB)
 	if count := len(o.Volumes); count == 0 || count > maxEfsVolumes {
 		faults.Add(fault.At("volumes"), "", fmt.Sprintf("lists %d volumes", count), fmt.Sprintf("list 1 to %d, such as {data: {uid: 1000}}", maxEfsVolumes))
 	}
@@ -115,6 +122,10 @@ func (o NomadEfsOptions) Validate(vpc Vpc) fault.List {
 		efsPermissions.Check(&faults, at("permissions"), volume.Permissions)
 	}
 	return faults
+}
+
+func checkPluginMemory(faults *fault.List, path fault.Path, limitMiB int) {
+	check.Between(faults, path, cmp.Or(limitMiB, defaultEfsPluginMemoryMiB), nomadscript.PluginMemoryMiB, 1<<20)
 }
 
 // checkVolumeID also refuses a token, since the id names resources and files.

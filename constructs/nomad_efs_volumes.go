@@ -32,11 +32,13 @@ type EfsVolumes struct {
 	Zones []string
 	// PluginImage is the EFS CSI driver's image. Default: AWS's v3.4.1.
 	PluginImage string
+	// PluginMemoryMiB is the most that the driver may use on a client. Default: 2048.
+	PluginMemoryMiB int
 }
 
 // PluginJob returns the system job of the EFS CSI node plugin, in HCL.
 func (v EfsVolumes) PluginJob() string {
-	return nomadscript.PluginJob(cmp.Or(v.PluginImage, defaultEfsPluginImage))
+	return nomadscript.PluginJob(cmp.Or(v.PluginImage, defaultEfsPluginImage), cmp.Or(v.PluginMemoryMiB, defaultEfsPluginMemoryMiB))
 }
 
 // Specs maps the volumes' ids to their specifications, for `nomad volume register`.
@@ -60,6 +62,7 @@ func (v EfsVolumes) validate() fault.List {
 	check.Required(&faults, fault.At("ClientPolicy"), v.ClientPolicy, "take it from the NomadEfs")
 	check.Zones(&faults, fault.At("Zones"), v.Zones, "")
 	containerImage.Check(&faults, fault.At("PluginImage"), v.PluginImage)
+	checkPluginMemory(&faults, fault.At("PluginMemoryMiB"), v.PluginMemoryMiB)
 	for _, id := range slices.Sorted(maps.Keys(v.AccessPointIDs)) {
 		checkVolumeID(&faults, fault.At("AccessPointIDs", id), id)
 		accessPointID.Require(&faults, fault.At("AccessPointIDs", id), v.AccessPointIDs[id])

@@ -32,7 +32,7 @@ func (o NomadClusterOptions) setupScript(region, operatorSecret string, storage 
 // checkDocumentSize renders the document with room for what only Terraform knows.
 func (o NomadClusterOptions) checkDocumentSize(faults *fault.List, storage *EfsVolumes, jobs [][]byte) {
 	if storage != nil {
-		longest := EfsVolumes{FileSystemID: strings.Repeat("x", 43), PluginImage: storage.PluginImage, AccessPointIDs: map[string]string{}}
+		longest := EfsVolumes{FileSystemID: strings.Repeat("x", 43), PluginImage: storage.PluginImage, PluginMemoryMiB: storage.PluginMemoryMiB, AccessPointIDs: map[string]string{}}
 		for id := range storage.AccessPointIDs {
 			longest.AccessPointIDs[id] = strings.Repeat("x", 45)
 		}

@@ -41,3 +41,56 @@ func TestCloudWatchRunsOnSystemNodesAndInjectsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestInsightsLogsExpireAndAreTakenOver(t *testing.T) {
+	addons := synth.Example(t, "03-istio").Stack("addons")
+	for _, kind := range []string{"application", "dataplane", "host", "performance"} {
+		group, name := "aws_cloudwatch_log_group.*_logs-"+kind+"_*", "/aws/containerinsights/mesh/"+kind
+		addons.Expect(group, map[string]string{"name": name, "retention_in_days": "1"})
+		addons.RequireOrder(group, "aws_eks_addon.eks_amazon-*")
+		requireContains(t, addons.At("import").JSON(), `name == \"`+name, addons.One(group).Address)
+	}
+}
+
+func TestTheControlPlanesLogsGoLast(t *testing.T) {
+	synth.Example(t, "03-istio").Stack("cluster").RequireOrder("aws_cloudwatch_log_group.*", "terraform_data.eks_sweep_*")
+}
+
+func TestSidecarsDoNotStopScaleDown(t *testing.T) {
+	for istio, want := range map[string]bool{"istio: {}": true, "istio: {mode: ambient}": false, "": false} {
+		values := valuesOf(synth.Platform(t, smallPlatform+"addons: {clusterAutoscaler: {}, "+istio+"}").Stack("addons"), "cluster-autoscaler")
+		if strings.Contains(values, "skip-nodes-with-local-storage: false") != want {
+			t.Errorf("with {%s} the values are\n%s", istio, values)
+		}
+	}
+}
+
+func TestIstioOutlivesANodeAndKeepsAnInternalGatewayInside(t *testing.T) {
+	istio := func(options string) (istiod, gateway string) {
+		addons := synth.Platform(t, smallPlatform+"addons: {istio: {"+options+"}}").Stack("addons")
+		return valuesOf(addons, "istio_istiod"), strings.Join(strings.Fields(valuesOf(addons, "istio_gateway")), " ")
+	}
+	istiod, gateway := istio("gateway: internal")
+	requireContains(t, istiod, "autoscaleMin: 2")
+	requireContains(t, gateway, "minReplicas: 2", `loadBalancerSourceRanges: - "10.0.0.0/16"`)
+	istiod, gateway = istio("gateway: public, values: {istiod: {autoscaleMax: 1}, gateway: {autoscaling: {maxReplicas: 1}}}")
+	if strings.Contains(istiod, "autoscaleMin") || strings.Contains(gateway, "minReplicas") || strings.Contains(gateway, "SourceRanges") {
+		t.Errorf("got\n%s\n%s", istiod, gateway)
+	}
+}
+
+func TestTheEbsDriverOutlivesItsVolumes(t *testing.T) {
+	addons := synth.Example(t, "03-istio").Stack("addons")
+	const wait = "terraform_data.ebs-csi_wait_*"
+	addons.RequireOrder("aws_eks_addon.ebs-csi_*", wait)
+	addons.RequireOrder(wait, "helm_release.charts_*")
+	requireContains(t, addons.One(wait).JSON(), "wait-for-volumes")
+	retired := synth.Platform(t, smallCluster+"retire: [addons]").Stack("addons")
+	requireContains(t, retired.At("removed").JSON(), addons.One(wait).Address, "wait-for-volumes")
+}
+
+func TestHelmIgnoresTheUsersRepositories(t *testing.T) {
+	helm := synth.Example(t, "03-istio").Stack("addons").At("provider", "helm", "0")
+	requireContains(t, helm.At("repository_config_path").Text(), ".terraform/helm/")
+	requireContains(t, helm.At("repository_cache").Text(), ".terraform/helm/")
+}

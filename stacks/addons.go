@@ -10,6 +10,7 @@ import (
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/catalog/addon"
 	"github.com/drydock/drydock/internal/platform"
+	"github.com/drydock/drydock/internal/providers/aws/dataawsvpc"
 	"github.com/drydock/drydock/internal/synth/installer"
 )
 
@@ -41,7 +42,14 @@ func (a *addonsStack) install() error {
 	plain := cdk.NewConstruct(a.scope, new("eks"))
 	target := installer.Stack{
 		Cluster: a.cluster, VpcID: sync.OnceValue(func() string { return a.readVpc().ID }), Installed: map[string][]cdktf.ITerraformDependable{},
+		Profile: a.Profile, Role: a.AssumeRole,
 	}
+	target.VpcCidr = sync.OnceValue(func() string {
+		if a.Vpc.Cidr != "" {
+			return a.Vpc.Cidr
+		}
+		return *dataawsvpc.NewDataAwsVpc(a.scope, new("vpc"), &dataawsvpc.DataAwsVpcConfig{Id: new(target.VpcID())}).CidrBlock()
+	})
 	for i, x := range addons {
 		if i == 0 || x.Tier != addons[i-1].Tier {
 			target.DependsOn = slices.Clip(a.earlier)

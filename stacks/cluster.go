@@ -31,6 +31,7 @@ func fillCluster(s *stack) error {
 		KubeconfigDir:     s.places.KubeconfigDir,
 		Credentials:       s.Credentials,
 		Sweep:             true,
+		Guard:             s.guard,
 	}
 	if s.Adopted {
 		return fillAdoptedCluster(s, props)
@@ -75,6 +76,7 @@ func (s *stack) clusterFrom(state cdktf.TerraformRemoteState) constructs.Cluster
 	}
 	if s.Cluster != nil {
 		cluster.ImageRevision, cluster.ProxyURL = s.Cluster.ImageRevision, s.Cluster.ProxyURL
+		cluster.LogRetentionDays = s.Cluster.LogRetentionDays
 		cluster.PrefixDelegation = s.options.Addons.VpcCni.PrefixDelegation
 	}
 	return cluster

@@ -93,3 +93,10 @@ func TestPublicSubnetsGiveAddressesOnlyIfNodesAreInThem(t *testing.T) {
 	network.Expect("aws_subnet.*public-ap-northeast-1a*", map[string]string{"map_public_ip_on_launch": "true"})
 	network.Expect("aws_subnet.*private-ap-northeast-1a*", map[string]string{"map_public_ip_on_launch": "false"})
 }
+
+func TestAnEndpointGoesOnlyWhereItIsOffered(t *testing.T) {
+	network := synth.Example(t, "06-private").Stack("network")
+	subnet := network.One("aws_subnet.network_private-euc1-az2_*").Address
+	requireContains(t, network.One("aws_vpc_endpoint.network_endpoint-sts_*").At("subnet_ids").Text(),
+		"${matchkeys([", subnet+".id], [", subnet+".availability_zone], "+network.One("data.aws_vpc_endpoint_service.network_service-sts_*").Address+".availability_zones)}")
+}

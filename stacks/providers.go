@@ -76,6 +76,9 @@ func NewHelmProvider(scope cdk.Construct, id string, props ClusterProviderProps)
 	defer jsiierr.Recover(&err)
 	return helm.NewHelmProvider(scope, &id, &helm.HelmProviderConfig{
 		Alias: tftext.Ptr(props.Alias),
+		// Helm opens the cached index of every repository that the user has ever added, and fails on one that is missing.
+		RepositoryConfigPath: new(".terraform/helm/repositories.yaml"),
+		RepositoryCache:      new(".terraform/helm/cache"),
 		Kubernetes: &helm.HelmProviderKubernetes{
 			Host:                 &props.Cluster.Endpoint,
 			ClusterCaCertificate: cdktf.Fn_Base64decode(&props.Cluster.CertificateAuthority),

@@ -51,6 +51,7 @@ func (s *stack) empty(guard hook.Guard) error {
 	switch s.name {
 	case stackgraph.Addons:
 		hook.Removed[hook.Wait](s.scope, "terraform_data.load-balancers_wait_20ABA9A3")
+		hook.Removed[hook.Volumes](s.scope, "terraform_data.ebs-csi_wait_0731C07D")
 	case stackgraph.Lustre:
 		hook.Removed[hook.Exports](s.scope, "terraform_data.lustre_exports_5B165553")
 	case stackgraph.Cluster:

@@ -79,8 +79,8 @@ func TestEndpointAccess(t *testing.T) {
 	cluster.Expect("aws_eks_cluster.*", map[string]string{"vpc_config.endpoint_private_access": "true", "vpc_config.public_access_cidrs": `["203.0.113.0/24"]`})
 	requireCount(t, cluster, "aws_vpc_security_group_ingress_rule.eks_control-plane_*", 2) // from the two kinds of node
 	requireContains(t, cluster.One("local_sensitive_file.*").At("content").Text(), `proxy-url: "socks5://localhost:1080"`)
-	if got := strings.Count(output.Stack("addons").JSON(), "socks5://localhost:1080"); got != 6 {
-		t.Errorf("the proxy is named %d times, want in two providers, the gate, the guard, the hook that keeps volumes and the wait for load balancers", got)
+	if got := strings.Count(output.Stack("addons").JSON(), "socks5://localhost:1080"); got != 7 {
+		t.Errorf("the proxy is named %d times, want in two providers, the gate, the guard, the hook that keeps volumes and the two waits", got)
 	}
 }
 

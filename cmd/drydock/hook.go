@@ -19,6 +19,7 @@ func hookCommand() *cobra.Command {
 	cmd.AddCommand(
 		&cobra.Command{Use: hook.SweepCommand, Short: "Sweep after the control plane", Args: cobra.NoArgs, RunE: sweepHook},
 		&cobra.Command{Use: hook.WaitCommand, Short: "Wait for the load balancers of deleted objects", Args: cobra.NoArgs, RunE: waitHook},
+		&cobra.Command{Use: hook.VolumesCommand, Short: "Wait for the volumes of deleted claims", Args: cobra.NoArgs, RunE: volumesHook},
 		&cobra.Command{Use: hook.ExportsCommand, Short: "Wait until Lustre has written its changes to S3", Args: cobra.NoArgs, RunE: exportsHook},
 	)
 	return cmd
@@ -56,6 +57,24 @@ func waitHook(cmd *cobra.Command, _ []string) error {
 	}
 	if err != nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %v. Load balancers that remain are left to the sweep after the cluster.\n", err)
+	}
+	return cmd.Context().Err()
+}
+
+// volumesHook, like waitHook, only warns.
+func volumesHook(cmd *cobra.Command, _ []string) error {
+	input, err := hook.Read[hook.Volumes](os.Getenv(hook.Variable))
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(cmd.Context(), time.Duration(input.TimeoutSeconds)*time.Second)
+	defer cancel()
+	api, err := balancerwait.ConnectForVolumes(input)
+	if err == nil {
+		err = balancerwait.WaitForVolumes(ctx, api, 2*time.Second, cmd.OutOrStdout())
+	}
+	if err != nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %v. Volumes that remain are billed; the sweep after the cluster lists them.\n", err)
 	}
 	return cmd.Context().Err()
 }

@@ -57,6 +57,9 @@ func (h HyperPod) Validate(r *Resolved) (faults fault.List) {
 	if cmp.Or(h.Options.Chart.ImageRegistry, r.ImageMirror) == "" {
 		r.checkImagesReachable(&faults, fault.At("hyperpod", "chart"))
 	}
+	if r.Cluster != nil {
+		hyperpod.CheckKubernetes(&faults, fault.At("cluster", "version"), r.Cluster.Version)
+	}
 	h.checkNeuronPlugin(&faults, r)
 	h.checkPodSlots(&faults, r)
 	return faults

@@ -26,6 +26,8 @@ type Account struct {
 	Version string
 	// RunningCni and DefaultCni are versions of the VPC CNI: the cluster's, and the one that EKS advises.
 	RunningCni, DefaultCni string
+	// Logs is what has the name of the control plane's log group.
+	Logs guard.LogGroup
 	// Sizes holds, by place, the size that a group of nodes has been scaled to.
 	Sizes map[string]int
 	// Filled says that buckets and log groups hold something.
@@ -83,6 +85,10 @@ func (s session) AddonVersion(context.Context, string, string) (string, error) {
 
 func (s session) DefaultAddonVersion(context.Context, string, string) (string, error) {
 	return s.DefaultCni, s.Denied
+}
+
+func (s session) ClusterLogs(context.Context, string, string) (guard.LogGroup, error) {
+	return s.Logs, s.Denied
 }
 
 func (s session) Size(_ context.Context, group tfstate.Resource) (int, error) {

@@ -1,3 +1,5 @@
+autoscaling:
+  minReplicas: 2
 service:
   annotations:
     service.beta.kubernetes.io/aws-load-balancer-attributes: "load_balancing.cross_zone.enabled=true"

@@ -1,3 +1,5 @@
+autoscaleMin: 2
+rollingMaxUnavailable: "50%"
 tolerations:
   - key: "CriticalAddonsOnly"
     operator: "Exists"

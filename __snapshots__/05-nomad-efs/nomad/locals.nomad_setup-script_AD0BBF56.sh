@@ -95,6 +95,8 @@ job "aws-efs" {
         # Mounts pass through tunnels in this container, which must come back at the same address.
         network_mode = "host"
         volumes      = ["/var/run/efs:/var/run/efs", "/var/amazon/efs:/var/amazon/efs"]
+        # All I/O passes through the plugin, and stalls if it is killed for its memory.
+        memory_hard_limit = 2048
       }
 
       csi_plugin {
@@ -104,7 +106,6 @@ job "aws-efs" {
         health_timeout = "2m"
       }
 
-      # All I/O passes through the plugin, and stalls if it runs out of memory.
       resources {
         cpu    = 200
         memory = 512

@@ -99,7 +99,29 @@ ask() {
 # Any server answers this, with no token and even with no leader.
 reaches_a_server() { ask 'status/leader?stale'; }
 
-await_ready() { await "this client to reach a server" reaches_a_server; }
+docker_answers() {
+  local socket=${DOCKER_HOST:-unix:///var/run/docker.sock}
+  curl -fsS -m 10 --noproxy '*' --unix-socket "${socket#unix://}" http://localhost/_ping
+}
+
+# Nomad makes a folder for a CSI plugin once that is placed here, and the plugin puts its socket in it.
+has_plugin() { compgen -G "$ROOT/var/lib/nomad/client/csi/plugins/*$1" >/dev/null; }
+
+# In a first deploy no plugin comes, since it is submitted only once the clients are in service.
+await_plugin() {
+  for _ in {1..15}; do
+    has_plugin '' && break
+    sleep "$POLL_SECONDS"
+  done
+  ! has_plugin '' || await "the EFS plugin to start" has_plugin /csi.sock
+}
+
+# A refresh takes a working client away as soon as this one is ready.
+await_ready() {
+  await "Docker to answer" docker_answers
+  await "this client to reach a server" reaches_a_server
+  [[ $CSI == false ]] || await_plugin
+}
 
 # Nomad looks for servers only until it has found one, so it is restarted if it has lost them all. Its tasks run on.
 rejoin() {

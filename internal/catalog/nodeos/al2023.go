@@ -17,6 +17,9 @@ func (al2023) Image(h Hardware, version string) Image {
 
 func (al2023) HasImage(h Hardware) bool { return !h.isNeuronOnArm() }
 
+// Boots is false for the first Graviton, which lacks the ARMv8.2 that AL2023 is built for.
+func (al2023) Boots(instanceType string) bool { return !strings.HasPrefix(instanceType, "a1.") }
+
 func (al2023) UserData(node userdata.Node) (string, *userdata.Problem) { return userdata.AL2023(node) }
 
 func (al2023) Disks() []Disk { return []Disk{{Device: "/dev/xvda", Data: true}} }

@@ -16,6 +16,8 @@ func (bottlerocket) Image(h Hardware, version string) Image {
 
 func (bottlerocket) HasImage(h Hardware) bool { return !h.isNeuronOnArm() }
 
+func (bottlerocket) Boots(string) bool { return true }
+
 func (bottlerocket) UserData(node userdata.Node) (string, *userdata.Problem) {
 	return userdata.Bottlerocket(node)
 }

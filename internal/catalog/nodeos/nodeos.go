@@ -14,6 +14,8 @@ type OS interface {
 	Image(hardware Hardware, version string) Image
 	// HasImage reports whether AWS publishes one for the hardware.
 	HasImage(hardware Hardware) bool
+	// Boots reports whether the system runs on an instance type's processor.
+	Boots(instanceType string) bool
 	// UserData writes the boot data, or refuses the user's addition to it.
 	UserData(node userdata.Node) (string, *userdata.Problem)
 	// Disks lists the image's block devices.

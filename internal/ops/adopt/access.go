@@ -14,6 +14,9 @@ import (
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
+// importableTypes are those that the AWS provider accepts. SageMaker's HYPERPOD_LINUX is not one.
+var importableTypes = []string{"EC2", "EC2_LINUX", "EC2_WINDOWS", "HYBRID_LINUX", "STANDARD"}
+
 func (r *reader) readAccess(ctx context.Context) error {
 	mode := types.AuthenticationModeConfigMap
 	if r.cluster.AccessConfig != nil {
@@ -45,6 +48,10 @@ func (r *reader) readAccessEntry(ctx context.Context, principal string) error {
 	standard := kind == "STANDARD"
 	if strings.Contains(principal, ":role/aws-service-role/") || kind == "FARGATE_LINUX" || !standard && slices.Contains(r.managedRoles, principal) {
 		r.note("The access entry of %s is not imported: EKS makes and removes it.", principal)
+		return nil
+	}
+	if !slices.Contains(importableTypes, kind) {
+		r.note("The access entry of %s is not imported: the AWS provider does not know its type, %s. It stays as it is.", principal, kind)
 		return nil
 	}
 	arguments := args{"cluster_name": r.Cluster, "principal_arn": principal, "type": kind, "tags": r.ownTags(access.Tags)}

@@ -1,5 +1,5 @@
 // Package balancerwait waits for Kubernetes' controllers to release the load
-// balancers of objects that are being deleted. It only reads.
+// balancers, and the volumes, of objects that are being deleted. It only reads.
 package balancerwait
 
 import (
@@ -35,6 +35,14 @@ var kinds = []schema.GroupVersionResource{
 
 // Connect returns a client that signs in as the Kubernetes and Helm providers do.
 func Connect(input hook.Wait) (metadata.Interface, error) {
+	config, err := restConfig(input)
+	if err != nil {
+		return nil, err
+	}
+	return metadata.NewForConfig(config)
+}
+
+func restConfig(input hook.Wait) (*rest.Config, error) {
 	authority, err := base64.StdEncoding.DecodeString(input.CertificateAuthority)
 	if err != nil {
 		return nil, fmt.Errorf("the cluster's certificate authority is not base64: %w", err)
@@ -53,7 +61,7 @@ func Connect(input hook.Wait) (metadata.Interface, error) {
 		}
 		config.Proxy = http.ProxyURL(proxy)
 	}
-	return metadata.NewForConfig(config)
+	return config, nil
 }
 
 // attempts is how many looks in a row may fail before the cluster counts as unreachable.
@@ -61,9 +69,14 @@ const attempts = 3
 
 // Wait returns once no object is waiting for its load balancer to go, looking again after each pause.
 func Wait(ctx context.Context, client metadata.Interface, pause time.Duration, out io.Writer) error {
+	return poll(ctx, "load balancers", func() ([]string, error) { return leaving(ctx, client) }, pause, out)
+}
+
+// poll returns once look names no object that still has such things.
+func poll(ctx context.Context, things string, look func() ([]string, error), pause time.Duration, out io.Writer) error {
 	var told string
 	for failures := 0; ; {
-		names, err := leaving(ctx, client)
+		names, err := look()
 		switch list := strings.Join(names, ", "); {
 		case err != nil && ctx.Err() != nil:
 			return fmt.Errorf("stopped waiting for %s: %w", cmp.Or(told, "Kubernetes"), ctx.Err())
@@ -75,7 +88,7 @@ func Wait(ctx context.Context, client metadata.Interface, pause time.Duration, o
 			return nil
 		default:
 			if failures = 0; list != told {
-				fmt.Fprintln(out, "Waiting for the load balancers of", list)
+				fmt.Fprintln(out, "Waiting for the", things, "of", list)
 			}
 			told = list
 		}

@@ -124,7 +124,7 @@ func (a account) checkOfferings(ctx context.Context, zoneNames map[string]string
 			a.Say(Fine, d.path, "its zones offer %s", strings.Join(d.types, ", "))
 			continue
 		}
-		if status == Fine {
+		if status == Fine || d.sageMaker {
 			status = Doubt
 		}
 		a.Say(status, d.path, "AWS offers no %s; choose another type, or give the group other zones", strings.Join(missing, ", and no "))

@@ -3,6 +3,7 @@ package doctor
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/constructs"
@@ -18,7 +19,9 @@ type demand struct {
 	spot        bool
 	// reserved machines have their capacity already.
 	reserved bool
-	keyName  string
+	// sageMaker launches them, under its own quotas, and not quite where EC2 offers the type.
+	sageMaker bool
+	keyName   string
 }
 
 func demandsOf(p *config.Platform) []demand {
@@ -29,6 +32,12 @@ func demandsOf(p *config.Platform) []demand {
 		demands = append(demands, demand{
 			path: "nodeGroups." + name, types: group.InstanceTypes, zones: group.Zones, first: *group.Desired, most: group.Max,
 			spot: group.Spot, reserved: group.CapacityReservationID != "", keyName: group.KeyName,
+		})
+	}
+	groups := instanceGroups(p)
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		demands = append(demands, demand{
+			path: "hyperpod.instanceGroups." + name, types: []string{strings.TrimPrefix(groups[name].InstanceType, "ml.")}, zones: []string{groups[name].Zone}, sageMaker: true,
 		})
 	}
 	if p.Resolve().RunsNomad {

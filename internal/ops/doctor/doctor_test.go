@@ -40,6 +40,8 @@ func smallAccount(t *testing.T) http.HandlerFunc {
 			fmt.Fprint(w, `{"Quotas": [], "NextToken": "more"}`)
 		case operation == "ListServiceQuotas":
 			fmt.Fprint(w, `{"Quotas": [{"QuotaName": "ml.g5.8xlarge for cluster usage", "QuotaCode": "L-1", "Value": 0}]}`)
+		case operation == "ListAWSDefaultServiceQuotas":
+			fmt.Fprint(w, `{"Quotas": [{"QuotaName": "ml.g5.2xlarge for cluster usage", "QuotaCode": "L-2", "Value": 0}]}`)
 		case r.Method == http.MethodHead:
 			w.Header().Set("X-Amz-Bucket-Region", "eu-west-1")
 			w.WriteHeader(http.StatusMovedPermanently)
@@ -63,7 +65,9 @@ nodeGroups:
   general: {instanceTypes: [m7i.large], min: 2, max: 4, keyName: ops}
   mixed: {instanceTypes: [m7i.large, m6i.large], zones: [us-east-1a], spot: true, min: 1}
   gpu: {instanceTypes: [g6.2xlarge], zones: [us-east-1a], min: 1}
-hyperpod: {instanceGroups: {a: {instanceType: ml.g5.8xlarge}, b: {instanceType: ml.p5.48xlarge}}}
+  large: {instanceTypes: [p5.48xlarge], zones: [us-east-1a], spot: true, max: 1}
+  steady: {instanceTypes: [p5.48xlarge], zones: [us-east-1a], max: 1}
+hyperpod: {instanceGroups: {a: {instanceType: ml.g5.8xlarge}, b: {instanceType: ml.p5.48xlarge}, c: {instanceType: ml.g5.2xlarge, count: 4}}}
 `))
 	synth.Must(t, faults.Err())
 	server := httptest.NewServer(smallAccount(t))
@@ -84,6 +88,13 @@ hyperpod: {instanceGroups: {a: {instanceType: ml.g5.8xlarge}, b: {instanceType: 
 		"ok       quota of vCPUs of Spot standard instances: it is 5, and the platform takes up to 2",
 		"error    quota of ml.g5.8xlarge for cluster usage: it is 0",
 		"warning  quota of ml.p5.48xlarge for cluster usage: us-east-1 lists none",
+		"error    quota of ml.g5.2xlarge for cluster usage: it is 0, and the platform starts with 4; ask Service Quotas to raise L-2 ",
+		"error    quota of nodes in one HyperPod cluster: it is 5, and the platform starts with 6; ask Service Quotas to raise L-2CE978FC",
+		"error    quota of nodes in all HyperPod clusters: it is 5, and the platform starts with 6; ask Service Quotas to raise L-3308CCC7",
+		"error    quota of GB on a HyperPod node's disk: it is 5, and the platform starts with 500; ask Service Quotas to raise L-E13DF72A",
+		"warning  hyperpod.instanceGroups.a: AWS offers no g5.8xlarge in us-east-1a;",
+		"warning  quota of vCPUs of Spot P5 instances: it is 5, and the platform may grow to 192; ask Service Quotas to raise L-C4BD4855",
+		"warning  quota of vCPUs of On-Demand P instances: it is 5, and the platform may grow to 192; ask Service Quotas to raise L-417A185B",
 		"error    key pair ops: is not in us-east-1",
 		"error    state bucket example-state: is not in us-east-1; set state.s3.region to eu-west-1",
 	} {
@@ -91,7 +102,7 @@ hyperpod: {instanceGroups: {a: {instanceType: ml.g5.8xlarge}, b: {instanceType: 
 			t.Errorf("missing %q", want)
 		}
 	}
-	if report.Failures != 9 || t.Failed() {
+	if report.Failures != 15 || t.Failed() {
 		t.Errorf("%d failures:\n%s", report.Failures, out.String())
 	}
 }

@@ -26,6 +26,7 @@ var vcpuQuotas = []struct {
 	{regexp.MustCompile(`^inf`), "Inf", "L-1945791B", "L-B5D1601B"},
 	{regexp.MustCompile(`^trn`), "Trn", "L-2C3B7624", "L-6B0D517C"},
 	{regexp.MustCompile(`^(g|vt)`), "G and VT", "L-DB2E81BA", "L-3819A6DF"},
+	{regexp.MustCompile(`^p5`), "P5", "", "L-C4BD4855"},
 	{regexp.MustCompile(`^p`), "P", "L-417A185B", "L-7212CCBC"},
 	{regexp.MustCompile(`^x`), "X", "L-7295265B", "L-E3A00192"},
 	{regexp.MustCompile(`^([acdhimrtz]|im|is)\d`), "standard", "L-1216C47A", "L-34B43A08"},
@@ -44,12 +45,15 @@ func (a account) needs() map[quota]need {
 	for _, d := range a.demands {
 		facts, known := instances.Lookup(d.types[0])
 		for _, family := range vcpuQuotas {
-			if !known || d.reserved || !family.families.MatchString(d.types[0]) {
+			if !known || d.reserved || d.sageMaker || !family.families.MatchString(d.types[0]) {
 				continue
 			}
 			key, market := quota{"ec2", family.onDemand}, "On-Demand"
 			if d.spot {
 				key.code, market = family.spot, "Spot"
+			}
+			if key.code == "" { // it shares a later row's
+				continue
 			}
 			needs[key] = need{fmt.Sprintf("vCPUs of %s %s instances", market, family.name), needs[key].first + d.first*facts.VCPUs, needs[key].most + d.most*facts.VCPUs}
 			break
@@ -62,6 +66,7 @@ func (a account) needs() map[quota]need {
 		}
 		needs[quota{"ec2", "L-0263D0A3"}] = need{"Elastic IP addresses", gateways, gateways}
 	}
+	maps.Copy(needs, a.hyperPodNeeds())
 	return needs
 }
 
@@ -90,36 +95,6 @@ func (a account) quota(ctx context.Context, key quota) (*types.ServiceQuota, err
 		return nil, err
 	}
 	return usual.Quota, nil
-}
-
-// checkHyperPodQuotas finds them by name, since each type has a code of its own.
-func (a account) checkHyperPodQuotas(ctx context.Context) {
-	if a.platform.HyperPod == nil {
-		return
-	}
-	counts := map[string]int{}
-	for _, group := range a.platform.HyperPod.WithDefaults(a.platform.Name, a.platform.Resolve().Vpc).InstanceGroups {
-		if group.TrainingPlanArn == "" {
-			counts[group.InstanceType+" for cluster usage"] += *group.Count
-		}
-	}
-	pages := servicequotas.NewListServiceQuotasPaginator(a.quotas, &servicequotas.ListServiceQuotasInput{ServiceCode: new("sagemaker"), MaxResults: new(int32(100))})
-	for len(counts) > 0 && pages.HasMorePages() {
-		page, err := pages.NextPage(ctx)
-		if a.unread("quotas of HyperPod", "servicequotas:ListServiceQuotas", err) {
-			return
-		}
-		for _, found := range page.Quotas {
-			name := aws.ToString(found.QuotaName)
-			if count, wanted := counts[name]; wanted {
-				a.compare(need{name, count, count}, quota{"sagemaker", aws.ToString(found.QuotaCode)}, int(aws.ToFloat64(found.Value)))
-				delete(counts, name)
-			}
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		a.Say(Doubt, "quota of "+name, "%s lists none, so HyperPod may not offer the type there; check its price list", a.platform.Region)
-	}
 }
 
 func (a account) compare(n need, key quota, limit int) {

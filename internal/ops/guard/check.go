@@ -20,7 +20,7 @@ var (
 	editRules = []rule{
 		(*review).checkFoundations, (*review).checkVersion, (*review).checkDeployer, (*review).checkSuccession,
 		(*review).checkEfsVolumes, (*review).checkRelinking, (*review).checkLogs, (*review).checkMoves, (*review).checkSharedLabels,
-		(*review).checkGateway, (*review).checkCniVersion,
+		(*review).checkGateway, (*review).checkCniVersion, (*review).checkClusterLogs, (*review).checkDrain,
 	}
 )
 

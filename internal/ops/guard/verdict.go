@@ -39,6 +39,13 @@ func (p *Platform) Verdict(ctx context.Context, name string) (verdict hook.Verdi
 			verdict.Existing = append(verdict.Existing, b.Path())
 		}
 	}
+	leftovers, err := p.newClusterLogs(ctx, s, Leftover)
+	if err != nil {
+		return verdict, err
+	}
+	for _, b := range leftovers {
+		verdict.Existing = append(verdict.Existing, b.Path())
+	}
 	verdict.Sizes, err = p.sizes(ctx, s)
 	return verdict, err
 }

@@ -25,6 +25,8 @@ type Account interface {
 	AddonVersion(ctx context.Context, cluster, addon string) (string, error)
 	// DefaultAddonVersion is the one that EKS advises for a version of Kubernetes, or "".
 	DefaultAddonVersion(ctx context.Context, addon, kubernetes string) (string, error)
+	// ClusterLogs says what has the name of a control plane's log group.
+	ClusterLogs(ctx context.Context, cluster, name string) (LogGroup, error)
 	// Size is the number of machines that a group of nodes has been scaled to.
 	Size(ctx context.Context, group tfstate.Resource) (int, error)
 	// Empty reports whether a bucket or a log group holds nothing.

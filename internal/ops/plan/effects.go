@@ -38,6 +38,7 @@ var effects = map[string]effect{
 	"aws_eks_access_entry":    {endsAccess, endsAccess, "", nil},
 	"kubernetes_namespace_v1": {"deletes the namespace", "", "", nil},
 
+	"aws_cloudwatch_log_group":              {"deletes its logs", "deletes its logs", "deletes the logs that are older than its new retention", []string{"retention_in_days"}},
 	"aws_eks_access_policy_association":     {endsAccess, "changes its access to the cluster", "", nil},
 	"aws_eks_pod_identity_association":      {"takes its pods' role away", "takes the role from the pods that have it", "", nil},
 	"aws_fsx_data_repository_association":   {"ends its folder's imports and exports", "ends its folder's imports and exports, and links anew", "", nil},

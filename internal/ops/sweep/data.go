@@ -27,7 +27,9 @@ func (s *Sweeper) data(ctx context.Context) ([]thing, error) {
 	for _, filter := range [][]types.Filter{
 		awsclient.Filter("tag:"+clusterTagPrefix+s.Cluster, "owned"), awsclient.Filter("tag:ebs.csi.aws.com/cluster-name", s.Cluster),
 	} {
-		volumes, err := awsclient.All(ctx, ec2.NewDescribeVolumesPaginator(s.AWS.EC2, &ec2.DescribeVolumesInput{Filters: filter, MaxResults: aws.Int32(pageSize)}),
+		volumes, err := awsclient.All(ctx, ec2.NewDescribeVolumesPaginator(s.AWS.EC2, &ec2.DescribeVolumesInput{
+			Filters: filter, MaxResults: aws.Int32(pageSize), IncludeManagedResources: includeHidden,
+		}),
 			func(page *ec2.DescribeVolumesOutput) []types.Volume { return page.Volumes })
 		if err != nil {
 			return found, err

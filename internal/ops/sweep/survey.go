@@ -23,6 +23,9 @@ type survey struct {
 // pageSize is given because EC2 otherwise answers in one page, and throttles or times out such calls in a large account.
 const pageSize = 500
 
+// includeHidden asks also for what a service manages, which an account can hide from listings.
+var includeHidden = new(true)
+
 func (s *Sweeper) survey(ctx context.Context) (found survey, err error) {
 	inVpc := awsclient.Filter("vpc-id", s.VpcID)
 	if found.balancers, err = s.balancers(ctx); err != nil {
@@ -33,7 +36,7 @@ func (s *Sweeper) survey(ctx context.Context) (found survey, err error) {
 	}
 	// Before the interfaces: an instance that ends between the two calls must not look like a running one.
 	reservations, err := awsclient.All(ctx, ec2.NewDescribeInstancesPaginator(s.AWS.EC2, &ec2.DescribeInstancesInput{
-		Filters: append(awsclient.Filter("instance-state-name", "shutting-down"), inVpc...), MaxResults: aws.Int32(pageSize),
+		Filters: append(awsclient.Filter("instance-state-name", "shutting-down"), inVpc...), MaxResults: aws.Int32(pageSize), IncludeManagedResources: includeHidden,
 	}), func(page *ec2.DescribeInstancesOutput) []types.Reservation { return page.Reservations })
 	if err != nil {
 		return found, fmt.Errorf("cannot list instances: %w", err)
@@ -44,7 +47,9 @@ func (s *Sweeper) survey(ctx context.Context) (found survey, err error) {
 			found.stopping[aws.ToString(instance.InstanceId)] = true
 		}
 	}
-	found.interfaces, err = awsclient.All(ctx, ec2.NewDescribeNetworkInterfacesPaginator(s.AWS.EC2, &ec2.DescribeNetworkInterfacesInput{Filters: inVpc, MaxResults: aws.Int32(pageSize)}),
+	found.interfaces, err = awsclient.All(ctx, ec2.NewDescribeNetworkInterfacesPaginator(s.AWS.EC2, &ec2.DescribeNetworkInterfacesInput{
+		Filters: inVpc, MaxResults: aws.Int32(pageSize), IncludeManagedResources: includeHidden,
+	}),
 		func(page *ec2.DescribeNetworkInterfacesOutput) []types.NetworkInterface {
 			return page.NetworkInterfaces
 		})

@@ -190,5 +190,8 @@ func (s *Sweeper) checkVpc(ctx context.Context) error {
 func isGone(err error) bool { return strings.HasSuffix(awsclient.Code(err), "NotFound") }
 
 func isBusy(err error) bool {
+	if awsclient.Code(err) == "InvalidParameterValue" { // which is how EC2 refuses an interface that is attached
+		return strings.Contains(err.Error(), "in use")
+	}
 	return slices.Contains([]string{"DependencyViolation", "ResourceInUse", "InvalidNetworkInterface.InUse", "InvalidGroup.InUse"}, awsclient.Code(err))
 }

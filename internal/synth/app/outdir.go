@@ -15,6 +15,7 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
+	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 // refuseOtherPlatform stops Terraform from offering -migrate-state, which
@@ -86,7 +87,7 @@ func install(staging, outDir string) error {
 	}
 	for _, name := range stackgraph.Names() {
 		from, to := filepath.Join(staging, "stacks", name), filepath.Join(outDir, "stacks", name)
-		if err := forgetBackend(from, to); err != nil {
+		if err := errors.Join(forgetBackend(from, to), tools.ForgetOldPins(to)); err != nil {
 			return err
 		}
 		for _, product := range []string{"assets", stackFile} {

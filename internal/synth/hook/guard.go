@@ -47,7 +47,7 @@ type Verdict struct {
 	Origin string `json:"origin,omitempty"`
 	// Sizes holds, by construct path, the size at which a new group of nodes starts.
 	Sizes map[string]int `json:"sizes,omitempty"`
-	// Existing lists the construct paths of the namespaces and releases that are taken over, not created.
+	// Existing lists the construct paths of the namespaces, releases and log groups that are taken over, not created.
 	Existing []string `json:"existing,omitempty"`
 	// Moving lists the releases, as namespace/name, that one stack lets go for another to take.
 	Moving []string `json:"moving,omitempty"`

@@ -16,9 +16,10 @@ import (
 // The subcommands of `drydock hook`, and the variable that carries their input as JSON.
 // Deployed stacks hold these names and the inputs' keys, so none of them can change.
 const (
-	SweepCommand = "sweep"
-	WaitCommand  = "wait-for-load-balancers"
-	Variable     = "DRYDOCK_HOOK"
+	SweepCommand   = "sweep"
+	WaitCommand    = "wait-for-load-balancers"
+	VolumesCommand = "wait-for-volumes"
+	Variable       = "DRYDOCK_HOOK"
 )
 
 // GroupTag holds the cluster's name on the security groups that Terraform made for it.
@@ -51,11 +52,15 @@ type Wait struct {
 	TimeoutSeconds       int    `json:"timeout_seconds"`
 }
 
+// Volumes is the input of VolumesCommand.
+type Volumes Wait
+
 // Input is what a hook is told.
 type Input interface{ command() string }
 
-func (Sweep) command() string { return SweepCommand }
-func (Wait) command() string  { return WaitCommand }
+func (Volumes) command() string { return VolumesCommand }
+func (Sweep) command() string   { return SweepCommand }
+func (Wait) command() string    { return WaitCommand }
 
 const (
 	program = "github.com/drydock/drydock/cmd/drydock"

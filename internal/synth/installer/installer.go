@@ -23,6 +23,8 @@ type Platform struct {
 	NoPublicSubnets bool
 	// FixedSize says that there are node groups, and that none has room to grow.
 	FixedSize bool
+	// Sidecars says that a mesh may put its proxy into pods.
+	Sidecars bool
 	// Devices are those that want a plugin, and PrivateDevices those of them on private nodes.
 	Devices, PrivateDevices []string
 }
@@ -70,9 +72,11 @@ type Stack struct {
 	Scope cdk.Construct
 	ID    string
 	// Cluster is a constructs.Cluster, which this package cannot name, since that one imports it.
-	Cluster   any
-	VpcID     func() string
-	DependsOn []cdktf.ITerraformDependable
+	Cluster        any
+	VpcID, VpcCidr func() string
+	// Profile and Role are who the hooks act as.
+	Profile, Role string
+	DependsOn     []cdktf.ITerraformDependable
 	// Installed holds what Install has returned so far, by descriptor's ID.
 	Installed map[string][]cdktf.ITerraformDependable
 }

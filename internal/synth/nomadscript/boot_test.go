@@ -46,7 +46,7 @@ func TestAClientInstallsNomadOnlyIfItsChecksumIsRight(t *testing.T) {
 			t.Fatal(err)
 		}
 		cmd := exec.Command("bash", "-c", standIns)
-		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "DRYDOCK_ROOT=" + root, "WAIT_SECONDS=0", "AWS_EC2_METADATA_SERVICE_ENDPOINT=http://127.0.0.1:0"}
+		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "DRYDOCK_ROOT=" + root, "WAIT_SECONDS=0", "POLL_SECONDS=0", "AWS_EC2_METADATA_SERVICE_ENDPOINT=http://127.0.0.1:0"}
 		output, err := cmd.CombinedOutput()
 		return root, string(output), err
 	}
@@ -74,8 +74,35 @@ func TestAClientInstallsNomadOnlyIfItsChecksumIsRight(t *testing.T) {
 	}
 }
 
+func TestAClientJoinsOnlyOnceItCanRunTasks(t *testing.T) {
+	const standIns = `
+aws() { echo "aws $*" >>"$DRYDOCK_ROOT/calls"; }
+curl() { [[ $* != *_ping* || $DOCKER == up ]] && echo 127.0.0.1; }
+export -f aws curl
+bash "$DRYDOCK_ROOT/user-data" join
+`
+	for _, c := range []struct{ docker, plugin, waitsFor string }{
+		{"up", "", ""}, {"up", "alloc/csi.sock", ""}, {"down", "", "Docker to answer"}, {"up", "alloc", "the EFS plugin to start"},
+	} {
+		root := t.TempDir()
+		if err := errors.Join(
+			os.MkdirAll(filepath.Join(root, "var/lib/nomad/client/csi/plugins", c.plugin), 0o755),
+			os.WriteFile(filepath.Join(root, "user-data"), []byte(longest.Client(true)), 0o644),
+		); err != nil {
+			t.Fatal(err)
+		}
+		cmd := exec.Command("bash", "-c", standIns)
+		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "DRYDOCK_ROOT=" + root, "DOCKER=" + c.docker, "WAIT_SECONDS=0", "POLL_SECONDS=0", "AWS_EC2_METADATA_SERVICE_ENDPOINT=http://127.0.0.1:0"}
+		said, _ := cmd.CombinedOutput()
+		calls, _ := os.ReadFile(filepath.Join(root, "calls"))
+		if joined := bytes.Contains(calls, []byte("complete-lifecycle-action")); joined != (c.waitsFor == "") || !bytes.Contains(said, []byte(c.waitsFor)) {
+			t.Errorf("%+v: joined is %t: %s", c, joined, said)
+		}
+	}
+}
+
 func TestAssembledScriptsPassShellcheck(t *testing.T) {
-	setup := Setup{PluginJob: PluginJob("a"), Volumes: map[string]string{"a": VolumeSpec("a", "b", "c")}, SampleVolume: "a", Jobs: [][]byte{[]byte("a")}}
+	setup := Setup{PluginJob: PluginJob("a", 512), Volumes: map[string]string{"a": VolumeSpec("a", "b", "c")}, SampleVolume: "a", Jobs: [][]byte{[]byte("a")}}
 	for _, script := range []string{longest.Server(3, "a", "b"), longest.Client(true), setup.Script()} {
 		cmd := exec.Command("shellcheck", "--enable", "check-unassigned-uppercase", "-")
 		cmd.Stdin = strings.NewReader(script)

@@ -22,7 +22,7 @@ func TestUserDataFitsEC2(t *testing.T) {
 }
 
 func TestSSMFindsOnlyItsOwnPlaceholder(t *testing.T) {
-	setup := Setup{PluginJob: PluginJob("a"), Volumes: map[string]string{"a": VolumeSpec("a", "b", "c")}, SampleVolume: "a", Jobs: [][]byte{[]byte("{{ key }}")}}
+	setup := Setup{PluginJob: PluginJob("a", 512), Volumes: map[string]string{"a": VolumeSpec("a", "b", "c")}, SampleVolume: "a", Jobs: [][]byte{[]byte("{{ key }}")}}
 	if count := strings.Count(setup.Script(), "{{"); count != 1 {
 		t.Errorf("the script has {{ %d times", count)
 	}

@@ -2,12 +2,15 @@ package nomadscript
 
 import (
 	_ "embed"
+	"strconv"
 	"strings"
 )
 
 const (
 	// PluginID names the EFS plugin and its job.
 	PluginID = "aws-efs"
+	// PluginMemoryMiB is what the plugin's job sets aside on each client.
+	PluginMemoryMiB = 512
 	// SampleID names the sample job.
 	SampleID = "sample-redis"
 )
@@ -27,7 +30,9 @@ func fill(text string, marksAndValues ...string) string {
 }
 
 // PluginJob returns the system job of the EFS CSI node plugin.
-func PluginJob(image string) string { return fill(pluginJob, "@IMAGE@", image) }
+func PluginJob(image string, memoryLimitMiB int) string {
+	return fill(pluginJob, "@IMAGE@", image, "@MEMORY@", strconv.Itoa(memoryLimitMiB))
+}
 
 // VolumeSpec returns a volume's specification, for `nomad volume register`.
 func VolumeSpec(id, fileSystemID, accessPointID string) string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/config"
@@ -35,7 +36,8 @@ func Connect(ctx context.Context, login Login) (*Clients, Place, error) {
 	if err != nil {
 		return nil, Place{}, fmt.Errorf("cannot sign in to AWS; check your credentials, profile and role (%w)", err)
 	}
-	place := Place{Account: aws.ToString(caller.Account), Region: cfg.Region}
+	identity, _ := arn.Parse(aws.ToString(caller.Arn)) // without one, the region decides
+	place := Place{Account: aws.ToString(caller.Account), Region: cfg.Region, partition: identity.Partition}
 	if login.Account != "" && place.Account != login.Account {
 		return nil, Place{}, fmt.Errorf("the credentials are for account %s, not %s; sign in to that account, or name its profile", place.Account, login.Account)
 	}

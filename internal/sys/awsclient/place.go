@@ -9,11 +9,17 @@ import (
 type Place struct {
 	Account string
 	Region  string
+	// partition is the caller's, where there is one.
+	partition string
 }
 
 // Partition returns the part of AWS that the region is in.
 func (p Place) Partition() string {
 	switch {
+	case p.partition != "":
+		return p.partition
+	case strings.HasPrefix(p.Region, "eusc-"):
+		return "aws-eusc"
 	case strings.HasPrefix(p.Region, "cn-"):
 		return "aws-cn"
 	case strings.HasPrefix(p.Region, "us-gov-"):

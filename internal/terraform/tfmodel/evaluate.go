@@ -148,6 +148,8 @@ func (m *Model) call(function string, arguments []Value) (Value, bool) {
 	switch function {
 	case "tolist", "toset", "tomap", "tostring", "sensitive", "nonsensitive":
 		return first, true
+	case "matchkeys": // which only an apply can narrow, so all that it may give
+		return first, first.kind == list
 	case "base64encode":
 		return m.text(base64.StdEncoding.EncodeToString([]byte(first.Text()))), !first.WhollyUnknown()
 	case "jsonencode", "yamlencode":
