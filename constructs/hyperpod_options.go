@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/drydock/drydock/internal/catalog/hyperpod"
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/input/rename"
+	"github.com/drydock/drydock/internal/input/shellscript"
 	"github.com/drydock/drydock/internal/input/textfile"
 	"github.com/drydock/drydock/internal/synth/tftext"
 )
@@ -114,8 +116,10 @@ func (o HyperPodClusterOptions) Validate(cluster Cluster, vpc Vpc) fault.List {
 		hyperPodName.Require(&faults, fault.At("instanceGroups", name), name)
 		faults.Nest(fault.At("instanceGroups", name), o.InstanceGroups[name].validate())
 	}
-	if _, err := o.onCreateScript(); err != nil {
+	if script, err := o.onCreateScript(); err != nil {
 		faults.Add(fault.At("onCreate"), o.OnCreate, err.Error(), "give the path of a script in UTF-8 that starts with a line such as #!/bin/bash")
+	} else if o.OnCreate != "" {
+		shellscript.Script{Text: script, Name: onCreateKey, Dir: filepath.Dir(o.OnCreate)}.Check(&faults, fault.At("onCreate"), o.OnCreate)
 	}
 	checkPolicies(&faults, fault.At("policies"), o.Policies)
 	faults.Nest(fault.At("chart"), o.Chart.validate(cluster.Region))

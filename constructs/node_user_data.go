@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/input/shellscript"
 	"github.com/drydock/drydock/internal/synth/userdata"
 )
 
@@ -30,6 +31,8 @@ func (o NodeGroupOptions) checkUserData(faults *fault.List) {
 		faults.Add(fault.At("userData"), o.UserData, problem.What, problem.Remedy)
 	} else if len(text) > userDataLimit {
 		faults.Add(fault.At("userData"), "", fmt.Sprintf("is about %d bytes too long for EC2's 16 KiB, with Drydock's own", len(text)-userDataLimit), "fetch the bulk of it from S3, or build it into an image")
+	} else {
+		shellscript.Script{Text: o.UserData}.Check(faults, fault.At("userData"), "")
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/catalog/instances"
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/input/nomadjob"
 	"github.com/drydock/drydock/internal/input/textfile"
@@ -25,6 +26,7 @@ func (o NomadClusterOptions) readJobs(faults *fault.List, storage *EfsVolumes) [
 		volumes = slices.Sorted(maps.Keys(storage.AccessPointIDs))
 	}
 	owners := map[string]string{"default/" + nomadscript.PluginID: "the EFS plugin", "default/" + nomadscript.SampleID: "the sample"}
+	cluster := o.offer(storage)
 	check.Each(faults, fault.At("jobs"), o.Jobs, func(path fault.Path, file string) {
 		text, err := readJobFile(file)
 		if err != nil {
@@ -42,10 +44,19 @@ func (o NomadClusterOptions) readJobs(faults *fault.List, storage *EfsVolumes) [
 			faults.Add(path, file, "has the job "+job.ID+", as "+owner+" does", "give it another name")
 		}
 		owners[name] = path.String()
+		for _, problem := range cluster.Admit(job) {
+			report := faults.Add
+			if problem.Warning {
+				report = faults.Warn
+			}
+			report(path, file, fmt.Sprintf("on line %d %s", problem.Line, problem.What), problem.Remedy)
+		}
 		for _, claim := range job.Claims {
 			where := fmt.Sprintf("claims %s on line %d", claim.Source, claim.Line)
 			switch {
-			case claim.Source == nomadjob.Computed || claim.PerAlloc != "false":
+			case claim.Source == nomadjob.Computed || claim.PerAlloc == nomadjob.Computed:
+			case claim.PerAlloc != "false":
+				faults.Warn(path, file, where+" for each allocation, as "+claim.Source+"[0] and so on, and efs.volumes has no such ids", "remove per_alloc, or register those yourself before the job runs")
 			case !slices.Contains(volumes, claim.Source):
 				faults.Warn(path, file, where+", which is not one of efs.volumes", "add it there, or register it yourself before the job runs")
 			default:
@@ -56,6 +67,20 @@ func (o NomadClusterOptions) readJobs(faults *fault.List, storage *EfsVolumes) [
 		}
 	})
 	return texts
+}
+
+// offer describes the clients, once the options have their defaults.
+func (o NomadClusterOptions) offer(storage *EfsVolumes) *nomadjob.Cluster {
+	clients := o.Clients
+	facts, _ := instances.Lookup(clients.InstanceType) // of an unknown type, no size is held against a job
+	cluster := &nomadjob.Cluster{
+		Version: o.Version, Clients: max(*clients.Count, 0), InstanceType: clients.InstanceType, Architecture: string(clients.architecture()), Zones: clients.Zones,
+		VCPUs: facts.VCPUs, MemoryMiB: facts.MemoryMiB, DiskGiB: clients.DiskGiB,
+	}
+	if storage != nil {
+		cluster.Efs, cluster.ReservedMiB = true, nomadscript.PluginMemoryMiB
+	}
+	return cluster
 }
 
 func readJobFile(file string) ([]byte, error) {
