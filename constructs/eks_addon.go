@@ -3,12 +3,14 @@ package constructs
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/addon"
+	"github.com/drydock/drydock/internal/catalog/upstream"
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/dataawseksaddonversion"
 	"github.com/drydock/drydock/internal/providers/aws/eksaddon"
@@ -171,6 +173,15 @@ type addonInstall struct {
 	after    []dependable
 }
 
+// takesValues reports whether the add-on is known to have a schema. One that has none might refuse even {}.
+func (a addonInstall) takesValues() bool {
+	versions := upstream.AddonVersions(a.name)
+	if i := slices.IndexFunc(versions, func(v upstream.AddonVersion) bool { return v.Version == a.Version }); i >= 0 {
+		return versions[i].Schema != ""
+	}
+	return len(versions) > 0 && !slices.ContainsFunc(versions, func(v upstream.AddonVersion) bool { return len(v.DefaultFor) > 0 && v.Schema == "" })
+}
+
 func (s resourceScope) addon(cluster Cluster, a addonInstall) cdktf.TerraformResource {
 	s = s.waitingFor(a.after...)
 	config := &eksaddon.EksAddonConfig{
@@ -186,8 +197,10 @@ func (s resourceScope) addon(cluster Cluster, a addonInstall) cdktf.TerraformRes
 		a.Values = valuesAt(key, cluster.tolerations()).with(a.Values)
 	}
 	// No values are written as {}, since the provider would keep the last ones if they were left out.
-	values, _ := json.MarshalIndent(Values{}.with(a.Values), "", "  ") // Validate has shown that they encode
-	config.ConfigurationValues = tftext.Ptr(string(values))
+	if len(a.Values) > 0 || a.takesValues() {
+		values, _ := json.MarshalIndent(Values{}.with(a.Values), "", "  ") // Validate has shown that they encode
+		config.ConfigurationValues = tftext.Ptr(string(values))
+	}
 	if i := a.identity; i != nil {
 		config.DependsOn = s.after(i.grants...)
 		// The add-on makes the binding itself, so that it precedes the pods.

@@ -24,6 +24,8 @@ func TestTheBalancerControllerKeepsItsCertificate(t *testing.T) {
 
 func TestAnAddonWithoutValuesClearsThem(t *testing.T) {
 	synth.Example(t, "03-istio").Stack("cluster").Expect("aws_eks_addon.eks_kube-proxy_*", map[string]string{"configuration_values": "{}"})
+	unknown := synth.Platform(t, smallPlatform+"addons: {eks: {kubecost_kubecost: {}}}").Stack("addons")
+	unknown.Expect("aws_eks_addon.eks_kubecost*", map[string]string{"configuration_values": "null"})
 }
 
 func TestCloudWatchRunsOnSystemNodesAndInjectsNothing(t *testing.T) {

@@ -137,6 +137,7 @@ func (c *Change) lookIntoTemplate(before, after string) {
 
 // attributes are those that are judged, of several types of resource.
 type attributes struct {
+	Chart         string          `json:"chart"`
 	Version       string          `json:"version"`
 	TemplateBody  string          `json:"template_body"`
 	Desired       *int            `json:"desired_capacity"`

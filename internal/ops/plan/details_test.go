@@ -86,3 +86,17 @@ func TestTheGuardsLossesAndNewNamesReachTheSummary(t *testing.T) {
 		t.Errorf("the losses are %s, and the error is %v", got, summary.Err())
 	}
 }
+
+func TestWhatHelmAndCloudWatchDoUnseenIsSaid(t *testing.T) {
+	controller := func(version string) string {
+		return `{"chart": "aws-load-balancer-controller", "version": "` + version + `"}`
+	}
+	for resource, want := range map[string]string{
+		update("helm_release", controller("3.4.0"), controller("3.5.0"), ""):                            "leaves its CustomResourceDefinitions as they are",
+		update("aws_cloudwatch_log_group", `{"retention_in_days": 0}`, `{"retention_in_days": 90}`, ""): "deletes the logs that are older",
+	} {
+		if got := read(t, "addons", resource).Changes[0].Effect; !strings.Contains(got, want) {
+			t.Errorf("%s has the effect %q, without %q", resource, got, want)
+		}
+	}
+}

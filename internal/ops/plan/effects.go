@@ -59,6 +59,9 @@ func effectOf(resourceType string, change Change, before, after attributes) stri
 		if e.updated != "" && (e.by == nil || slices.ContainsFunc(change.Attributes, func(a Attribute) bool { return within(a.Name, e.by) })) {
 			all = append(all, e.updated)
 		}
+		if after.Chart == "aws-load-balancer-controller" && after.Version != before.Version {
+			all = append(all, "leaves its CustomResourceDefinitions as they are, so first apply those of `helm show crds` for this version")
+		}
 		return strings.Join(all, ", and ")
 	default:
 		return ""
