@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/ops/plan"
 )
 
@@ -17,6 +18,8 @@ type Report struct {
 	Steps []Step `json:"steps"`
 	// Checks say how much the steps prove.
 	Checks []Check `json:"checks"`
+	// Unjudged is what the emulator accepted for want of facts.
+	Unjudged []unjudged.Entry `json:"unjudged"`
 	// Changes is what the second configuration changed, if there were two.
 	Changes plan.Summary `json:"changes,omitempty"`
 }
@@ -52,6 +55,7 @@ func (r *Session) writeJSON(took time.Duration, failure error) error {
 		return nil
 	}
 	r.record.Passed, r.record.Seconds, r.record.Checks = failure == nil, seconds(took), r.checks()
+	r.record.Unjudged = r.Stage.Gateway.Unjudged.Entries()
 	if failure != nil {
 		r.record.Error = failure.Error()
 	}
@@ -84,8 +88,9 @@ func (r *Session) checks() (checks []Check) {
 		add(Real, "the API server, scheduler and controllers of Kubernetes "+r.kubernetesVersion+", standing in for "+r.platform.Cluster.Version,
 			"tokens from `aws eks get-token`, checked by their signature and against access entries and aws-auth")
 		add(Simulated, "nodes, which join if their user data, role, admission, CNI and network would let them",
-			"pods, also those of EKS add-ons, which turn Ready without running once they are placed")
-		add(Skipped, "admission webhooks, and whether your charts' images can be pulled")
+			"pods, also those of EKS add-ons, which turn Ready without running once they are placed",
+			"admission webhooks, which admit if a ready pod, the security groups and the certificate let the API server call them")
+		add(Skipped, "whether your charts' images can be pulled")
 	}
 	if r.platform.Resolve().RunsNomad {
 		add(Real, "Nomad's agents, with TLS, gossip encryption and ACLs, configured by the user data and set up by the SSM document")

@@ -46,6 +46,11 @@ func (r *Session) report(took time.Duration) {
 	r.section("Real", names[Real])
 	r.section("Simulated", names[Simulated])
 	r.section("Skipped", names[Skipped])
+	var unjudged []string
+	for _, entry := range r.Stage.Gateway.Unjudged.Entries() {
+		unjudged = append(unjudged, fmt.Sprintf("%3d× %s: %s", entry.Count, entry.Kind, entry.What))
+	}
+	r.section(fmt.Sprintf("Accepted without being judged (%d)", len(unjudged)), unjudged)
 	r.printf("Nothing here has run on AWS: a rehearsal is evidence, not proof.\n")
 }
 

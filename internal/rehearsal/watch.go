@@ -21,7 +21,7 @@ type watch struct {
 // The looks, a second apart, that a stall must last. Kubernetes may take 15 s to come back to a claim.
 const (
 	podPatience   = 5
-	claimPatience = 25
+	retryPatience = 25
 )
 
 // look returns why the step cannot succeed, or nil.
@@ -56,7 +56,7 @@ func (w *watch) judge(stalls []simulator.Stall) error {
 	w.stalled = map[string]int{}
 	for _, stall := range stalls {
 		looks := before[stall.Reason] + 1
-		if w.stalled[stall.Reason] = looks; looks >= claimPatience || looks >= podPatience && !stall.Claim {
+		if w.stalled[stall.Reason] = looks; looks >= retryPatience || looks >= podPatience && !stall.Retried {
 			return errors.New(stall.Reason)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func TestOnlyAStallThatLastsEndsAStep(t *testing.T) {
-	for stall, patience := range map[simulator.Stall]int{{Reason: "no GPU"}: podPatience, {Reason: "no volume", Claim: true}: claimPatience} {
+	for stall, patience := range map[simulator.Stall]int{{Reason: "no GPU"}: podPatience, {Reason: "no volume", Retried: true}: retryPatience} {
 		var w watch
 		looksUntilGivenUp := func(most int) int {
 			for look := 1; look <= most; look++ {

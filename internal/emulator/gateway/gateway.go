@@ -16,6 +16,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/drydock/drydock/internal/emulator/gateway/eks"
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
@@ -33,6 +34,9 @@ type Options struct {
 
 // Gateway is an http.Handler for AWS_ENDPOINT_URL.
 type Gateway struct {
+	// Unjudged counts what the gateway and the data plane accept without a verdict.
+	Unjudged *unjudged.Ledger
+
 	moto    moto
 	eks     *eks.Service
 	keys    *keyring
@@ -66,7 +70,10 @@ func New(options Options) *Gateway {
 	m := moto{url: options.MotoURL, client: &http.Client{Transport: &http.Transport{DisableCompression: true}}}
 	self, direct := awsclient.Local(options.URL, options.Place.Region), awsclient.Local(options.MotoURL, options.Place.Region)
 	own := &dependents{byName: map[string][]string{}}
+	ledger := &unjudged.Ledger{}
 	g := &Gateway{
+		Unjudged: ledger,
+
 		moto:    m,
 		eks:     eks.New(options.Place, options.APIServer, account{self, own}),
 		keys:    &keyring{place: options.Place, keys: map[string]key{}},

@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"hash/crc32"
@@ -12,6 +13,7 @@ import (
 	core "k8s.io/api/core/v1"
 
 	"github.com/drydock/drydock/internal/catalog/instances"
+	"github.com/drydock/drydock/internal/emulator/gateway/reach"
 	"github.com/drydock/drydock/internal/emulator/gateway/sagemaker"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
@@ -66,6 +68,9 @@ func (s *Simulator) hyperPodNodes(ctx context.Context) ([]*core.Node, error) {
 			}
 			for i := range group.InstanceCount {
 				name := fmt.Sprintf("hyperpod-i-%08x%09x", crc32.ChecksumIEEE([]byte(cluster.ClusterName+"/"+group.InstanceGroupName)), i)
+				if place := cmp.Or(group.OverrideVpcConfig, &cluster.VpcConfig); len(place.Subnets) > 0 {
+					s.interfaces.Store(name, reach.Host{Subnet: place.Subnets[0], Groups: place.SecurityGroupIDs})
+				}
 				nodes = append(nodes, k.node(name, group.InstanceType))
 			}
 		}

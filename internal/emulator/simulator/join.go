@@ -27,8 +27,15 @@ type machine struct {
 	kubelet
 	instanceType string
 	role         rights.Role
+	// hosts has an instance for each of the group's subnets, and zones the zone of each.
+	hosts []reach.Host
+	zones []string
 	// spares counts the nodes that the autoscaler has added.
 	spares int
+}
+
+func (m *machine) interfaceIn(zone string) reach.Host {
+	return m.hosts[max(slices.Index(m.zones, zone), 0)]
 }
 
 // Launch registers a group's nodes, or says why they would not join. A group
@@ -89,6 +96,9 @@ func (s *Simulator) join(ctx context.Context, group astypes.AutoScalingGroup) (*
 		return nil, err
 	}
 	hosts := launch.hosts(strings.Split(aws.ToString(group.VPCZoneIdentifier), ","), cluster)
+	for _, host := range hosts {
+		m.hosts, m.zones = append(m.hosts, host), append(m.zones, aws.ToString(vpc.Subnet(host.Subnet).AvailabilityZone))
+	}
 	problems := []error{
 		rights.CheckTrust(ctx, s.AWS.IAM, roleARN, "ec2", "sts:AssumeRole"),
 		m.role.Check("by a node to learn its own name", "ec2:DescribeInstances"),

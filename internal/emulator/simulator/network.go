@@ -63,7 +63,7 @@ func reachesAPI(vpc *reach.VPC, api *ekstypes.VpcConfigResponse, host reach.Host
 	}
 	node := vpc.End(host.Subnet, host.Groups)
 	for _, subnet := range api.SubnetIds {
-		plane := vpc.End(subnet, append(slices.Clone(api.SecurityGroupIds), aws.ToString(api.ClusterSecurityGroupId)))
+		plane := controlPlaneIn(vpc, api, subnet)
 		switch {
 		case !node.Sends(plane, 443):
 			return fmt.Errorf("a node cannot reach the API: its security groups %v let nothing out to it on port 443", host.Groups)
@@ -72,6 +72,10 @@ func reachesAPI(vpc *reach.VPC, api *ekstypes.VpcConfigResponse, host reach.Host
 		}
 	}
 	return nil
+}
+
+func controlPlaneIn(vpc *reach.VPC, api *ekstypes.VpcConfigResponse, subnet string) reach.End {
+	return vpc.End(subnet, append(slices.Clone(api.SecurityGroupIds), aws.ToString(api.ClusterSecurityGroupId)))
 }
 
 // reachesRegistry covers EC2 too, which a node asks for its name and the CNI for addresses.

@@ -30,7 +30,10 @@ func (s *Simulator) SyncNodes(ctx context.Context) error {
 	}
 	for _, group := range groups.AutoScalingGroups {
 		if m := s.machines[aws.ToString(group.AutoScalingGroupName)]; m != nil {
-			wanted = append(wanted, m.nodes(group)...)
+			for _, node := range m.nodes(group) {
+				s.interfaces.Store(node.Name, m.interfaceIn(node.Labels[core.LabelTopologyZone]))
+				wanted = append(wanted, node)
+			}
 		}
 	}
 	api := s.Kubernetes.CoreV1().Nodes()
@@ -44,9 +47,12 @@ func (s *Simulator) SyncNodes(ctx context.Context) error {
 	}
 	var errs []error
 	for _, node := range registered.Items {
-		if want := absent[node.Name]; want != nil && sameMachine(want, &node) {
+		switch want := absent[node.Name]; {
+		case want == nil:
+			errs = append(errs, api.Delete(ctx, node.Name, metav1.DeleteOptions{}), s.evict(ctx, node.Name))
+		case sameMachine(want, &node):
 			delete(absent, node.Name)
-		} else {
+		default:
 			errs = append(errs, api.Delete(ctx, node.Name, metav1.DeleteOptions{}))
 		}
 	}

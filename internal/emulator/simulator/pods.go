@@ -2,12 +2,15 @@ package simulator
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
-	"fmt"
-	"hash/crc32"
+	"net/netip"
 
 	core "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/drydock/drydock/internal/emulator/admission"
 )
 
 // syncPods does a kubelet's part for the pods that the scheduler has bound.
@@ -24,8 +27,31 @@ func (s *Simulator) syncPods(ctx context.Context) error {
 		case pod.DeletionTimestamp != nil:
 			errs = append(errs, client.Delete(ctx, pod.Name, *metav1.NewDeleteOptions(0)))
 		case pod.Status.Phase == core.PodPending:
-			start(&pod)
+			_, mountErr := s.keyPairs(ctx, pod)
+			start(&pod, s.podAddress())
 			_, err := client.UpdateStatus(ctx, &pod, metav1.UpdateOptions{})
+			errs = append(errs, mountErr, err)
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// podAddress returns one that no other pod has had.
+func (s *Simulator) podAddress() netip.Addr {
+	address := admission.PodRange.Addr().As4()
+	binary.BigEndian.PutUint16(address[2:], uint16(s.started.Add(1)))
+	return netip.AddrFrom4(address)
+}
+
+// evict removes the pods of a Node that has gone, which Kubernetes itself would do only after a minute.
+func (s *Simulator) evict(ctx context.Context, node string) error {
+	pods, err := s.Kubernetes.CoreV1().Pods(metav1.NamespaceAll).List(ctx, metav1.ListOptions{FieldSelector: "spec.nodeName=" + node})
+	if err != nil {
+		return err
+	}
+	var errs []error
+	for _, pod := range pods.Items {
+		if err := s.Kubernetes.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, *metav1.NewDeleteOptions(0)); !apierrors.IsNotFound(err) {
 			errs = append(errs, err)
 		}
 	}
@@ -33,7 +59,7 @@ func (s *Simulator) syncPods(ctx context.Context) error {
 }
 
 // start makes a pod Ready or, if it is of the kind that ends, such as a Job's, Succeeded.
-func start(pod *core.Pod) {
+func start(pod *core.Pod, address netip.Addr) {
 	now := metav1.Now()
 	phase, ready := core.PodRunning, core.ConditionTrue
 	state := core.ContainerState{Running: &core.ContainerStateRunning{StartedAt: now}}
@@ -41,9 +67,7 @@ func start(pod *core.Pod) {
 		phase, ready = core.PodSucceeded, core.ConditionFalse
 		state = core.ContainerState{Terminated: &core.ContainerStateTerminated{Reason: "Completed", StartedAt: now, FinishedAt: now}}
 	}
-	// 198.18.0.0/16 is reserved for tests and leads nowhere.
-	hash := crc32.ChecksumIEEE([]byte(pod.UID))
-	pod.Status.PodIP = fmt.Sprintf("198.18.%d.%d", byte(hash>>8), byte(hash))
+	pod.Status.PodIP = address.String()
 	pod.Status.Phase, pod.Status.StartTime = phase, &now
 	pod.Status.Conditions = append(pod.Status.Conditions,
 		core.PodCondition{Type: core.PodInitialized, Status: core.ConditionTrue, LastTransitionTime: now},

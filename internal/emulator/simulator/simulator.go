@@ -9,10 +9,12 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/drydock/drydock/internal/emulator/admission"
 	"github.com/drydock/drydock/internal/emulator/gateway"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
@@ -22,6 +24,7 @@ type Simulator struct {
 	AWS        *awsclient.Clients
 	Gateway    *gateway.Gateway
 	Kubernetes kubernetes.Interface
+	Webhooks   *admission.Server
 	Cluster    string
 	// Log gets the errors of Run. Most are races with a deploy, gone at the next round.
 	Log io.Writer
@@ -29,6 +32,11 @@ type Simulator struct {
 	mu sync.Mutex
 	// machines holds what each Auto Scaling group was last launched with.
 	machines map[string]*machine
+	// interfaces holds the reach.Host of each Node, and mounts the mount of each pod. A webhook
+	// reads them without mu, since it may be called for a change that is made with mu held.
+	interfaces, mounts sync.Map
+	// started counts the pods.
+	started atomic.Uint32
 }
 
 // Run keeps the cluster's pods, volumes and Services up to date until ctx ends.
@@ -41,7 +49,7 @@ func (s *Simulator) Run(ctx context.Context) {
 			return
 		case <-rounds.C:
 		}
-		if err := errors.Join(s.syncPods(ctx), s.syncVolumes(ctx), s.syncLoadBalancers(ctx)); err != nil && ctx.Err() == nil {
+		if err := errors.Join(s.Webhooks.InjectAuthority(ctx), s.syncPods(ctx), s.syncVolumes(ctx), s.syncLoadBalancers(ctx)); err != nil && ctx.Err() == nil {
 			fmt.Fprintln(s.Log, time.Now().Format(time.TimeOnly), err)
 		}
 	}

@@ -7,17 +7,18 @@ import (
 	"slices"
 	"strings"
 
+	apps "k8s.io/api/apps/v1"
 	core "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Stall is a pod or a claim that cannot go on as things are.
+// Stall is a pod, a Deployment or a claim that cannot go on as things are.
 type Stall struct {
 	// Release is the Helm release that waits for it, or empty for a claim that belongs to none.
 	Release string
-	// Claim is set if it is for want of a volume.
-	Claim  bool
-	Reason string
+	// Retried is set if Kubernetes may take many seconds to try again, as it does for a volume or a pod that was refused.
+	Retried bool
+	Reason  string
 }
 
 // Stalls lists what a release that is being installed, or whoever made a claim, may be waiting for.
@@ -40,6 +41,15 @@ func (s *Simulator) Stalls(ctx context.Context) (stalls []Stall, _ error) {
 			stalls = append(stalls, Stall{release, forVolume, fmt.Sprintf("release %s waits for the pod %s/%s, which has nowhere to run: %s", release, pod.Namespace, pod.Name, reason)})
 		}
 	}
+	deployments, err := s.Kubernetes.AppsV1().Deployments(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, err
+	}
+	for _, deployment := range deployments.Items {
+		if release, reason := deployment.Annotations[releaseAnnotation], podsRefused(deployment); reason != "" && slices.Contains(waiting, release) {
+			stalls = append(stalls, Stall{release, true, fmt.Sprintf("release %s waits for the Deployment %s/%s, whose pods are refused: %s", release, deployment.Namespace, deployment.Name, reason)})
+		}
+	}
 	claims, err := s.Kubernetes.CoreV1().PersistentVolumeClaims(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return nil, err
@@ -52,6 +62,16 @@ func (s *Simulator) Stalls(ctx context.Context) (stalls []Stall, _ error) {
 		}
 	}
 	return stalls, nil
+}
+
+// podsRefused returns the API server's reason for not creating a Deployment's pods, or "".
+func podsRefused(deployment apps.Deployment) string {
+	for _, condition := range deployment.Status.Conditions {
+		if condition.Type == apps.DeploymentReplicaFailure && condition.Status == core.ConditionTrue {
+			return condition.Message
+		}
+	}
+	return ""
 }
 
 // unschedulable returns the scheduler's reason for not placing a pod, or "".
@@ -71,13 +91,13 @@ func (s *Simulator) releaseOf(ctx context.Context, pod core.Pod) string {
 		err    error
 	)
 	if owner := metav1.GetControllerOf(&pod); owner != nil {
-		switch apps := s.Kubernetes.AppsV1(); owner.Kind {
+		switch api := s.Kubernetes.AppsV1(); owner.Kind {
 		case "ReplicaSet":
-			marked, err = apps.ReplicaSets(pod.Namespace).Get(ctx, owner.Name, metav1.GetOptions{})
+			marked, err = api.ReplicaSets(pod.Namespace).Get(ctx, owner.Name, metav1.GetOptions{})
 		case "StatefulSet":
-			marked, err = apps.StatefulSets(pod.Namespace).Get(ctx, owner.Name, metav1.GetOptions{})
+			marked, err = api.StatefulSets(pod.Namespace).Get(ctx, owner.Name, metav1.GetOptions{})
 		case "DaemonSet":
-			marked, err = apps.DaemonSets(pod.Namespace).Get(ctx, owner.Name, metav1.GetOptions{})
+			marked, err = api.DaemonSets(pod.Namespace).Get(ctx, owner.Name, metav1.GetOptions{})
 		}
 	}
 	if err != nil { // the owner has just gone

@@ -63,6 +63,7 @@ func (s *Stage) prepareKubernetes(at addresses, identity keyPair) error {
 		WarningHandler:  rest.NoWarnings{},
 	})
 	return errors.Join(err,
+		s.serveEgress(at, identity),
 		os.WriteFile(s.kubeFile("server.crt"), identity.certificate, 0o600),
 		os.WriteFile(s.kubeFile("server.key"), identity.key, 0o600),
 		os.WriteFile(s.kubeFile("tokens.csv"), []byte(token+",stage,stage,system:masters\n"), 0o600),
@@ -114,9 +115,12 @@ func (s *Stage) apiServer(at addresses) service {
 		"--authentication-token-webhook-config-file=" + s.kubeFile("webhook.yaml"),
 		"--authentication-token-webhook-version=v1",
 		"--authentication-token-webhook-cache-ttl=1s", // so that an entry's removal shows
-		// No pod runs that could answer a webhook, and no controller takes the not-ready taint off a new node.
-		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,TaintNodesByCondition",
-	}}
+		// No controller takes the not-ready taint off a new node.
+		"--disable-admission-plugins=TaintNodesByCondition",
+		// As on EKS, a webhook is called at a pod's address and not at its Service's.
+		"--enable-aggregator-routing=true",
+		"--egress-selector-config-file=" + s.kubeFile("egress.yaml"),
+	}, env: []string{"NO_PROXY=*", "no_proxy=*", "SSL_CERT_FILE=" + s.kubeFile("server.crt")}}
 }
 
 func (s *Stage) controller(program string, args ...string) service {

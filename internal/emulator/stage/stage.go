@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/drydock/drydock/internal/emulator/admission"
 	"github.com/drydock/drydock/internal/emulator/gateway"
 	"github.com/drydock/drydock/internal/emulator/gateway/eks"
 	"github.com/drydock/drydock/internal/emulator/leanschema"
@@ -51,6 +52,7 @@ type Stage struct {
 	Proxy      *Proxy
 	Gateway    *gateway.Gateway
 
+	webhooks     *admission.Server
 	deployerKeys aws.Credentials
 	// recastAs is the principal that Deployer's keys stand for, if not Deployer.
 	recastAs string

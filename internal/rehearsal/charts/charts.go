@@ -95,7 +95,7 @@ func (s *Supplier) find(ctx context.Context, ownDir string, r release) (Supply, 
 	if s.Helm != "" {
 		return s.pull(ctx, ownDir, r)
 	}
-	return Supply{path: ownDir}, writePlaceholder(ownDir, name, r.Version)
+	return Supply{path: ownDir}, writePlaceholder(ownDir, r)
 }
 
 func (s *Supplier) pull(ctx context.Context, ownDir string, r release) (Supply, error) {

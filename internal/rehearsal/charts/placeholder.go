@@ -2,9 +2,11 @@ package charts
 
 import (
 	"cmp"
+	"embed"
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 )
@@ -20,8 +22,24 @@ var customKinds = map[string]map[string][]string{
 	"aws-load-balancer-controller": {"elbv2.k8s.aws": {"TargetGroupBinding"}},
 }
 
-// writePlaceholder writes a chart that installs nothing but those kinds, with no schema.
-func writePlaceholder(dir, name, version string) error {
+// standIns holds, by chart, a template of the pods and webhooks that other releases depend on.
+//
+//go:embed standins
+var standIns embed.FS
+
+// standInFor returns nothing for a chart that has none. Many charts are named gateway.
+func standInFor(r release) []byte {
+	name := path.Base(r.Chart)
+	if name == "gateway" && !strings.Contains(r.Name+r.Repository+r.Chart, "istio") {
+		return nil
+	}
+	template, _ := standIns.ReadFile("standins/" + name + ".yaml")
+	return template
+}
+
+// writePlaceholder writes a chart that installs nothing but its stand-in and those kinds, with no schema.
+func writePlaceholder(dir string, r release) error {
+	name := path.Base(r.Chart)
 	var definitions strings.Builder
 	for group, kinds := range customKinds[name] {
 		for _, kind := range kinds {
@@ -39,7 +57,8 @@ func writePlaceholder(dir, name, version string) error {
 	}
 	return errors.Join(
 		os.MkdirAll(filepath.Join(dir, "templates"), 0o755),
-		os.WriteFile(filepath.Join(dir, "Chart.yaml"), fmt.Appendf(nil, "apiVersion: v2\nname: %q\nversion: %q\n", name, cmp.Or(version, "0.0.0")), 0o644),
+		os.WriteFile(filepath.Join(dir, "Chart.yaml"), fmt.Appendf(nil, "apiVersion: v2\nname: %q\nversion: %q\n", name, cmp.Or(r.Version, "0.0.0")), 0o644),
 		os.WriteFile(filepath.Join(dir, "templates", "kinds.yaml"), []byte(definitions.String()), 0o644),
+		os.WriteFile(filepath.Join(dir, "templates", "standin.yaml"), standInFor(r), 0o644),
 	)
 }

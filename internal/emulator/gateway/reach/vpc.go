@@ -27,14 +27,13 @@ type VPC struct {
 // Read describes a VPC.
 func Read(ctx context.Context, api *ec2.Client, id string) (*VPC, error) {
 	own := []types.Filter{{Name: new("vpc-id"), Values: []string{id}}}
-	subnets, subnetsErr := api.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{Filters: own})
+	ends, endsErr := ReadEnds(ctx, api, id)
 	tables, tablesErr := api.DescribeRouteTables(ctx, &ec2.DescribeRouteTablesInput{Filters: own})
 	nats, natsErr := api.DescribeNatGateways(ctx, &ec2.DescribeNatGatewaysInput{Filter: own})
 	endpoints, endpointsErr := api.DescribeVpcEndpoints(ctx, &ec2.DescribeVpcEndpointsInput{Filters: own})
-	groups, groupsErr := api.DescribeSecurityGroups(ctx, &ec2.DescribeSecurityGroupsInput{Filters: own})
 	names, namesErr := api.DescribeVpcAttribute(ctx, &ec2.DescribeVpcAttributeInput{VpcId: &id, Attribute: types.VpcAttributeNameEnableDnsHostnames})
 	resolver, resolverErr := api.DescribeVpcAttribute(ctx, &ec2.DescribeVpcAttributeInput{VpcId: &id, Attribute: types.VpcAttributeNameEnableDnsSupport})
-	if err := errors.Join(subnetsErr, tablesErr, natsErr, endpointsErr, groupsErr, namesErr, resolverErr); err != nil {
+	if err := errors.Join(endsErr, tablesErr, natsErr, endpointsErr, namesErr, resolverErr); err != nil {
 		return nil, err
 	}
 	on := func(attribute *types.AttributeBooleanValue) bool {
@@ -42,8 +41,19 @@ func Read(ctx context.Context, api *ec2.Client, id string) (*VPC, error) {
 	}
 	return &VPC{
 		DNS:     on(names.EnableDnsHostnames) && on(resolver.EnableDnsSupport),
-		Subnets: subnets.Subnets, Tables: tables.RouteTables, NATs: nats.NatGateways, Endpoints: endpoints.VpcEndpoints, Groups: groups.SecurityGroups,
+		Subnets: ends.Subnets, Tables: tables.RouteTables, NATs: nats.NatGateways, Endpoints: endpoints.VpcEndpoints, Groups: ends.Groups,
 	}, nil
+}
+
+// ReadEnds describes no more of a VPC than End needs.
+func ReadEnds(ctx context.Context, api *ec2.Client, id string) (*VPC, error) {
+	own := []types.Filter{{Name: new("vpc-id"), Values: []string{id}}}
+	subnets, subnetsErr := api.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{Filters: own})
+	groups, groupsErr := api.DescribeSecurityGroups(ctx, &ec2.DescribeSecurityGroupsInput{Filters: own})
+	if err := errors.Join(subnetsErr, groupsErr); err != nil {
+		return nil, err
+	}
+	return &VPC{Subnets: subnets.Subnets, Groups: groups.SecurityGroups}, nil
 }
 
 // Subnet returns a subnet, whose id is nil if the VPC has no such one.
