@@ -55,6 +55,11 @@ func (r *Session) synth(ctx context.Context) error {
 
 func (r *Session) deploy(ctx context.Context) error { return r.Driver.Deploy(ctx, "") }
 
+// CheckPodIdentities says which pods would run without the credentials that they are meant to have. No deploy fails for that.
+func (r *Session) CheckPodIdentities(ctx context.Context) error {
+	return r.simulator.CheckPodIdentities(ctx)
+}
+
 func (r *Session) readBack(ctx context.Context) (err error) {
 	done := r.begin("read back")
 	subject := readback.Subject{Platform: r.platform, Stage: r.Stage, Fleet: r.fleet, Kubeconfig: r.kubeconfig(), Outputs: map[string]map[string]json.RawMessage{}}

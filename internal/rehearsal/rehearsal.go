@@ -58,6 +58,7 @@ func (r *Session) run(ctx context.Context, began time.Time) error {
 	if r.From != nil {
 		acts = []func(context.Context) error{r.deployFirst, r.synth, r.deployChange}
 	}
+	acts = append(acts, r.CheckPodIdentities)
 	if !r.DeployOnly {
 		acts = append(acts, r.readBack, r.planAgain)
 	}

@@ -22,6 +22,7 @@ import (
 
 	"github.com/drydock/drydock/internal/emulator/gateway/eks"
 	"github.com/drydock/drydock/internal/emulator/gateway/rights"
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
@@ -29,6 +30,7 @@ import (
 type account struct {
 	aws        *awsclient.Clients
 	dependents *dependents
+	ledger     *unjudged.Ledger
 }
 
 func (a account) Occupy(holder string, ids ...string) { a.dependents.occupy(holder, ids...) }
@@ -43,7 +45,11 @@ func (a account) CheckRole(ctx context.Context, arn string) error {
 }
 
 func (a account) CheckPodRole(ctx context.Context, arn string) error {
-	return rights.CheckTrust(ctx, a.aws.IAM, arn, "pods.eks", "sts:AssumeRole", "sts:TagSession")
+	role, err := rights.Read(ctx, a.aws.IAM, a.ledger, arn)
+	if err != nil {
+		return err
+	}
+	return role.CheckMayTrust(rights.Principal{Service: "pods.eks"}, "sts:AssumeRole", "sts:TagSession")
 }
 
 func (a account) Network(ctx context.Context, ids []string) (eks.Network, error) {

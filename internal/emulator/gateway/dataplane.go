@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 
@@ -25,6 +26,12 @@ func (g *Gateway) Attach(plane DataPlane) {
 
 // HasCNI reports whether a cluster has the VPC CNI, which EKS's API does not tell of a self-managed one.
 func (g *Gateway) HasCNI(cluster string) bool { return g.eks.HasCNI(cluster) }
+
+// Associations lists a cluster's Pod Identity associations, with when each takes effect.
+func (g *Gateway) Associations(cluster string) []eks.Association { return g.eks.Associations(cluster) }
+
+// DelayAssociations sets how long new Pod Identity associations take to work.
+func (g *Gateway) DelayAssociations(delay time.Duration) { g.eks.DelayAssociations(delay) }
 
 // invokedByEKS marks the calls that EKS makes for a managed group, of which it tells the data plane itself.
 const invokedByEKS = "X-Rehearsal-Invoked-By-Eks"

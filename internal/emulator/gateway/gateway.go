@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"io/fs"
 	"log"
 	"maps"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/drydock/drydock/internal/emulator/gateway/eks"
+	"github.com/drydock/drydock/internal/emulator/gateway/model"
 	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
@@ -28,6 +30,8 @@ type Options struct {
 	MotoURL string
 	// APIServer is what EKS clusters report as their endpoint.
 	APIServer eks.APIServer
+	// Models is botocore's data folder, against which requests are checked.
+	Models fs.FS
 	// Log gets a line for each call.
 	Log io.Writer
 }
@@ -40,6 +44,7 @@ type Gateway struct {
 	moto    moto
 	eks     *eks.Service
 	keys    *keyring
+	models  *model.Models
 	patches patches
 	pace    *pace
 	log     *log.Logger
@@ -75,8 +80,9 @@ func New(options Options) *Gateway {
 		Unjudged: ledger,
 
 		moto:    m,
-		eks:     eks.New(options.Place, options.APIServer, account{self, own}),
+		eks:     eks.New(options.Place, options.APIServer, account{self, own, ledger}),
 		keys:    &keyring{place: options.Place, keys: map[string]key{}},
+		models:  model.New(options.Models, ledger),
 		patches: patches{},
 		pace:    &pace{byCall: map[fingerprint]*rate.Limiter{}},
 		log:     log.New(options.Log, "", log.Ltime|log.Lmicroseconds),
@@ -90,6 +96,7 @@ func New(options Options) *Gateway {
 		g.keys.patches(m),
 		imageParameterPatches(m, options.Place, g.images),
 		newerPolicyPatches(m, options.Place),
+		policyPartitionPatches(m, options.Place),
 		endpointServicePatches(m),
 		endpointRoutePatches(m, direct.EC2),
 		securityGroupRulePatches(m),
@@ -133,6 +140,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (g *Gateway) answer(ctx context.Context, c *call) *reply {
+	if refused := g.models.Check(model.Request{Service: c.service, HTTP: c.request, Body: c.body}); refused != nil {
+		return c.refuse(refused.Code, refused.Message)
+	}
 	if c.service == "eks" {
 		recorder := httptest.NewRecorder()
 		c.request.Body = io.NopCloser(bytes.NewReader(c.body))

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -51,7 +52,7 @@ func newBench(t *testing.T, replies map[string]string) *bench {
 	}))
 	front := httptest.NewUnstartedServer(nil)
 	b.url = "http://" + front.Listener.Addr().String()
-	b.gateway = gateway.New(gateway.Options{Place: awsclient.Place{Account: "111122223333", Region: "us-west-2"}, URL: b.url, MotoURL: moto.URL, Log: io.Discard})
+	b.gateway = gateway.New(gateway.Options{Place: awsclient.Place{Account: "111122223333", Region: "us-west-2"}, URL: b.url, MotoURL: moto.URL, Models: fstest.MapFS{}, Log: io.Discard})
 	b.Clients = awsclient.Local(b.url, "us-west-2")
 	front.Config.Handler = b.gateway
 	front.Start()

@@ -8,20 +8,17 @@ import (
 
 	"github.com/beevik/etree"
 
+	"github.com/drydock/drydock/internal/emulator/gateway/rights"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
-// newerPolicies are managed policies that AWS published after moto's list was made, with their paths.
-var newerPolicies = []string{"/AmazonEBSCSIDriverPolicyV2", "/AmazonEBSCSIDriverEKSClusterScopedPolicy"}
-
-// newerPolicyPatches lets roles attach those policies.
+// newerPolicyPatches lets roles attach the managed policies that AWS has published since moto's list was made.
 func newerPolicyPatches(m moto, place awsclient.Place) patches {
 	attached := map[string][]string{} // ARNs by role
 	change := func(attach bool) patch {
 		return func(ctx context.Context, c *call) (*reply, error) {
 			role, arn := c.form.Get("RoleName"), c.form.Get("PolicyArn")
-			name, managed := strings.CutPrefix(arn, "arn:"+place.Partition()+":iam::aws:policy")
-			if !managed || !slices.Contains(newerPolicies, name) {
+			if !strings.HasPrefix(arn, "arn:"+place.Partition()+":") || !rights.IsNewer(arn) {
 				return m.forward(ctx, c)
 			}
 			attached[role] = slices.DeleteFunc(attached[role], func(other string) bool { return other == arn })

@@ -12,6 +12,9 @@ import (
 	"strconv"
 
 	"github.com/beevik/etree"
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/drydock/drydock/internal/emulator/gateway/model"
 )
 
 // reply is an answer that has not been sent yet, and can still be mended.
@@ -113,6 +116,11 @@ func (c *call) refuse(code, message string) *reply {
 		detail = "<Response><Errors>" + detail + "</Errors></Response>"
 	case c.form != nil:
 		detail = "<ErrorResponse>" + detail + "</ErrorResponse>"
+	case c.request.Header.Get("Content-Type") == model.CBOR:
+		body, _ := cbor.Marshal(map[string]string{"__type": code, "message": message}) // strings always encode
+		refusal := newReply(http.StatusBadRequest, model.CBOR, body)
+		refusal.header.Set("Smithy-Protocol", "rpc-v2-cbor")
+		return refusal
 	case c.service != "s3":
 		body, _ := json.Marshal(map[string]string{"__type": code, "message": message}) // strings always encode
 		return newReply(http.StatusBadRequest, jsonProtocol, body)

@@ -97,7 +97,8 @@ func (s *Simulator) awaitPlaces(ctx context.Context, controller *apps.Deployment
 
 // checkCredentials says why the EBS driver's controller could make no volume.
 func (s *Simulator) checkCredentials(ctx context.Context, addon string) error {
-	const account, purpose, action = "ebs-csi-controller-sa", "by the EBS driver", "ec2:CreateVolume"
+	const account, purpose = "ebs-csi-controller-sa", "by the EBS driver"
+	request := createsVolume(s.Place)
 	if addon != "aws-ebs-csi-driver" {
 		return nil
 	}
@@ -106,16 +107,16 @@ func (s *Simulator) checkCredentials(ctx context.Context, addon string) error {
 		return err
 	}
 	if bound {
-		return role.Check(purpose, action)
+		return role.Check(purpose, request)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, m := range s.machines {
-		if m.role.Check(purpose, action) == nil {
+		if m.role.Check(purpose, request) == nil {
 			return nil
 		}
 	}
-	return fmt.Errorf("no role is bound to the service account %s, and no node's role is allowed %s", account, action)
+	return fmt.Errorf("no role is bound to the service account %s, and no node's role is allowed %s", account, request.Action)
 }
 
 // Uninstall removes an add-on's workloads.

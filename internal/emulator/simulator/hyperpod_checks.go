@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -40,7 +39,7 @@ func (s *Simulator) CheckHyperPod(ctx context.Context, wanted sagemaker.Cluster)
 		place := cmp.Or(group.OverrideVpcConfig, &wanted.VpcConfig)
 		err := errors.Join(
 			checkHyperPodPlace(vpc, cluster, group.InstanceType, inEach(place.Subnets, reach.Host{Groups: place.SecurityGroupIDs})),
-			s.checkExecutionRole(ctx, group.ExecutionRole),
+			s.checkExecutionRole(ctx, group.ExecutionRole, group.LifeCycleConfig),
 			s.checkScript(ctx, group.LifeCycleConfig),
 		)
 		if err != nil {
@@ -80,26 +79,31 @@ func checkHyperPodPlace(vpc *reach.VPC, cluster *ekstypes.Cluster, instanceType 
 	return err
 }
 
-func (s *Simulator) checkExecutionRole(ctx context.Context, arn string) error {
-	role, err := rights.Read(ctx, s.AWS.IAM, arn)
+func (s *Simulator) checkExecutionRole(ctx context.Context, arn string, script sagemaker.LifeCycleConfig) error {
+	role, err := s.role(ctx, arn)
 	if err != nil {
 		return err
 	}
+	bucket, key, inS3 := script.Object()
+	if !inS3 {
+		bucket, key = rights.Unknown, rights.Unknown
+	}
+	sageMaker := rights.Principal{Service: "sagemaker", Context: rights.Context{
+		"aws:SourceAccount": {s.Place.Account}, "aws:SourceArn": {s.Place.ARN("sagemaker", "cluster/"+rights.Unknown)},
+	}}
 	return errors.Join(
-		rights.CheckTrust(ctx, s.AWS.IAM, arn, "sagemaker", "sts:AssumeRole"),
-		role.Check("to retrieve subnets and pull images", "ec2:DescribeSubnets", "ec2:DescribeVpcs", "ecr:GetAuthorizationToken", "ecr:BatchGetImage"),
-		role.Check("to read the lifecycle script", "s3:GetObject"),
+		role.CheckTrust(sageMaker, "sts:AssumeRole"),
+		role.Check("to retrieve subnets and pull images", append(unscoped("ec2:DescribeSubnets", "ec2:DescribeVpcs"), pullsCNI(s.Place)...)...),
+		role.Check("to read the lifecycle script", readsScript(s.Place, bucket, key)),
 		s.checkCNI(ctx, role),
 	)
 }
 
 func (s *Simulator) checkScript(ctx context.Context, config sagemaker.LifeCycleConfig) error {
-	folder, inS3 := strings.CutPrefix(config.SourceS3URI, "s3://")
+	bucket, key, inS3 := config.Object()
 	if !inS3 {
 		return nil // there is none, or it is at an address that cannot be asked
 	}
-	bucket, prefix, _ := strings.Cut(folder, "/")
-	key := path.Join(prefix, config.OnCreate)
 	if _, err := s.AWS.S3.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &bucket, Key: &key}); err != nil {
 		return fmt.Errorf("the lifecycle script s3://%s/%s does not exist", bucket, key)
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/drydock/drydock/internal/emulator/gateway"
 	"github.com/drydock/drydock/internal/emulator/gateway/reach"
 	"github.com/drydock/drydock/internal/emulator/gateway/rights"
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 )
 
 // machine is an instance of a group that can join.
@@ -80,6 +81,11 @@ func (s *Simulator) join(ctx context.Context, group astypes.AutoScalingGroup) (*
 	if err != nil {
 		return nil, err
 	}
+	for _, name := range launch.InstanceTypes {
+		if _, known := instances.Lookup(name); !known {
+			s.Gateway.Unjudged.Add(unjudged.Node, "whether there is an instance type %s, and its size", name)
+		}
+	}
 	m := &machine{instanceType: launch.InstanceTypes[0]}
 	if m.kubelet, err = s.boot(launch, cluster); err != nil {
 		return nil, err
@@ -88,7 +94,7 @@ func (s *Simulator) join(ctx context.Context, group astypes.AutoScalingGroup) (*
 	if err != nil {
 		return nil, err
 	}
-	if m.role, err = rights.Read(ctx, s.AWS.IAM, roleARN); err != nil {
+	if m.role, err = s.role(ctx, roleARN); err != nil {
 		return nil, err
 	}
 	vpc, err := reach.Read(ctx, s.AWS.EC2, aws.ToString(cluster.ResourcesVpcConfig.VpcId))
@@ -100,9 +106,9 @@ func (s *Simulator) join(ctx context.Context, group astypes.AutoScalingGroup) (*
 		m.hosts, m.zones = append(m.hosts, host), append(m.zones, aws.ToString(vpc.Subnet(host.Subnet).AvailabilityZone))
 	}
 	problems := []error{
-		rights.CheckTrust(ctx, s.AWS.IAM, roleARN, "ec2", "sts:AssumeRole"),
-		m.role.Check("by a node to learn its own name", "ec2:DescribeInstances"),
-		m.role.Check("to pull the CNI's image", "ecr:GetAuthorizationToken", "ecr:BatchGetImage"),
+		m.role.CheckTrust(rights.Principal{Service: "ec2"}, "sts:AssumeRole"),
+		m.role.Check("by a node to learn its own name", unscoped("ec2:DescribeInstances")...),
+		m.role.Check("to pull the CNI's image", pullsCNI(s.Place)...),
 		s.checkAdmission(ctx, roleARN),
 		s.checkCNI(ctx, m.role),
 		checkNetwork(vpc, cluster, hosts),
@@ -126,6 +132,7 @@ func (s *Simulator) boot(launch Launch, cluster *ekstypes.Cluster) (kubelet, err
 	image, known := s.Gateway.Image(aws.ToString(launch.Template.ImageId))
 	k.version = cmp.Or(image.Kubernetes, aws.ToString(cluster.Version))
 	if !known {
+		s.Gateway.Unjudged.Add(unjudged.Node, "the architecture, system and kubelet of the image %s", aws.ToString(launch.Template.ImageId))
 		return k, k.checkTarget(cluster)
 	}
 	return k, cmp.Or(checkImage(image, launch.InstanceTypes, cluster), k.checkFormat(image.Bottlerocket, false), k.checkTarget(cluster))
@@ -185,34 +192,5 @@ func (s *Simulator) checkCNI(ctx context.Context, nodeRole rights.Role) error {
 	if !bound {
 		role = nodeRole
 	}
-	return role.Check("by the CNI to give pods addresses", "ec2:AssignPrivateIpAddresses", "ec2:CreateNetworkInterface", "ec2:DescribeNetworkInterfaces")
-}
-
-// boundRole returns the role that IRSA or Pod Identity gives a service account of an add-on in kube-system.
-func (s *Simulator) boundRole(ctx context.Context, addon, account string) (role rights.Role, bound bool, err error) {
-	var arn string
-	described, err := s.AWS.EKS.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: &s.Cluster, AddonName: &addon})
-	if err == nil {
-		arn = aws.ToString(described.Addon.ServiceAccountRoleArn)
-	} else if _, selfManaged := errors.AsType[*ekstypes.ResourceNotFoundException](err); !selfManaged {
-		return role, false, err
-	}
-	listed, err := s.AWS.EKS.ListPodIdentityAssociations(ctx, &eks.ListPodIdentityAssociationsInput{
-		ClusterName: &s.Cluster, Namespace: new("kube-system"), ServiceAccount: &account,
-	})
-	if err != nil {
-		return role, false, err
-	}
-	for _, summary := range listed.Associations {
-		out, err := s.AWS.EKS.DescribePodIdentityAssociation(ctx, &eks.DescribePodIdentityAssociationInput{ClusterName: &s.Cluster, AssociationId: summary.AssociationId})
-		if err != nil {
-			return role, false, err
-		}
-		arn = cmp.Or(arn, aws.ToString(out.Association.RoleArn))
-	}
-	if arn == "" {
-		return role, false, nil
-	}
-	role, err = rights.Read(ctx, s.AWS.IAM, arn)
-	return role, true, err
+	return role.Check("by the CNI to give pods addresses", assignsAddresses(s.Place)...)
 }

@@ -25,6 +25,7 @@ type Simulator struct {
 	Gateway    *gateway.Gateway
 	Kubernetes kubernetes.Interface
 	Webhooks   *admission.Server
+	Place      awsclient.Place
 	Cluster    string
 	// Log gets the errors of Run. Most are races with a deploy, gone at the next round.
 	Log io.Writer

@@ -4,13 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/netip"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
+
+	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 // Deployer is the IAM user whom a rehearsal deploys as.
@@ -37,6 +41,16 @@ func (s *Stage) startMoto(ctx context.Context, at netip.AddrPort) error {
 		return fmt.Errorf("cannot make the rehearsal's IAM user: %w; see %s", err, s.LogFile("moto"))
 	}
 	return nil
+}
+
+// botocoreData finds the models of AWS's APIs, which are installed with moto.
+func (s *Stage) botocoreData() (fs.FS, error) {
+	prefix := filepath.Join(s.Tools.Root(), string(tools.Rehearse))
+	found, _ := fs.Glob(os.DirFS(prefix), "lib/python*/site-packages/botocore/data") // the pattern is well formed
+	if len(found) == 0 {
+		return nil, fmt.Errorf("%s has no botocore; remove the tools folder to install it again", prefix)
+	}
+	return os.DirFS(filepath.Join(prefix, found[0])), nil
 }
 
 func listening(at netip.AddrPort) func(context.Context) error {

@@ -12,7 +12,7 @@ func (s *Stage) Simulate(ctx context.Context, cluster string) (*simulator.Simula
 	if err != nil {
 		return nil, err
 	}
-	machines := &simulator.Simulator{AWS: s.AWS, Gateway: s.Gateway, Kubernetes: s.Kubernetes, Webhooks: s.webhooks, Cluster: cluster, Log: log}
+	machines := &simulator.Simulator{AWS: s.AWS, Gateway: s.Gateway, Kubernetes: s.Kubernetes, Webhooks: s.webhooks, Place: s.Place, Cluster: cluster, Log: log}
 	s.Gateway.Attach(machines)
 	s.webhooks.Attach(machines)
 	go machines.Run(ctx)

@@ -92,12 +92,17 @@ func (s *Stage) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	models, err := s.botocoreData()
+	if err != nil {
+		return err
+	}
 	gatewayURL := "http://" + at.gateway.Addr().String()
 	front := gateway.New(gateway.Options{
 		Place:     s.Place,
 		URL:       gatewayURL,
 		MotoURL:   "http://" + at.moto.String(),
 		APIServer: eks.APIServer{URL: "https://" + at.apiServer.String(), CA: identity.certificate},
+		Models:    models,
 		Log:       calls,
 	})
 	s.Gateway, s.AWS = front, awsclient.Local(gatewayURL, s.Place.Region)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"time"
 )
 
 type associationSpec struct {
@@ -22,6 +23,39 @@ type association struct {
 	ClusterName string `json:"clusterName"`
 	OwnerARN    string `json:"ownerArn,omitempty"`
 	CreatedAt   int64  `json:"createdAt"`
+
+	effective time.Time
+}
+
+// associationDelay is the least of what users have measured. EKS's reference says "several seconds".
+const associationDelay = 5 * time.Second
+
+// Association gives the pods of a service account a role.
+type Association struct {
+	Namespace, ServiceAccount, RoleARN string
+	DisableSessionTags                 bool
+	// Effective is when pods begin to be given it, as they are admitted. It is zero for an add-on's own, whose pods EKS starts itself.
+	Effective time.Time
+}
+
+// Associations lists those of a cluster.
+func (s *Service) Associations(name string) (all []Association) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if c := s.clusters[name]; c != nil {
+		for _, id := range names(c.associations) {
+			a := c.associations[id]
+			all = append(all, Association{a.Namespace, a.ServiceAccount, a.RoleARN, a.DisableSessionTags, a.effective})
+		}
+	}
+	return all
+}
+
+// DelayAssociations sets how long new associations take to work.
+func (s *Service) DelayAssociations(delay time.Duration) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.associationDelay = delay
 }
 
 func (c *cluster) association(r *http.Request) (*association, error) {
@@ -31,7 +65,11 @@ func (c *cluster) association(r *http.Request) (*association, error) {
 func (s *Service) routePodIdentity() {
 	const all, one = "/pod-identity-associations", "/pod-identity-associations/{id}"
 	routeIn(s, "POST", all, "association", func(c *cluster, r *http.Request, spec associationSpec) (*association, error) {
-		return s.associate(r.Context(), c, spec)
+		a, err := s.associate(r.Context(), c, spec)
+		if err == nil {
+			a.effective = time.Now().Add(s.associationDelay)
+		}
+		return a, err
 	})
 	routeIn(s, "GET", all, "associations", listAssociations)
 	routeIn(s, "GET", one, "association", func(c *cluster, r *http.Request, _ none) (*association, error) {

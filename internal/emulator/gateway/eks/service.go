@@ -33,15 +33,16 @@ type Service struct {
 	account Account
 	mux     *http.ServeMux
 
-	mu        sync.Mutex
-	clusters  map[string]*cluster
-	plane     DataPlane
-	followUps []followUp
+	mu               sync.Mutex
+	clusters         map[string]*cluster
+	plane            DataPlane
+	followUps        []followUp
+	associationDelay time.Duration
 }
 
 // New returns a service with no clusters.
 func New(place awsclient.Place, server APIServer, account Account) *Service {
-	s := &Service{place: place, server: server, account: account, mux: http.NewServeMux(), clusters: map[string]*cluster{}}
+	s := &Service{place: place, server: server, account: account, mux: http.NewServeMux(), clusters: map[string]*cluster{}, associationDelay: associationDelay}
 	s.routeClusters()
 	s.routeUpdates()
 	s.routeNodeGroups()

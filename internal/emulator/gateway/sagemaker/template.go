@@ -5,7 +5,9 @@ package sagemaker
 import (
 	"encoding/json"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 )
 
 // Cluster is the properties that the emulator judges.
@@ -38,6 +40,13 @@ type InstanceGroup struct {
 type LifeCycleConfig struct {
 	SourceS3URI string `json:"SourceS3Uri"`
 	OnCreate    string
+}
+
+// Object returns where in S3 the script is.
+func (c LifeCycleConfig) Object() (bucket, key string, inS3 bool) {
+	folder, inS3 := strings.CutPrefix(c.SourceS3URI, "s3://")
+	bucket, prefix, _ := strings.Cut(folder, "/")
+	return bucket, path.Join(prefix, c.OnCreate), inS3
 }
 
 // Template is a template whose only resource is a cluster.
