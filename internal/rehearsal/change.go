@@ -35,6 +35,7 @@ func (r *Session) deployFirst(ctx context.Context) error {
 	if err := r.Driver.Deploy(ctx, ""); err != nil {
 		return err
 	}
+	r.Stage.Gateway.PublishImages() // time has passed, and an image that is not held moves on
 	r.detail("then the change")
 	return nil
 }

@@ -75,7 +75,9 @@ func (r *Session) seed(ctx context.Context) error {
 	if err := r.checkZones(ctx); err != nil {
 		return err
 	}
-	for _, seedSome := range []func(context.Context) error{r.seedIdentities, r.seedBucket, r.seedKeyPairs, r.seedNetwork, r.seedLustre, r.seedNomadClients, r.seedNamespaces} {
+	for _, seedSome := range []func(context.Context) error{
+		r.seedIdentities, r.seedPrincipals, r.seedBucket, r.seedKeyPairs, r.seedReservations, r.seedNetwork, r.seedLustre, r.seedNomadClients, r.seedNamespaces,
+	} {
 		if err := seedSome(ctx); err != nil {
 			return fmt.Errorf("cannot make what the configuration takes as given: %w", err)
 		}
@@ -195,6 +197,21 @@ func (r *Session) seedKeyPairs(ctx context.Context) error {
 			return err
 		}
 		r.standIn("your key pair " + name + ", by a new one")
+	}
+	return nil
+}
+
+// seedReservations takes the worst size that can work: room for the groups at their largest, and no more.
+func (r *Session) seedReservations(context.Context) error {
+	sizes := map[string]int{}
+	for _, group := range r.platform.NodeGroups {
+		sizes[group.CapacityReservationID] += max(group.Min, group.Max, 1)
+	}
+	delete(sizes, "")
+	for _, id := range slices.Sorted(maps.Keys(sizes)) {
+		before, _ := r.Stage.Gateway.Reserved(id)
+		r.Stage.Gateway.Reserve(id, max(before, sizes[id]))
+		r.standIn("your capacity reservation " + id + ", by one that is full when its groups are at their largest")
 	}
 	return nil
 }

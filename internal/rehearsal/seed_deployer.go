@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
@@ -44,10 +43,9 @@ func (r *Session) seedDeployer(ctx context.Context) error {
 	if !listed {
 		return nil
 	}
-	if strings.HasPrefix(admin.Resource, "role/") { // whose path the provider looks up
-		if err := r.createIdentities(ctx, admin); err != nil {
-			return fmt.Errorf("cannot make the role %s to deploy as: %w", admin, err)
-		}
+	admin = asAWSHasIt(admin)
+	if err := r.createPrincipal(ctx, admin); err != nil {
+		return fmt.Errorf("cannot make %s to deploy as: %w", admin, err)
 	}
 	r.Stage.ActAs(admin.String())
 	r.standIn("you, by " + admin.String() + ": on AWS you must deploy as a listed clusterAdmin")

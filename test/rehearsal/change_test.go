@@ -46,7 +46,7 @@ func TestOrdinaryChangesReplaceNoDataAndNoControlPlane(t *testing.T) {
 		}
 	}
 	contains(t, changes.String(), "network create aws_subnet.network_private-us-west-2c", "cluster change aws_eks_cluster.",
-		"cluster change aws_eks_addon.eks_vpc-cni", "nodes change aws_eks_node_group.", "nodes change aws_launch_template.self-managed_own",
+		"cluster change aws_eks_addon.eks_kube-proxy", "nodes change aws_eks_node_group.", "nodes change aws_launch_template.self-managed_own",
 		"addons change aws_eks_addon.coredns", "hyperpod destroy aws_cloudformation_stack.")
 }
 

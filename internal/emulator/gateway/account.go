@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	astypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -29,8 +30,8 @@ import (
 // account does for EKS what it does in a real account, through the gateway's own API.
 type account struct {
 	aws        *awsclient.Clients
+	gateway    *Gateway
 	dependents *dependents
-	ledger     *unjudged.Ledger
 }
 
 func (a account) Occupy(holder string, ids ...string) { a.dependents.occupy(holder, ids...) }
@@ -44,8 +45,42 @@ func (a account) CheckRole(ctx context.Context, arn string) error {
 	return nil
 }
 
+func (a account) CheckPrincipal(ctx context.Context, principal string) error {
+	parsed, err := arn.Parse(principal)
+	if err != nil {
+		return err
+	}
+	var own *string
+	switch kind, _, _ := strings.Cut(parsed.Resource, "/"); {
+	case kind == "assumed-role":
+		return fmt.Errorf("%s is a session; give its role", principal)
+	case parsed.AccountID != a.gateway.place.Account || kind != "role" && kind != "user":
+		a.gateway.Unjudged.Add(unjudged.Policy, "whether the principal %s exists", principal)
+		return nil
+	case kind == "role":
+		if out, err := a.aws.IAM.GetRole(ctx, &iam.GetRoleInput{RoleName: new(path.Base(principal))}); err == nil {
+			own = out.Role.Arn
+		}
+	default:
+		if out, err := a.aws.IAM.GetUser(ctx, &iam.GetUserInput{UserName: new(path.Base(principal))}); err == nil {
+			own = out.User.Arn
+		}
+	}
+	if own == nil {
+		return fmt.Errorf("%s does not exist", principal)
+	}
+	if found, _ := arn.Parse(*own); found.Resource != parsed.Resource {
+		return fmt.Errorf("%s does not exist; with its path it is %s", principal, *own)
+	}
+	return nil
+}
+
+func (a account) NewestRelease(amiType, kubernetes string) string {
+	return a.gateway.images.newestRelease(strings.HasPrefix(amiType, "BOTTLEROCKET"), kubernetes)
+}
+
 func (a account) CheckPodRole(ctx context.Context, arn string) error {
-	role, err := rights.Read(ctx, a.aws.IAM, a.ledger, arn)
+	role, err := rights.Read(ctx, a.aws.IAM, a.gateway.Unjudged, arn)
 	if err != nil {
 		return err
 	}
@@ -175,6 +210,14 @@ func (a account) ResizeGroup(ctx context.Context, name string, scaling eks.Scali
 		AutoScalingGroupName: &name, MinSize: scaling.Min, MaxSize: scaling.Max, DesiredCapacity: scaling.Desired,
 	}, asEKS)
 	return err
+}
+
+func (a account) ReplaceInstances(ctx context.Context, name string, launchFirst bool) error {
+	group, err := a.gateway.describeGroup(ctx, name)
+	if err != nil {
+		return err
+	}
+	return a.gateway.replace(ctx, name, instanceIDs(group), launchFirst)
 }
 
 func (a account) DeleteGroup(ctx context.Context, name string) error {

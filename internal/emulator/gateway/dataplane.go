@@ -14,6 +14,8 @@ import (
 // DataPlane plays a cluster's machines. It is called before the caller gets its answer, and may call the gateway.
 type DataPlane interface {
 	eks.DataPlane
+	// CheckReservation says why a group's capacity reservation has no room for one more instance.
+	CheckReservation(ctx context.Context, group string) error
 	// CheckHyperPod says why SageMaker could not bring a cluster into service.
 	CheckHyperPod(ctx context.Context, cluster sagemaker.Cluster) error
 }
@@ -22,6 +24,16 @@ type DataPlane interface {
 func (g *Gateway) Attach(plane DataPlane) {
 	g.plane.Store(&plane)
 	g.eks.Attach(plane)
+}
+
+// Reserve makes a capacity reservation, which moto lacks, for a number of instances.
+func (g *Gateway) Reserve(id string, instances int) { g.reservations.Store(id, instances) }
+
+// Reserved returns the size of a capacity reservation.
+func (g *Gateway) Reserved(id string) (instances int, known bool) {
+	stored, _ := g.reservations.Load(id)
+	instances, known = stored.(int)
+	return instances, known
 }
 
 // HasCNI reports whether a cluster has the VPC CNI, which EKS's API does not tell of a self-managed one.
@@ -53,15 +65,13 @@ func (g *Gateway) withMachines(ctx context.Context, c *call, plane DataPlane) *r
 	group := c.form.Get("AutoScalingGroupName")
 	switch {
 	case !answer.ok():
-	case c.action == "CreateAutoScalingGroup" || c.action == "StartInstanceRefresh":
+	case c.action == "CreateAutoScalingGroup":
 		err := plane.Launch(ctx, group)
 		if err == nil {
 			break
 		}
-		if c.action == "CreateAutoScalingGroup" {
-			// If this fails too, the group shows as a leftover.
-			_, _ = g.self.AutoScaling.DeleteAutoScalingGroup(ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &group, ForceDelete: new(true)})
-		}
+		// If this fails too, the group shows as a leftover.
+		_, _ = g.self.AutoScaling.DeleteAutoScalingGroup(ctx, &autoscaling.DeleteAutoScalingGroupInput{AutoScalingGroupName: &group, ForceDelete: new(true)})
 		return c.refuse("NodeCreationFailure", "The instances would not join the cluster: "+err.Error())
 	case slices.Contains(resizing, c.action):
 		if err := plane.SyncNodes(ctx); err != nil {

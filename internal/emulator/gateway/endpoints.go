@@ -6,12 +6,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/beevik/etree"
 )
 
 // endpointServicePatches applies the filters of DescribeVpcEndpointServices, which moto misreads.
-func endpointServicePatches(m moto) patches {
+func endpointServicePatches(m moto, withdrawn *sync.Map) patches {
 	return patches{{"ec2", "DescribeVpcEndpointServices"}: func(ctx context.Context, c *call) (*reply, error) {
 		filters := c.filters()
 		for name := range filters {
@@ -20,7 +21,10 @@ func endpointServicePatches(m moto) patches {
 			}
 		}
 		maps.DeleteFunc(c.form, func(name string, _ []string) bool { return strings.HasPrefix(name, "Filter.") })
-		return m.edited(func(root *etree.Element) { filterEndpointServices(root, filters) })(ctx, c)
+		return m.edited(func(root *etree.Element) {
+			filterEndpointServices(root, filters)
+			removeWithdrawnZones(root, withdrawn)
+		})(ctx, c)
 	}}
 }
 

@@ -41,6 +41,7 @@ type Gateway struct {
 	// Unjudged counts what the gateway and the data plane accept without a verdict.
 	Unjudged *unjudged.Ledger
 
+	place   awsclient.Place
 	moto    moto
 	eks     *eks.Service
 	keys    *keyring
@@ -54,7 +55,11 @@ type Gateway struct {
 	blockages *blockages
 	images    *images
 	lustre    *lustre
+	refreshes refreshes
 	plane     atomic.Pointer[DataPlane]
+	hooks     atomic.Pointer[LifecycleHooks]
+	// reservations holds the size of each capacity reservation, and withdrawn each absence of an endpoint service from a zone.
+	reservations, withdrawn sync.Map
 	// launchesFail is set by FailFirstLaunches.
 	launchesFail atomic.Bool
 
@@ -80,7 +85,7 @@ func New(options Options) *Gateway {
 		Unjudged: ledger,
 
 		moto:    m,
-		eks:     eks.New(options.Place, options.APIServer, account{self, own, ledger}),
+		place:   options.Place,
 		keys:    &keyring{place: options.Place, keys: map[string]key{}},
 		models:  model.New(options.Models, ledger),
 		patches: patches{},
@@ -92,12 +97,14 @@ func New(options Options) *Gateway {
 		lustre:    newLustre(options.Place, own, direct.EC2),
 		blockages: &blockages{byID: map[string]*blockage{}},
 	}
+	g.eks = eks.New(options.Place, options.APIServer, account{self, g, own}, ledger)
 	for _, more := range []patches{
 		g.keys.patches(m),
 		imageParameterPatches(m, options.Place, g.images),
 		newerPolicyPatches(m, options.Place),
 		policyPartitionPatches(m, options.Place),
-		endpointServicePatches(m),
+		endpointServicePatches(m, &g.withdrawn),
+		endpointZonePatches(m, direct.EC2, &g.withdrawn, ledger),
 		endpointRoutePatches(m, direct.EC2),
 		securityGroupRulePatches(m),
 		networkInterfacePatches(m, direct.EC2),
@@ -107,7 +114,7 @@ func New(options Options) *Gateway {
 		placementGroupPatches(options.Place),
 		autoScalingPatches(m),
 		activityPatches(m, &g.launchesFail),
-		instanceRefreshPatches(),
+		g.refreshes.patches(),
 		bucketPolicyPatches(),
 		bucketTagPatches(m, direct.S3),
 		g.lustre.patches(),
@@ -152,6 +159,12 @@ func (g *Gateway) answer(ctx context.Context, c *call) *reply {
 		return &reply{status: recorder.Code, header: recorder.Header(), body: recorder.Body.Bytes()}
 	}
 	ctx = context.WithoutCancel(ctx)
+	switch c.operation {
+	case operation{"autoscaling", "StartInstanceRefresh"}:
+		return g.startRefresh(ctx, c)
+	case operation{"autoscaling", "UpdateAutoScalingGroup"}:
+		g.noteLaunches(ctx, c.form.Get("AutoScalingGroupName"))
+	}
 	if plane := g.plane.Load(); plane != nil && c.request.Header.Get(invokedByEKS) == "" {
 		return g.withMachines(ctx, c, *plane)
 	}
@@ -167,8 +180,7 @@ func (g *Gateway) patched(ctx context.Context, c *call) *reply {
 	defer g.mu.Unlock()
 	answer, err := handle(ctx, c)
 	if err != nil {
-		// A status of 500 would have the provider retry for an hour.
-		return c.refuse("RehearsalLimitation", "the rehearsal cannot answer "+c.service+" "+c.action+": "+err.Error())
+		return c.cannotAnswer(err)
 	}
 	return answer
 }

@@ -146,11 +146,17 @@ func TestAResizeKeepsTheMixedPolicy(t *testing.T) {
 	equal(t, "the price that moto is given", b.received["UpdateAutoScalingGroup"].Get("MixedInstancesPolicy.InstancesDistribution.SpotMaxPrice"), "2")
 }
 
-func TestInstanceRefreshes(t *testing.T) {
-	b, ctx := newBench(t, nil), t.Context()
-	started := ok(b.AutoScaling.StartInstanceRefresh(ctx, &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")}))
-	listed := ok(b.AutoScaling.DescribeInstanceRefreshes(ctx, &autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: new("g")}))
-	equal(t, "the refresh", *listed.InstanceRefreshes[0].InstanceRefreshId, *started.InstanceRefreshId)
+func TestARefreshNeedsItsGroup(t *testing.T) {
+	b := newBench(t, map[string]string{"DescribeAutoScalingGroups": ""})
+	equal(t, "the code", code(b.AutoScaling.StartInstanceRefresh(t.Context(), &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: new("g")})), "ValidationError")
+}
+
+func TestAPolicyKeepsToItsPartition(t *testing.T) {
+	b := newBench(t, map[string]string{"PutRolePolicy": ""})
+	for partition, want := range map[string]string{"aws": "", "*": "", "aws-cn": "MalformedPolicyDocument"} {
+		document := `{"Statement": {"Effect": "Allow", "Action": "s3:*", "Resource": "arn:` + partition + `:s3:::b"}}`
+		equal(t, partition, code(b.IAM.PutRolePolicy(t.Context(), &iam.PutRolePolicyInput{RoleName: new("r"), PolicyName: new("p"), PolicyDocument: &document})), want)
+	}
 }
 
 func TestOnlyListedNewerPoliciesAttach(t *testing.T) {

@@ -91,6 +91,9 @@ func hyperPodPatches(place awsclient.Place) patches {
 			if changed := s.parsed.CreateOnlyChanges(next); s.guarded && len(changed) > 0 {
 				return c.refuse("ValidationError", "The stack would roll back: its policy denies Update:Replace, which a change to "+strings.Join(changed, ", ")+" needs"), nil
 			}
+			if err := s.parsed.CheckGroupUpdates(next); err != nil {
+				return c.refuse("ValidationError", "The stack would roll back: "+err.Error()), nil
+			}
 			if err := s.take(c, "UPDATE_COMPLETE"); err != nil {
 				return nil, err
 			}

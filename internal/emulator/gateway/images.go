@@ -5,12 +5,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
-	"github.com/drydock/drydock/internal/emulator/gateway/eks"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
@@ -24,7 +26,23 @@ var (
 )
 
 // images holds the name of the parameter that each image's id was read from.
-type images struct{ parameters sync.Map }
+type images struct {
+	parameters sync.Map
+	// published counts the releases since the first.
+	published atomic.Int32
+}
+
+// PublishImages has AWS release a new build of every image, as it does every week or so.
+func (g *Gateway) PublishImages() { g.images.published.Add(1) }
+
+// newestRelease is made up, in the form of its system's.
+func (i *images) newestRelease(bottlerocket bool, kubernetes string) string {
+	published := int(i.published.Load())
+	if bottlerocket {
+		return fmt.Sprintf("1.%d.0-%s", 50+published, digest(kubernetes)[:8])
+	}
+	return kubernetes + ".0-" + time.Date(2026, time.January, 1+7*published, 0, 0, 0, 0, time.UTC).Format("20060102")
+}
 
 // Image is what the name of one of AWS's images tells of it.
 type Image struct {
@@ -69,7 +87,7 @@ func imageParameterPatches(m moto, place awsclient.Place, served *images) patche
 		if !strings.HasPrefix(in.Name, "/aws/service/eks/") && !strings.HasPrefix(in.Name, "/aws/service/bottlerocket/") && !plainParameter.MatchString(in.Name) {
 			return m.forward(ctx, c)
 		}
-		value, found := imageParameter(in.Name)
+		value, found := served.parameter(in.Name)
 		if !found {
 			return c.refuse("ParameterNotFound", "Parameter "+in.Name+" not found."), nil
 		}
@@ -81,22 +99,21 @@ func imageParameterPatches(m moto, place awsclient.Place, served *images) patche
 	}}
 }
 
-func imageParameter(name string) (value string, found bool) {
+func (i *images) parameter(name string) (value string, found bool) {
+	id := imageID(fmt.Sprint(name, i.published.Load()))
 	match := al2023Parameter.FindStringSubmatch(name)
 	if match == nil {
 		match = bottlerocketParameter.FindStringSubmatch(name)
 	}
 	switch {
 	case plainParameter.MatchString(name):
-		return imageID(name), true
+		return id, true
 	case match == nil:
 		return "", false
-	case match[2] == "release_version":
-		return eks.ReleaseVersion(match[1]), true
-	case match[2] == "image_version":
-		return "1.50.0-" + digest(match[1])[:8], true
+	case match[2] != "image_id":
+		return i.newestRelease(match[2] == "image_version", match[1]), true
 	default:
-		return imageID(name), true
+		return id, true
 	}
 }
 

@@ -108,6 +108,11 @@ func typed[In, Out any](handle func(*In) (Out, *refusal)) patch {
 	}
 }
 
+// cannotAnswer owns up to a limit of the emulator. A status of 500 would have the provider retry for an hour.
+func (c *call) cannotAnswer(err error) *reply {
+	return c.refuse("RehearsalLimitation", "the rehearsal cannot answer "+c.service+" "+c.action+": "+err.Error())
+}
+
 // refuse answers with an error in the shape of the call's protocol.
 func (c *call) refuse(code, message string) *reply {
 	detail := fmt.Sprintf("<Error><Code>%s</Code><Message>%s</Message></Error>", code, html.EscapeString(message))

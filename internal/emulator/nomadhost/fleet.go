@@ -69,12 +69,12 @@ func (f *Fleet) round(ctx context.Context) error {
 }
 
 func (f *Fleet) followGroups(ctx context.Context) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	groups, err := f.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, nil)
 	if err != nil {
 		return err
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
 	gone := f.members
 	f.members = map[string]*member{}
 	for _, group := range groups.AutoScalingGroups {
@@ -132,6 +132,31 @@ func (f *Fleet) launch(ctx context.Context, group astypes.AutoScalingGroup, id s
 	}
 	go func() { _ = m.booted() }() // the association reports a failure
 	return m, nil
+}
+
+// Launching returns when a new instance has booted and joined, if it is one of Nomad's.
+func (f *Fleet) Launching(ctx context.Context, instance string) error {
+	m, err := f.find(ctx, instance)
+	if m == nil {
+		return err
+	}
+	return m.booted()
+}
+
+// Terminating returns when an instance has left the cluster, if it is one of Nomad's.
+func (f *Fleet) Terminating(ctx context.Context, instance string) error {
+	m, err := f.find(ctx, instance)
+	if m == nil {
+		return err
+	}
+	return m.Retire(ctx)
+}
+
+func (f *Fleet) find(ctx context.Context, instance string) (*member, error) {
+	err := f.followGroups(ctx)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.members[instance], err
 }
 
 func (f *Fleet) all() []*member {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	core "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,22 +24,37 @@ type shape struct {
 	replicas          int32
 	// section is the key in its values under which the controller is set, or empty for the top.
 	section string
+	// tolerations are the controller's, unless its values give others.
+	tolerations []core.Toleration
+	// service names its Service, which a webhook may refuse.
+	service string
 }
+
+// The controllers' own tolerations are the defaults in their add-ons' schemas.
+var (
+	critical   = []core.Toleration{{Key: "CriticalAddonsOnly", Operator: core.TolerationOpExists}}
+	everything = []core.Toleration{{Operator: core.TolerationOpExists}}
+	ofCSI      = append(slices.Clip(critical), core.Toleration{Operator: core.TolerationOpExists, Effect: core.TaintEffectNoExecute, TolerationSeconds: new(int64(300))})
+	ofCoreDNS  = append(slices.Clip(critical), core.Toleration{Key: "node-role.kubernetes.io/control-plane", Effect: core.TaintEffectNoSchedule})
+)
 
 // shapes holds the add-ons whose pods are known. Any other starts none.
 var shapes = map[string]shape{
-	"vpc-cni":                         {agent: "aws-node"},
-	"kube-proxy":                      {agent: "kube-proxy"},
-	"eks-pod-identity-agent":          {agent: "eks-pod-identity-agent"},
-	"eks-node-monitoring-agent":       {agent: "eks-node-monitoring-agent"},
-	"coredns":                         {controller: "coredns", replicas: 2},
-	"metrics-server":                  {controller: "metrics-server", replicas: 2},
-	"snapshot-controller":             {controller: "snapshot-controller", replicas: 2},
-	"external-dns":                    {controller: "external-dns", replicas: 1},
-	"aws-ebs-csi-driver":              {"ebs-csi-controller", "ebs-csi-node", 2, "controller"},
-	"aws-efs-csi-driver":              {"efs-csi-controller", "efs-csi-node", 2, "controller"},
-	"aws-fsx-csi-driver":              {"fsx-csi-controller", "fsx-csi-node", 2, "controller"},
-	"amazon-cloudwatch-observability": {"amazon-cloudwatch-observability-controller-manager", "cloudwatch-agent", 1, "manager"},
+	"vpc-cni":                   {agent: "aws-node"},
+	"kube-proxy":                {agent: "kube-proxy"},
+	"eks-pod-identity-agent":    {agent: "eks-pod-identity-agent"},
+	"eks-node-monitoring-agent": {agent: "eks-node-monitoring-agent"},
+	"coredns":                   {controller: "coredns", replicas: 2, tolerations: ofCoreDNS, service: "kube-dns"},
+	"metrics-server":            {controller: "metrics-server", replicas: 2, tolerations: critical, service: "metrics-server"},
+	"snapshot-controller":       {controller: "snapshot-controller", replicas: 2, tolerations: ofCSI},
+	"external-dns":              {controller: "external-dns", replicas: 1, tolerations: critical},
+	"aws-ebs-csi-driver":        {controller: "ebs-csi-controller", agent: "ebs-csi-node", replicas: 2, section: "controller", tolerations: ofCSI},
+	"aws-efs-csi-driver":        {controller: "efs-csi-controller", agent: "efs-csi-node", replicas: 2, section: "controller", tolerations: everything},
+	"aws-fsx-csi-driver":        {controller: "fsx-csi-controller", agent: "fsx-csi-node", replicas: 2, section: "controller", tolerations: ofCSI},
+	"amazon-cloudwatch-observability": {
+		controller: "amazon-cloudwatch-observability-controller-manager", agent: "cloudwatch-agent", replicas: 1, section: "manager",
+		service: "amazon-cloudwatch-observability-webhook-service",
+	},
 }
 
 // placement is the part of an add-on's values that decides where its controller runs.
@@ -63,7 +79,7 @@ func (sh shape) placement(values string) (p placement, err error) {
 		return p, fmt.Errorf("its configuration values cannot be read: %w", err)
 	}
 	if p.Tolerations == nil {
-		p.Tolerations = []core.Toleration{{Key: "CriticalAddonsOnly", Operator: core.TolerationOpExists}}
+		p.Tolerations = sh.tolerations
 	}
 	p.ReplicaCount = cmp.Or(p.ReplicaCount, &sh.replicas)
 	return p, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -15,12 +16,20 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	served "github.com/drydock/drydock/internal/emulator/gateway/eks"
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 )
 
 // Install starts an add-on's pods, and returns when the scheduler has placed its controller or has refused to.
 func (s *Simulator) Install(ctx context.Context, cluster, name string) error {
+	if cluster != s.Cluster {
+		return nil
+	}
+	if err := s.checkCertManager(ctx, name); err != nil {
+		return err
+	}
 	sh, known := shapes[name]
-	if cluster != s.Cluster || !known {
+	if !known {
+		s.Gateway.Unjudged.Add(unjudged.Addon, "whether the pods of %s can be placed", name)
 		return nil
 	}
 	out, err := s.AWS.EKS.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: &cluster, AddonName: &name})
@@ -31,7 +40,7 @@ func (s *Simulator) Install(ctx context.Context, cluster, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := s.Uninstall(ctx, cluster, name); err != nil {
+	if err := s.removeWorkloads(ctx, name); err != nil {
 		return err
 	}
 	api, namespace, version := s.Kubernetes.AppsV1(), served.AddonNamespace(name), aws.ToString(out.Addon.AddonVersion)
@@ -39,8 +48,11 @@ func (s *Simulator) Install(ctx context.Context, cluster, name string) error {
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
 	}
+	if err := s.createService(ctx, name, sh); err != nil {
+		return err
+	}
 	if sh.agent != "" {
-		everywhere := placement{Tolerations: []core.Toleration{{Operator: core.TolerationOpExists}}}
+		everywhere := placement{Tolerations: everything}
 		meta, selector, pod := everywhere.pods(name, sh.agent, version)
 		agent := &apps.DaemonSet{ObjectMeta: meta, Spec: apps.DaemonSetSpec{Selector: selector, Template: pod}}
 		if _, err := api.DaemonSets(namespace).Create(ctx, agent, metav1.CreateOptions{}); err != nil {
@@ -59,6 +71,41 @@ func (s *Simulator) Install(ctx context.Context, cluster, name string) error {
 		return err
 	}
 	return s.checkCredentials(ctx, name)
+}
+
+// needsCertManager holds the add-ons that EKS does not install without it.
+var needsCertManager = []string{"adot", "amazon-sagemaker-hyperpod-training-operator"}
+
+// checkCertManager takes it as an add-on, as a release, or as whatever has defined its kinds.
+func (s *Simulator) checkCertManager(ctx context.Context, addon string) error {
+	if !slices.Contains(needsCertManager, addon) {
+		return nil
+	}
+	_, addonErr := s.AWS.EKS.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: &s.Cluster, AddonName: new("cert-manager")})
+	_, kindsErr := s.Kubernetes.Discovery().ServerResourcesForGroupVersion("cert-manager.io/v1")
+	if released, err := s.hasRelease(ctx, "cert-manager"); released || addonErr == nil || kindsErr == nil || err != nil {
+		return err
+	}
+	return &served.IssueError{Code: "K8sResourceNotFound", Err: fmt.Errorf("cert-manager is not installed on this cluster, and %s needs it first", addon)}
+}
+
+// createService leaves one that is there, since admission comes before the API server notices.
+func (s *Simulator) createService(ctx context.Context, addon string, sh shape) error {
+	if sh.service == "" {
+		return nil
+	}
+	api := s.Kubernetes.CoreV1().Services(served.AddonNamespace(addon))
+	if _, err := api.Get(ctx, sh.service, metav1.GetOptions{}); !apierrors.IsNotFound(err) {
+		return err
+	}
+	_, err := api.Create(ctx, &core.Service{
+		ObjectMeta: metav1.ObjectMeta{Name: sh.service, Labels: map[string]string{addonLabel: addon}},
+		Spec:       core.ServiceSpec{Selector: map[string]string{"k8s-app": sh.controller}, Ports: []core.ServicePort{{Port: 443}}},
+	}, metav1.CreateOptions{})
+	if err != nil {
+		return &served.IssueError{Code: "AdmissionRequestDenied", Err: err}
+	}
+	return nil
 }
 
 func (s *Simulator) awaitPlaces(ctx context.Context, controller *apps.Deployment) error {
@@ -80,6 +127,9 @@ func (s *Simulator) awaitPlaces(ctx context.Context, controller *apps.Deployment
 			case reason == "":
 				reason = unschedulable(pod)
 			}
+		}
+		if now, err := s.Kubernetes.AppsV1().Deployments(controller.Namespace).Get(ctx, controller.Name, metav1.GetOptions{}); err == nil && reason == "" {
+			reason = podsRefused(*now)
 		}
 		if reason == "" {
 			return placed >= *controller.Spec.Replicas, nil
@@ -119,11 +169,21 @@ func (s *Simulator) checkCredentials(ctx context.Context, addon string) error {
 	return fmt.Errorf("no role is bound to the service account %s, and no node's role is allowed %s", account, request.Action)
 }
 
-// Uninstall removes an add-on's workloads.
+// Uninstall removes an add-on's workloads and its Service.
 func (s *Simulator) Uninstall(ctx context.Context, cluster, name string) error {
 	if _, known := shapes[name]; cluster != s.Cluster || !known {
 		return nil
 	}
+	err := s.removeWorkloads(ctx, name)
+	if service := shapes[name].service; service != "" && err == nil {
+		if err = s.Kubernetes.CoreV1().Services(served.AddonNamespace(name)).Delete(ctx, service, metav1.DeleteOptions{}); apierrors.IsNotFound(err) {
+			return nil
+		}
+	}
+	return err
+}
+
+func (s *Simulator) removeWorkloads(ctx context.Context, name string) error {
 	api, namespace := s.Kubernetes.AppsV1(), served.AddonNamespace(name)
 	return errors.Join(
 		api.Deployments(namespace).DeleteCollection(ctx, metav1.DeleteOptions{}, ofAddon(name)),

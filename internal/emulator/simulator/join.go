@@ -26,8 +26,8 @@ import (
 // machine is an instance of a group that can join.
 type machine struct {
 	kubelet
-	instanceType string
-	role         rights.Role
+	instanceType, reservation string
+	role                      rights.Role
 	// hosts has an instance for each of the group's subnets, and zones the zone of each.
 	hosts []reach.Host
 	zones []string
@@ -86,7 +86,7 @@ func (s *Simulator) join(ctx context.Context, group astypes.AutoScalingGroup) (*
 			s.Gateway.Unjudged.Add(unjudged.Node, "whether there is an instance type %s, and its size", name)
 		}
 	}
-	m := &machine{instanceType: launch.InstanceTypes[0]}
+	m := &machine{instanceType: launch.InstanceTypes[0], reservation: launch.reservation()}
 	if m.kubelet, err = s.boot(launch, cluster); err != nil {
 		return nil, err
 	}

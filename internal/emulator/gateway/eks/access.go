@@ -49,7 +49,13 @@ func routeEntry[In, Out any](s *Service, method, path, key string, operation fun
 }
 
 func (s *Service) routeAccess() {
-	routeIn(s, "POST", "/access-entries", "accessEntry", s.createAccessEntry)
+	routeIn(s, "POST", "/access-entries", "accessEntry", func(c *cluster, r *http.Request, spec accessEntrySpec) (*accessEntry, error) {
+		if err := s.account.CheckPrincipal(r.Context(), spec.Principal); err != nil {
+			// EKS goes on "invalid principal", at which the provider tries again for two minutes.
+			return nil, invalidParameter("The specified principalArn is invalid: %v", err)
+		}
+		return s.createAccessEntry(c, spec)
+	})
 	routeIn(s, "GET", "/access-entries", "accessEntries", func(c *cluster, _ *http.Request, _ none) ([]string, error) {
 		return names(c.accessEntries), nil
 	})
@@ -73,7 +79,7 @@ func (s *Service) routeAccess() {
 	})
 }
 
-func (s *Service) createAccessEntry(c *cluster, _ *http.Request, spec accessEntrySpec) (*accessEntry, error) {
+func (s *Service) createAccessEntry(c *cluster, spec accessEntrySpec) (*accessEntry, error) {
 	if c.Access.AuthenticationMode == configMapMode {
 		return nil, invalidRequest("The cluster's authentication mode must be set to one of [API, API_AND_CONFIG_MAP] to perform this operation.")
 	}

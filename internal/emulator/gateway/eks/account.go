@@ -8,10 +8,14 @@ import (
 // Account is the rest of AWS, as EKS uses it.
 type Account interface {
 	CheckRole(ctx context.Context, arn string) error
+	// CheckPrincipal says why an ARN is not that of a user or a role.
+	CheckPrincipal(ctx context.Context, arn string) error
 	// CheckPodRole says why Pod Identity cannot assume a role.
 	CheckPodRole(ctx context.Context, arn string) error
 	Network(ctx context.Context, subnets []string) (Network, error)
 	Template(ctx context.Context, ref LaunchTemplate) (Template, error)
+	// NewestRelease names the latest image of a type for a Kubernetes version.
+	NewestRelease(amiType, kubernetes string) string
 
 	// Occupy keeps subnets and security groups from being deleted until the holder's Release.
 	Occupy(holder string, ids ...string)
@@ -22,6 +26,8 @@ type Account interface {
 
 	CreateGroup(ctx context.Context, group Group) error
 	ResizeGroup(ctx context.Context, name string, scaling Scaling) error
+	// ReplaceInstances replaces those of a group one by one. It calls the data plane, and so may be called only as a follow-up.
+	ReplaceInstances(ctx context.Context, name string, launchFirst bool) error
 	DeleteGroup(ctx context.Context, name string) error
 }
 

@@ -3,7 +3,6 @@ package eks
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"net/http"
 )
@@ -38,7 +37,6 @@ func (c *cluster) addon(r *http.Request) (*addon, error) {
 }
 
 func (s *Service) routeAddons() {
-	route(s, "GET /addons/supported-versions", "addons", describeAddonVersions)
 	routeIn(s, "POST", "/addons", "addon", s.createAddon)
 	routeIn(s, "GET", "/addons", "addons", func(c *cluster, _ *http.Request, _ none) ([]string, error) {
 		return names(c.addons), nil
@@ -54,10 +52,14 @@ func (s *Service) createAddon(c *cluster, r *http.Request, in addonRequest) (*ad
 	if _, exists := c.addons[in.Name]; exists {
 		return nil, inUse("Addon already exists.")
 	}
-	if !offered(in.Name) {
+	offer, exists := offered(in.Name)
+	if !exists {
 		return nil, invalidParameter("Addon %s specified is not supported in %s kubernetes version", in.Name, c.Version)
 	}
-	in.Version = cmp.Or(in.Version, addonVersionFor(c.Version))
+	in.Version = cmp.Or(in.Version, defaultAddonVersion(offer, minor(c.Version)).Name)
+	if err := cmp.Or(s.checkAddonVersion(c, offer, in.Version), s.checkAddonValues(c, offer, in.Version, in.ConfigurationValues)); err != nil {
+		return nil, err
+	}
 	a := &addon{
 		addonSpec:   in.addonSpec,
 		tagged:      in.tagged,
@@ -96,14 +98,21 @@ func (s *Service) updateAddon(c *cluster, r *http.Request, in addonRequest) (*up
 	if err != nil {
 		return nil, err
 	}
+	offer, _ := offered(a.Name)
+	version, values := cmp.Or(in.Version, a.Version), cmp.Or(in.ConfigurationValues, a.ConfigurationValues)
+	if version != a.Version {
+		err = cmp.Or(s.checkAddonVersion(c, offer, version), checkAddonStep(a.Name, a.Version, version))
+	}
+	if err := cmp.Or(err, s.checkAddonValues(c, offer, version, values)); err != nil {
+		return nil, err
+	}
 	if in.Associations != nil {
 		if err := s.setAssociations(r.Context(), c, a, in.Associations); err != nil {
 			return nil, err
 		}
 	}
-	a.Version = cmp.Or(in.Version, a.Version)
+	a.Version, a.ConfigurationValues = version, values
 	a.ServiceAccountRole = cmp.Or(in.ServiceAccountRole, a.ServiceAccountRole)
-	a.ConfigurationValues = cmp.Or(in.ConfigurationValues, a.ConfigurationValues)
 	a.ModifiedAt = now()
 	u := c.recordUpdate("AddonUpdate")
 	s.install(c, a.Name, u.failAs(tooFewPods))
@@ -125,12 +134,6 @@ func (s *Service) deleteAddon(c *cluster, r *http.Request, _ none) (*addon, erro
 	return a, nil
 }
 
-// AddonNamespace returns the namespace of an add-on's pods.
-func AddonNamespace(name string) string { return cmp.Or(addonNamespaces[name], "kube-system") }
-
-// addonNamespaces holds the add-ons that do not live in kube-system.
-var addonNamespaces = map[string]string{"amazon-cloudwatch-observability": "amazon-cloudwatch", "external-dns": "external-dns"}
-
 func (s *Service) setAssociations(ctx context.Context, c *cluster, a *addon, specs []associationSpec) error {
 	c.dropAssociations(a)
 	for _, spec := range specs {
@@ -148,34 +151,4 @@ func (s *Service) setAssociations(ctx context.Context, c *cluster, a *addon, spe
 func (c *cluster) dropAssociations(owner *addon) {
 	maps.DeleteFunc(c.associations, func(_ string, a *association) bool { return a.OwnerARN == owner.ARN })
 	owner.AssociationARNs = nil
-}
-
-type addonInfo struct {
-	Name     string         `json:"addonName"`
-	Versions []addonVersion `json:"addonVersions"`
-}
-
-type addonVersion struct {
-	Version         string          `json:"addonVersion"`
-	Compatibilities []compatibility `json:"compatibilities"`
-}
-
-type compatibility struct {
-	ClusterVersion string `json:"clusterVersion"`
-	Default        bool   `json:"defaultVersion"`
-}
-
-// addonVersionFor makes up a version that follows the cluster's, so that an upgrade shows.
-func addonVersionFor(kubernetes string) string { return fmt.Sprintf("v%s.0-eksbuild.1", kubernetes) }
-
-func describeAddonVersions(r *http.Request, _ none) ([]addonInfo, error) {
-	name, kubernetes := r.URL.Query().Get("addonName"), r.URL.Query().Get("kubernetesVersion")
-	if name == "" || minor(kubernetes) == 0 {
-		return nil, invalidParameter("the rehearsal's EKS lists one add-on at a time: give an add-on name and a Kubernetes version")
-	}
-	if !offered(name) {
-		return nil, invalidParameter("Addon %s specified is not supported in %s kubernetes version", name, kubernetes)
-	}
-	version := addonVersion{addonVersionFor(kubernetes), []compatibility{{kubernetes, true}}}
-	return []addonInfo{{name, []addonVersion{version}}}, nil
 }

@@ -62,7 +62,7 @@ func (s *Service) admitCreator(c *cluster, creator string) {
 		return
 	}
 	c.creator = creator
-	if entry, err := s.createAccessEntry(c, nil, accessEntrySpec{Principal: creator}); err == nil { // unless the mode has no entries
+	if entry, err := s.createAccessEntry(c, accessEntrySpec{Principal: creator}); err == nil { // unless the mode has no entries
 		policy := &accessPolicy{ARN: "arn:" + s.place.Partition() + ":eks::aws:cluster-access-policy/" + clusterAdminPolicy}
 		policy.Scope.Type = "cluster"
 		entry.policies[policy.ARN] = policy
@@ -71,7 +71,7 @@ func (s *Service) admitCreator(c *cluster, creator string) {
 
 // admitNodes gives a managed group's role an entry, unless it has one or the mode has none.
 func (s *Service) admitNodes(c *cluster, role string) {
-	if entry, err := s.createAccessEntry(c, nil, accessEntrySpec{Principal: role, Type: nodeEntry}); err == nil {
+	if entry, err := s.createAccessEntry(c, accessEntrySpec{Principal: role, Type: nodeEntry}); err == nil {
 		entry.byEKS = true
 	}
 }

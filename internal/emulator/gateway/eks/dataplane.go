@@ -1,6 +1,9 @@
 package eks
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // DataPlane plays the machines of a cluster. Its errors say why they would not work.
 type DataPlane interface {
@@ -56,7 +59,25 @@ type issue struct {
 	Message string `json:"message"`
 }
 
-func unhealthy(code string, err error) health { return health{[]issue{{code, err.Error()}}} }
+// IssueError is a failure of the data plane for which EKS has a code of its own.
+type IssueError struct {
+	Code string
+	Err  error
+}
+
+func (e *IssueError) Error() string { return e.Err.Error() }
+
+// codeOf returns the code of a failure that has one, or else the usual one.
+func codeOf(err error, usual string) string {
+	if own, coded := errors.AsType[*IssueError](err); coded {
+		return own.Code
+	}
+	return usual
+}
+
+func unhealthy(code string, err error) health {
+	return health{[]issue{{codeOf(err, code), err.Error()}}}
+}
 
 // leftOver takes the failure to remove something whose record is gone. What remains is found by the search for leftovers.
 func leftOver(error) {}

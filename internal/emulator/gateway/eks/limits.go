@@ -1,6 +1,7 @@
 package eks
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 	"strings"
@@ -51,6 +52,14 @@ func (s Scaling) check() error {
 	return nil
 }
 
+// check takes nil, for a request that leaves the settings as they are.
+func (u *updateConfig) check(s Scaling) error {
+	if u != nil && s.Max != nil && u.MaxUnavailable > *s.Max {
+		return invalidParameter("max-unavailable must be within the range 1 and max size of the node group")
+	}
+	return nil
+}
+
 func (spec *nodeGroupSpec) check(c *cluster, template Template) error {
 	if minor(spec.Version) > minor(c.Version) {
 		return invalidParameter("Nodegroup Kubernetes version should be equal to or lower than the cluster's, %s", c.Version)
@@ -61,5 +70,5 @@ func (spec *nodeGroupSpec) check(c *cluster, template Template) error {
 			return invalidParameter("[%s] is not a valid instance type for requested amiType %s", name, spec.AMIType)
 		}
 	}
-	return spec.Scaling.check()
+	return cmp.Or(spec.Scaling.check(), spec.checkRelease())
 }

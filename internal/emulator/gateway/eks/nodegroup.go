@@ -24,7 +24,7 @@ type nodeGroupSpec struct {
 	LaunchTemplate *LaunchTemplate   `json:"launchTemplate,omitempty"`
 	Labels         map[string]string `json:"labels,omitempty"`
 	Taints         []taint           `json:"taints,omitempty"`
-	UpdateConfig   json.RawMessage   `json:"updateConfig,omitempty"`
+	UpdateConfig   *updateConfig     `json:"updateConfig,omitempty"`
 	RepairConfig   json.RawMessage   `json:"nodeRepairConfig,omitempty"`
 	RemoteAccess   json.RawMessage   `json:"remoteAccess,omitempty"`
 }
@@ -34,6 +34,12 @@ type Scaling struct {
 	Min     *int32 `json:"minSize"`
 	Max     *int32 `json:"maxSize"`
 	Desired *int32 `json:"desiredSize"`
+}
+
+type updateConfig struct {
+	MaxUnavailable           int32  `json:"maxUnavailable,omitempty"`
+	MaxUnavailablePercentage int32  `json:"maxUnavailablePercentage,omitempty"`
+	Strategy                 string `json:"updateStrategy,omitempty"`
 }
 
 // LaunchTemplate names one version of a launch template.
@@ -102,7 +108,8 @@ func (s *Service) createNodeGroup(c *cluster, r *http.Request, spec nodeGroupSpe
 	if err := spec.fillDefaults(c, template); err != nil {
 		return nil, err
 	}
-	if err := spec.check(c, template); err != nil {
+	spec.ReleaseVersion = cmp.Or(spec.ReleaseVersion, s.account.NewestRelease(spec.AMIType, spec.Version))
+	if err := cmp.Or(spec.check(c, template), spec.UpdateConfig.check(spec.Scaling)); err != nil {
 		return nil, err
 	}
 	if len(template.SecurityGroups) == 0 {
@@ -169,15 +176,9 @@ func (spec *nodeGroupSpec) fillDefaults(c *cluster, template Template) error {
 	spec.AMIType = cmp.Or(spec.AMIType, "AL2023_x86_64_STANDARD")
 	spec.CapacityType = cmp.Or(spec.CapacityType, "ON_DEMAND")
 	spec.Version = cmp.Or(spec.Version, c.Version)
-	spec.ReleaseVersion = cmp.Or(spec.ReleaseVersion, ReleaseVersion(spec.Version))
-	if spec.UpdateConfig == nil {
-		spec.UpdateConfig = json.RawMessage(`{"maxUnavailable":1}`)
-	}
+	spec.UpdateConfig = cmp.Or(spec.UpdateConfig, &updateConfig{MaxUnavailable: 1})
 	return nil
 }
-
-// ReleaseVersion is the made-up release of the AL2023 image for a Kubernetes version.
-func ReleaseVersion(kubernetes string) string { return kubernetes + ".0-20260101" }
 
 type nodeGroupChange struct {
 	Scaling Scaling `json:"scalingConfig"`
@@ -189,7 +190,7 @@ type nodeGroupChange struct {
 		Set    []taint `json:"addOrUpdateTaints"`
 		Remove []taint `json:"removeTaints"`
 	} `json:"taints"`
-	UpdateConfig json.RawMessage `json:"updateConfig"`
+	UpdateConfig *updateConfig   `json:"updateConfig"`
 	RepairConfig json.RawMessage `json:"nodeRepairConfig"`
 }
 
@@ -203,7 +204,7 @@ func (s *Service) updateNodeGroupConfig(c *cluster, r *http.Request, change node
 		Max:     cmp.Or(change.Scaling.Max, group.Scaling.Max),
 		Desired: cmp.Or(change.Scaling.Desired, group.Scaling.Desired),
 	}
-	if err := scaling.check(); err != nil {
+	if err := cmp.Or(scaling.check(), change.UpdateConfig.check(scaling)); err != nil {
 		return nil, err
 	}
 	if err := s.account.ResizeGroup(r.Context(), group.autoScalingGroup(), scaling); err != nil {
@@ -215,27 +216,9 @@ func (s *Service) updateNodeGroupConfig(c *cluster, r *http.Request, change node
 		group.Taints = slices.DeleteFunc(group.Taints, func(t taint) bool { return t.Key == gone.Key && t.Effect == gone.Effect })
 	}
 	group.Taints = append(group.Taints, change.Taints.Set...)
-	replaceIfGiven(&group.UpdateConfig, change.UpdateConfig)
+	group.UpdateConfig = cmp.Or(change.UpdateConfig, group.UpdateConfig)
 	replaceIfGiven(&group.RepairConfig, change.RepairConfig)
 	u := c.recordUpdate("ConfigUpdate")
-	s.launch(group, u.failAs(nodeFailure))
-	return u, nil
-}
-
-func (s *Service) updateNodeGroupVersion(c *cluster, r *http.Request, change nodeGroupSpec) (*update, error) {
-	group, err := c.nodeGroup(r)
-	if err != nil {
-		return nil, err
-	}
-	if minor(change.Version) > minor(c.Version) {
-		return nil, invalidParameter("Nodegroup Kubernetes version should be equal to or lower than the cluster's, %s", c.Version)
-	}
-	group.Version = cmp.Or(change.Version, c.Version)
-	group.ReleaseVersion = cmp.Or(change.ReleaseVersion, group.ReleaseVersion)
-	if change.LaunchTemplate != nil && group.LaunchTemplate != nil {
-		group.LaunchTemplate.Version = change.LaunchTemplate.Version
-	}
-	u := c.recordUpdate("VersionUpdate")
 	s.launch(group, u.failAs(nodeFailure))
 	return u, nil
 }

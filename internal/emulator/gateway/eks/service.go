@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
@@ -26,11 +27,12 @@ type APIServer struct {
 	CA []byte
 }
 
-// Service holds the clusters of one region. Every change takes effect at once.
+// Service holds the clusters of one region. Every change but a Pod Identity association takes effect at once.
 type Service struct {
 	place   awsclient.Place
 	server  APIServer
 	account Account
+	ledger  *unjudged.Ledger
 	mux     *http.ServeMux
 
 	mu               sync.Mutex
@@ -41,11 +43,15 @@ type Service struct {
 }
 
 // New returns a service with no clusters.
-func New(place awsclient.Place, server APIServer, account Account) *Service {
-	s := &Service{place: place, server: server, account: account, mux: http.NewServeMux(), clusters: map[string]*cluster{}, associationDelay: associationDelay}
+func New(place awsclient.Place, server APIServer, account Account, ledger *unjudged.Ledger) *Service {
+	s := &Service{
+		place: place, server: server, account: account, ledger: ledger,
+		mux: http.NewServeMux(), clusters: map[string]*cluster{}, associationDelay: associationDelay,
+	}
 	s.routeClusters()
 	s.routeUpdates()
 	s.routeNodeGroups()
+	s.routeCatalogue()
 	s.routeAddons()
 	s.routeAccess()
 	s.routePodIdentity()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http/httptest"
 	"net/netip"
+	"strings"
 	"testing"
 
 	api "github.com/aws/aws-sdk-go-v2/service/eks"
@@ -12,6 +13,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"github.com/drydock/drydock/internal/emulator/gateway/eks"
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
@@ -19,6 +21,10 @@ import (
 type account struct {
 	groups         map[string]eks.Scaling
 	securityGroups int
+	// build ends the newest release, and replacements holds whether each launched first.
+	build        string
+	replacements []bool
+	ledger       unjudged.Ledger
 }
 
 func (*account) CheckRole(_ context.Context, arn string) error {
@@ -28,13 +34,26 @@ func (*account) CheckRole(_ context.Context, arn string) error {
 	return nil
 }
 
+func (a *account) CheckPrincipal(ctx context.Context, arn string) error { return a.CheckRole(ctx, arn) }
+
+func (a *account) NewestRelease(_, kubernetes string) string { return kubernetes + ".0-2026" + a.build }
+
+func (a *account) ReplaceInstances(_ context.Context, _ string, launchFirst bool) error {
+	a.replacements = append(a.replacements, launchFirst)
+	return nil
+}
+
 func (a *account) CheckPodRole(ctx context.Context, arn string) error { return a.CheckRole(ctx, arn) }
 
 func (*account) Network(_ context.Context, subnets []string) (eks.Network, error) {
 	return eks.Network{VPCID: "vpc-1", CIDR: netip.MustParsePrefix("10.0.0.0/24"), Zones: subnets}, nil
 }
 
+// Template has an image in every version but "plain".
 func (*account) Template(_ context.Context, ref eks.LaunchTemplate) (eks.Template, error) {
+	if ref.Version == "plain" {
+		return eks.Template{LaunchTemplate: ref}, nil
+	}
 	return eks.Template{LaunchTemplate: ref, ImageID: "ami-own"}, nil
 }
 
@@ -66,6 +85,14 @@ func (a *account) DeleteGroup(_ context.Context, name string) error {
 	return nil
 }
 
+// friendly is a data plane on which everything works.
+type friendly struct{}
+
+func (friendly) Launch(context.Context, string) error            { return nil }
+func (friendly) SyncNodes(context.Context) error                 { return nil }
+func (friendly) Install(context.Context, string, string) error   { return nil }
+func (friendly) Uninstall(context.Context, string, string) error { return nil }
+
 var demo = new("demo")
 
 func clusterInput(role string, subnets ...string) *api.CreateClusterInput {
@@ -79,7 +106,9 @@ func clusterInput(role string, subnets ...string) *api.CreateClusterInput {
 // withCluster returns the SDK's client, so that the shapes of replies are tested too.
 func withCluster(t *testing.T) (*api.Client, *account) {
 	rest := &account{groups: map[string]eks.Scaling{}}
-	server := httptest.NewServer(eks.New(awsclient.Place{Account: "111122223333", Region: "cn-north-1"}, eks.APIServer{URL: "https://127.0.0.1:6443", CA: []byte("ca")}, rest))
+	service := eks.New(awsclient.Place{Account: "111122223333", Region: "cn-north-1"}, eks.APIServer{URL: "https://127.0.0.1:6443", CA: []byte("ca")}, rest, &rest.ledger)
+	service.Attach(friendly{})
+	server := httptest.NewServer(service)
 	t.Cleanup(server.Close)
 	client := awsclient.Local(server.URL, "cn-north-1").EKS
 	equal(t, "a missing role", code(client.CreateCluster(t.Context(), clusterInput("missing", "a", "b"))), "InvalidParameterException")
@@ -102,6 +131,16 @@ func code[T any](_ T, err error) string {
 	}
 	return ""
 }
+
+// says checks that an error has a text or, with none, that there is no error.
+func says(t *testing.T, err error, text string) {
+	t.Helper()
+	if (err == nil) != (text == "") || err != nil && !strings.Contains(err.Error(), text) {
+		t.Errorf("the error is %v; want %q", err, text)
+	}
+}
+
+func failure[T any](_ T, err error) error { return err }
 
 func equal[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()

@@ -24,7 +24,7 @@ type updateError struct {
 
 // failAs returns what marks the update as failed.
 func (u *update) failAs(code string) func(error) {
-	return func(err error) { u.Status, u.Errors = "Failed", []updateError{{code, err.Error()}} }
+	return func(err error) { u.Status, u.Errors = "Failed", []updateError{{codeOf(err, code), err.Error()}} }
 }
 
 func (c *cluster) recordUpdate(kind string) *update {

@@ -106,12 +106,17 @@ func (c *checker) checkBounds(f field, size float64, of string) {
 	}
 }
 
+// outdated holds the patterns that refuse what AWS takes. S3 Control's leaves out a bucket's ARN, by which the provider reads its tags.
+var outdated = []string{`arn:[^:]+:s3(express)?:[^:].*`}
+
 func (c *checker) checkPattern(f field) {
 	if f.Pattern == "" || f.lenient {
 		return
 	}
 	if pattern := compile(f.Pattern); pattern == nil {
 		c.doubt(f, "its pattern is one that only Java reads")
+	} else if slices.Contains(outdated, f.Pattern) && !pattern.MatchString(f.text) {
+		c.doubt(f, "AWS takes more than its pattern says")
 	} else if !pattern.MatchString(f.text) {
 		c.violate(f, "satisfy regular expression pattern: %s", f.Pattern)
 	}

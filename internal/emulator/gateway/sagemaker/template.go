@@ -3,7 +3,9 @@
 package sagemaker
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -24,10 +26,17 @@ type VpcConfig struct {
 	Subnets          []string
 }
 
+func (v VpcConfig) equal(other VpcConfig) bool {
+	sameSet := func(a, b []string) bool {
+		return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+	}
+	return sameSet(v.Subnets, other.Subnets) && sameSet(v.SecurityGroupIDs, other.SecurityGroupIDs)
+}
+
 // InstanceGroup is a group of nodes of one type.
 type InstanceGroup struct {
 	InstanceGroupName, InstanceType, ExecutionRole string
-	InstanceCount                                  int
+	InstanceCount, ThreadsPerCore                  int
 	LifeCycleConfig                                LifeCycleConfig
 	OverrideVpcConfig                              *VpcConfig
 	KubernetesConfig                               struct {
@@ -77,15 +86,12 @@ func Parse(body string) (Template, bool) {
 
 // CreateOnlyChanges names what differs in the next template, and cannot be updated.
 func (t Template) CreateOnlyChanges(next Template) (changed []string) {
-	sameSet := func(a, b []string) bool {
-		return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
-	}
 	a, b := t.Cluster, next.Cluster
 	for property, same := range map[string]bool{
 		"Resources":    t.logicalID == next.logicalID,
 		"ClusterName":  a.ClusterName == b.ClusterName,
 		"Orchestrator": a.Orchestrator == b.Orchestrator,
-		"VpcConfig":    sameSet(a.VpcConfig.Subnets, b.VpcConfig.Subnets) && sameSet(a.VpcConfig.SecurityGroupIDs, b.VpcConfig.SecurityGroupIDs),
+		"VpcConfig":    a.VpcConfig.equal(b.VpcConfig),
 	} {
 		if !same {
 			changed = append(changed, property)
@@ -93,4 +99,26 @@ func (t Template) CreateOnlyChanges(next Template) (changed []string) {
 	}
 	slices.Sort(changed)
 	return changed
+}
+
+// CheckGroupUpdates says why SageMaker would refuse the next template's change to a group. CloudFormation does not see those as replacements.
+func (t Template) CheckGroupUpdates(next Template) error {
+	for _, a := range t.Cluster.InstanceGroups {
+		for _, b := range next.Cluster.InstanceGroups {
+			var fixed string
+			switch {
+			case a.InstanceGroupName != b.InstanceGroupName:
+			case !cmp.Or(a.OverrideVpcConfig, &t.Cluster.VpcConfig).equal(*cmp.Or(b.OverrideVpcConfig, &t.Cluster.VpcConfig)):
+				fixed = "OverrideVpcConfig"
+			case a.InstanceType != b.InstanceType:
+				fixed = "InstanceType"
+			case a.ThreadsPerCore != b.ThreadsPerCore && a.ThreadsPerCore != 0 && b.ThreadsPerCore != 0: // 0 is the type's own number
+				fixed = "ThreadsPerCore"
+			}
+			if fixed != "" {
+				return fmt.Errorf("the %s of the instance group %s cannot be updated; add a group of another name", fixed, a.InstanceGroupName)
+			}
+		}
+	}
+	return nil
 }
