@@ -33,11 +33,21 @@ func TestNoSuccessIsHardCoded(t *testing.T) {
 	session, platform, ctx := openSession(t, "testdata/strict.yaml", rehearsal.Options{DeployOnly: true, Out: t.Output()})
 	s := &strict{Session: session, Clients: session.Stage.AWS, platform: platform}
 	must(t, s.deploy(t, "", nil))
+	must(t, s.CheckPodIdentities(ctx))
 	s.cluster = answered(s.EKS.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &platform.Name})).Cluster
 
 	t.Run("a webhook with no ready pod", s.webhookWithoutPods)
 	t.Run("a webhook behind a closed port", s.webhookBehindAClosedPort)
 	t.Run("a webhook with a new authority", s.webhookWithANewAuthority)
+	t.Run("a pod that comes before its association", s.earlyPod)
+	t.Run("policies", s.policies)
+	t.Run("principals", s.principals)
+	t.Run("requests that break their models", s.models)
+	t.Run("endpoint services", s.endpoints)
+	t.Run("add-ons", s.addons)
+	t.Run("an instance refresh", s.instanceRefresh)
+	t.Run("full reservations", s.fullReservations)
+	t.Run("a managed group's image", s.managedImages)
 }
 
 // deploy synthesizes, edits the output if an edit is given, and deploys a stack or all.

@@ -2,12 +2,12 @@ package gateway
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"github.com/aws/aws-sdk-go-v2/service/ssm/types"
+	"github.com/google/uuid"
 )
 
 // associations are missing from moto. One is Pending until whoever plays the SSM agent reports on it.
@@ -37,7 +37,7 @@ func associationPatches(m moto) patches {
 }
 
 func (a associations) create(in *ssm.CreateAssociationInput) (ssm.CreateAssociationOutput, *refusal) {
-	id := digest(rand.Text())[:32]
+	id := uuid.NewString()
 	a.byID[id] = &types.AssociationDescription{AssociationId: &id, Name: in.Name, Targets: in.Targets, Overview: &types.AssociationOverview{Status: new("Pending")}}
 	a.tags[id] = in.Tags
 	return ssm.CreateAssociationOutput{AssociationDescription: a.byID[id]}, nil

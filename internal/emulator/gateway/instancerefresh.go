@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"net/url"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	"github.com/google/uuid"
 )
 
 type instanceRefresh struct {
@@ -84,7 +84,7 @@ func (g *Gateway) noteLaunches(ctx context.Context, name string) {
 
 // startRefresh refuses a refresh that fails. AWS would accept it, and the provider would never look again.
 func (g *Gateway) startRefresh(ctx context.Context, c *call) *reply {
-	refresh := instanceRefresh{ID: rand.Text(), Group: c.form.Get("AutoScalingGroupName"), Status: "Successful"}
+	refresh := instanceRefresh{ID: uuid.NewString(), Group: c.form.Get("AutoScalingGroupName"), Status: "Successful"}
 	if _, err := g.describeGroup(ctx, refresh.Group); errors.Is(err, errNoGroup) {
 		return c.refuse("ValidationError", err.Error())
 	}

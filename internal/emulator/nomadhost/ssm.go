@@ -23,10 +23,18 @@ func (f *Fleet) runAssociation(ctx context.Context, association types.Associatio
 	}
 	status := &types.AssociationStatus{Name: types.AssociationStatusNameSuccess, Message: new("Success"), Date: new(time.Now())}
 	if failure != nil {
-		status.Name, status.Message = types.AssociationStatusNameFailed, new(failure.Error())
+		status.Name, status.Message = types.AssociationStatusNameFailed, new(ending(failure.Error()))
 	}
-	_, err := f.AWS.SSM.UpdateAssociationStatus(ctx, &ssm.UpdateAssociationStatusInput{Name: association.Name, InstanceId: new("all"), AssociationStatus: status})
+	const everyInstance = "i-00000000" // the gateway keeps one status for them all
+	_, err := f.AWS.SSM.UpdateAssociationStatus(ctx, &ssm.UpdateAssociationStatusInput{Name: association.Name, InstanceId: new(everyInstance), AssociationStatus: status})
 	return errors.Join(failure, err)
+}
+
+// ending keeps what SSM takes of a message. A script says last why it failed.
+func ending(message string) string {
+	const longest = 1024
+	runes := []rune(message)
+	return string(runes[max(len(runes)-longest, 0):])
 }
 
 func (f *Fleet) runOnTargets(ctx context.Context, association types.Association) error {

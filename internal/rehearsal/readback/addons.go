@@ -32,7 +32,7 @@ func (r *reader) addon(ctx context.Context, name string, want constructs.AddonOp
 		if err != nil {
 			return nil, err
 		}
-		same(r, "the version of "+name, aws.ToString(out.Addon.AddonVersion), aws.ToString(current.Addons[0].AddonVersions[0].AddonVersion))
+		same(r, "the version of "+name, aws.ToString(out.Addon.AddonVersion), defaultVersion(current.Addons))
 	}
 	var values map[string]json.RawMessage
 	_ = json.Unmarshal([]byte(aws.ToString(out.Addon.ConfigurationValues)), &values) // unreadable values are missing ones
@@ -111,4 +111,15 @@ func (r *reader) hasPolicies(ctx context.Context, role string, policies ...strin
 		}), "role %s lacks the policy %s", role, policy)
 	}
 	return nil
+}
+
+func defaultVersion(addons []types.AddonInfo) string {
+	for _, addon := range addons {
+		for _, version := range addon.AddonVersions {
+			if slices.ContainsFunc(version.Compatibilities, func(c types.Compatibility) bool { return c.DefaultVersion }) {
+				return aws.ToString(version.AddonVersion)
+			}
+		}
+	}
+	return ""
 }

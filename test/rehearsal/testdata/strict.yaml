@@ -7,9 +7,12 @@ network:
 cluster:
   version: "1.35"
   publicAccessCidrs: [192.0.2.0/24]
+  access:
+    readers: {principal: "arn:aws:iam::123456789012:role/aws-reserved/sso.amazonaws.com/AWSReservedSSO_Readers_0123456789abcdef", policy: view}
 nodeGroups:
-  general: {instanceTypes: [m7i.large], min: 1}
-  own: {selfManaged: true, instanceTypes: [m7i.large], min: 2, taints: ["own:NoSchedule"]}
+  general: {instanceTypes: [m7i.large], min: 1, zones: [us-west-2a], capacityReservationId: cr-0000000000000000a}
+  own: {selfManaged: true, instanceTypes: [m7i.large], min: 2, zones: [us-west-2a], capacityReservationId: cr-0000000000000000b, labels: {pool: system}, taints: ["CriticalAddonsOnly=true:NoSchedule"]}
 addons:
+  ebsCsi: {}
   loadBalancerController: {}
   istio: {gateway: internal}
