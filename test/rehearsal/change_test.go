@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/ops/plan"
 	"github.com/drydock/drydock/internal/rehearsal"
 )
@@ -31,6 +32,10 @@ func TestOrdinaryChangesReplaceNoDataAndNoControlPlane(t *testing.T) {
 		if !slices.ContainsFunc(report.Checks, func(c rehearsal.Check) bool { return c.How == how }) {
 			t.Errorf("no check is marked %s", how)
 		}
+	}
+
+	if !slices.ContainsFunc(report.Unjudged, func(e unjudged.Entry) bool { return e.Kind == unjudged.Request && e.Count > 0 }) {
+		t.Errorf("the patterns of Lustre's paths are not counted: %v", report.Unjudged)
 	}
 
 	if losses := report.Changes.Losses(); len(losses) != 1 || !strings.HasSuffix(losses[0], "LOSES the HyperPod cluster") {

@@ -11,7 +11,8 @@ import (
 )
 
 func TestRehearseEverything(t *testing.T) {
-	rehearse(t, "examples/09-everything.yaml", nil).passes("claim apps/datasets Bound", "group batch", "identity reporter", "destroy nomad", "release hello, rendered from its local chart")
+	rehearse(t, "examples/09-everything.yaml", nil).passes("claim apps/datasets Bound", "group batch", "identity reporter", "destroy nomad", "release hello, rendered from its local chart",
+		"Accepted without being judged", "webhook: what istiod.istio-system.svc:443/inject would deny or change")
 }
 
 func TestRehearseDefault(t *testing.T) {

@@ -2,7 +2,13 @@
 
 package rehearsal_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	"github.com/drydock/drydock/internal/rehearsal"
+	"github.com/drydock/drydock/test/mistakes"
+)
 
 func TestRehearseNomad(t *testing.T) {
 	t.Parallel()
@@ -17,4 +23,32 @@ func TestRehearseNomadInOneZoneWithOpenTofu(t *testing.T) {
 func TestRehearseEfsForTheirNomad(t *testing.T) {
 	t.Parallel()
 	rehearse(t, "test/rehearsal/testdata/their-nomad.yaml", nil).passes("NFS rule", "your role nomad-clients", "your security group")
+}
+
+func TestARefreshReplacesANomadServerOnlyWithOneThatJoins(t *testing.T) {
+	t.Parallel()
+	session, platform, ctx := openSession(t, "testdata/small-nomad.yaml", rehearsal.Options{DeployOnly: true, Out: t.Output()})
+	s := &strict{Session: session, Clients: session.Stage.AWS, platform: platform}
+	server := func() (ids string) {
+		for _, group := range answered(s.AutoScaling.DescribeAutoScalingGroups(ctx, nil)).AutoScalingGroups {
+			for _, instance := range group.Instances {
+				if strings.Contains(*group.AutoScalingGroupName, "server") {
+					ids += *instance.InstanceId
+				}
+			}
+		}
+		return ids
+	}
+	must(t, s.deploy(t, "", nil))
+	first := server()
+	failsWith(t, s.deploy(t, "nomad", func(o *mistakes.Output) {
+		o.Set("nomad/aws_launch_template.*servers*", "user_data", `"${base64encode(\"echo no agent here; exit 1\")}"`)
+	}), "InstanceRefreshFailed", "no agent here")
+	if now := server(); now != first {
+		t.Errorf("after a failed refresh the server is %s, not %s", now, first)
+	}
+	must(t, s.deploy(t, "nomad", nil))
+	if now := server(); now == first || len(now) != len(first) {
+		t.Errorf("after a refresh of %s the server is %s", first, now)
+	}
 }

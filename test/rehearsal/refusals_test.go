@@ -41,7 +41,11 @@ func openSession(tb testing.TB, file string, options rehearsal.Options) (*rehear
 	platform, faults := config.Load(file)
 	err := faults.Err()
 	if err == nil {
-		options.Tools, err = tools.Ensure(tb.Context(), tools.Deploy, tools.Rehearse)
+		sets := []tools.Set{tools.Deploy, tools.Rehearse}
+		if platform.Resolve().RunsNomad {
+			sets = append(sets, tools.Nomad)
+		}
+		options.Tools, err = tools.Ensure(tb.Context(), sets...)
 	}
 	if err != nil {
 		tb.Fatal(err)

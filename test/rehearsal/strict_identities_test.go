@@ -68,7 +68,7 @@ func (s *strict) policies(t *testing.T) {
 			o.Set("addons/aws_eks_addon.ebs*", "configuration_values", `"{controller: {replicaCount: `+revision+`}}"`)
 		})
 	}
-	failsWith(t, driverWith("AWSElasticBeanstalkEKSTagging", "1"), "not allowed ec2:CreateVolume")
+	failsWith(t, driverWith("AIDevOpsAgentAccessPolicy", "1"), "not allowed ec2:CreateVolume")
 	must(t, driverWith("AmazonEBSCSIDriverPolicyV2", "2"))
 
 	must(t, s.deploy(t, "addons", func(o *mistakes.Output) { o.Replace("addons/aws_iam_role.load-balancer*", "kube-system", "default") }))

@@ -33,9 +33,9 @@ func (s *strict) models(t *testing.T) {
 		{"ValidationError", "less than or equal to 64", long(65), long(64), func(name string) error {
 			return failure(s.IAM.CreateUser(ctx, &iam.CreateUserInput{UserName: &name}))
 		}},
-		{"InvalidParameterValue", "regular expression", "a b c", "a-b-c", func(name string) error {
+		{"InvalidParameterValue", "less than or equal to 255", long(256), long(255), func(description string) error {
 			return failure(s.EC2.CreateLaunchTemplate(ctx, &ec2.CreateLaunchTemplateInput{
-				LaunchTemplateName: &name, LaunchTemplateData: &ec2types.RequestLaunchTemplateData{InstanceType: "m99z.large"},
+				LaunchTemplateName: new("tried"), VersionDescription: &description, LaunchTemplateData: &ec2types.RequestLaunchTemplateData{InstanceType: "m99z.large"},
 			}))
 		}},
 		{"InvalidParameterException", "regular expression", "a:b", "a/b", func(name string) error {

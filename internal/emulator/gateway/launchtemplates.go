@@ -12,6 +12,19 @@ import (
 const imageSize = "1"
 
 func launchTemplatePatches(m moto) patches {
+	// moto launches nothing from a later version that has user data, so that is kept here, by template and version.
+	userData := map[string]string{}
+	key := func(version *etree.Element) string {
+		return textAt(version, "launchTemplateId") + " " + textAt(version, "versionNumber")
+	}
+	mend := func(root *etree.Element) {
+		mendTemplateData(root)
+		for _, data := range root.FindElements("//launchTemplateData") {
+			if kept := userData[key(data.Parent())]; kept != "" {
+				setText(data, "userData", kept)
+			}
+		}
+	}
 	create := func(ctx context.Context, c *call) (*reply, error) {
 		for n := 1; c.form.Has(fmt.Sprintf("LaunchTemplateData.BlockDeviceMapping.%d.DeviceName", n)); n++ {
 			ebs := fmt.Sprintf("LaunchTemplateData.BlockDeviceMapping.%d.Ebs.", n)
@@ -19,12 +32,22 @@ func launchTemplatePatches(m moto) patches {
 				c.form.Set(ebs+"VolumeSize", imageSize)
 			}
 		}
-		return m.edited(mendTemplateData)(ctx, c)
+		const parameter = "LaunchTemplateData.UserData"
+		given := c.form.Get(parameter)
+		if c.action == "CreateLaunchTemplateVersion" {
+			c.form.Del(parameter)
+		}
+		return m.edited(func(root *etree.Element) {
+			if version := root.SelectElement("launchTemplateVersion"); version != nil {
+				userData[key(version)] = given
+			}
+			mend(root)
+		})(ctx, c)
 	}
 	return patches{
 		{"ec2", "CreateLaunchTemplate"}:           create,
 		{"ec2", "CreateLaunchTemplateVersion"}:    create,
-		{"ec2", "DescribeLaunchTemplateVersions"}: m.edited(mendTemplateData),
+		{"ec2", "DescribeLaunchTemplateVersions"}: m.edited(mend),
 	}
 }
 
