@@ -18,8 +18,8 @@ var addonRules = []Rule{
 		Remedy:      "Leave the version out, or take one from `aws eks describe-addon-versions`.",
 	},
 	{
-		ID: "addon-values", Summary: "An add-on's values do not fit its schema.", read: readAddonValues,
-		Consequence: "EKS refuses the add-on with a 400, after the cluster is built.",
+		ID: "addon-values", Summary: "An add-on's values do not fit its schema, or hold tolerations or resources that Kubernetes refuses.", read: readAddonValues,
+		Consequence: "The add-on fails, after the cluster is built.",
 		Remedy:      "Follow the schema that `aws eks describe-addon-configuration` gives.",
 	},
 	{
@@ -70,7 +70,17 @@ func readAddonVersions(s *subject, report faultReporter) {
 
 func readAddonValues(s *subject, report faultReporter) {
 	for _, b := range s.Of("aws_eks_addon") {
-		report(b, under("values", s.addonOf(b).CheckValues(b.Get("configuration_values").Document().Plain())))
+		values := b.Get("configuration_values").Document().Plain()
+		report(b, under("values", slices.Concat(s.addonOf(b).CheckValues(values), eksaddon.CheckPodSettings(values))))
+	}
+	for _, r := range s.Releases {
+		for _, text := range r.Get("values").Items() {
+			faults := under("values", eksaddon.CheckPodSettings(text.Document().Plain()))
+			for i := range faults {
+				faults[i].Warning = true // a chart may leave them out, or mean something else by them
+			}
+			report(r.Block, faults)
+		}
 	}
 }
 
