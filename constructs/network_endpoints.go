@@ -7,16 +7,14 @@ import (
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/drydock/drydock/internal/catalog/eksfacts"
+	"github.com/drydock/drydock/internal/catalog/upstream"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsvpcendpointservice"
 	"github.com/drydock/drydock/internal/providers/aws/subnet"
 	"github.com/drydock/drydock/internal/providers/aws/vpcendpoint"
 	"github.com/drydock/drydock/internal/synth/tfblock"
 	"github.com/drydock/drydock/internal/synth/tftext"
 )
-
-// nodeEndpoints are what a node with no NAT needs to join, pull from ECR, give
-// pods their roles, be reached through SSM and report that it is drained.
-var nodeEndpoints = []string{"autoscaling", "ec2", "ecr.api", "ecr.dkr", "eks", "eks-auth", "logs", "ssm", "ssmmessages", "sts"}
 
 // endpoints creates the S3 gateway endpoint and the interface endpoints.
 func (n networkBuilder) endpoints(subnets []subnet.Subnet, tableIDs []*string) []dependable {
@@ -26,7 +24,7 @@ func (n networkBuilder) endpoints(subnets []subnet.Subnet, tableIDs []*string) [
 
 	services := slices.Clone(n.Endpoints)
 	if n.Nat == NatNone && !n.WithoutNodeEndpoints {
-		services = append(services, nodeEndpoints...)
+		services = append(services, eksfacts.NodeEndpoints()...)
 	}
 	if len(services) == 0 {
 		return created
@@ -62,18 +60,12 @@ func subnetsServedBy(service cdktf.TerraformDataSource, subnets []subnet.Subnet)
 		strings.Join(ids, ", "), strings.Join(zones, ", "), *service.TerraformResourceType(), *service.FriendlyUniqueId())
 }
 
-// serviceNames are for a filter. In China some services' names have the prefix cn. and others do not, so AWS is asked which.
-func serviceNames(region, service string) *[]*string {
-	name := "com.amazonaws." + region + "." + service
-	return tftext.List([]string{name, "cn." + name})
-}
-
 func (n networkBuilder) endpointConfig(service, kind string) (*vpcendpoint.VpcEndpointConfig, cdktf.TerraformDataSource) {
 	found := dataawsvpcendpointservice.NewDataAwsVpcEndpointService(n.scope, new("service-"+service), &dataawsvpcendpointservice.DataAwsVpcEndpointServiceConfig{
 		Provider:    n.provider,
 		ServiceType: &kind,
 		Filter: []*dataawsvpcendpointservice.DataAwsVpcEndpointServiceFilter{
-			{Name: new("service-name"), Values: serviceNames(n.Region, service)},
+			{Name: new("service-name"), Values: tftext.List(upstream.EndpointNames(n.Region, service))},
 		},
 	})
 	return &vpcendpoint.VpcEndpointConfig{

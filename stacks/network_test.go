@@ -100,3 +100,9 @@ func TestAnEndpointGoesOnlyWhereItIsOffered(t *testing.T) {
 	requireContains(t, network.One("aws_vpc_endpoint.network_endpoint-sts_*").At("subnet_ids").Text(),
 		"${matchkeys([", subnet+".id], [", subnet+".availability_zone], "+network.One("data.aws_vpc_endpoint_service.network_service-sts_*").Address+".availability_zones)}")
 }
+
+func TestAnEndpointIsFoundByItsIrregularName(t *testing.T) {
+	network := synth.Platform(t, "name: demo\nregion: us-east-1\nnetwork: {zones: [us-east-1a, us-east-1b], endpoints: [iam, studio]}\ncluster: {version: \"1.35\"}").Stack("network")
+	requireContains(t, network.One("data.aws_vpc_endpoint_service.network_service-iam_*").JSON(), `"com.amazonaws.iam"`)
+	requireContains(t, network.One("data.aws_vpc_endpoint_service.network_service-studio_*").JSON(), `"aws.sagemaker.us-east-1.studio"`)
+}

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var (
@@ -60,3 +61,13 @@ func EndpointServices() []string { return vpcEndpoints.keys() }
 
 // EndpointServiceOf returns the service with a short name.
 func EndpointServiceOf(name string) (EndpointService, bool) { return vpcEndpoints.row(name) }
+
+// EndpointNames lists the full names that a service may have in a region. In China some have the prefix cn. and others do not.
+func EndpointNames(region, service string) []string {
+	usual := "com.amazonaws." + region + "." + service
+	names := []string{usual, "cn." + usual}
+	if known, _ := EndpointServiceOf(service); known.FullName != "" {
+		names = append(names, strings.ReplaceAll(known.FullName, "<region>", region))
+	}
+	return names
+}

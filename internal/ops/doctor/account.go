@@ -42,6 +42,8 @@ func (r *Report) Account(ctx context.Context, clients *awsclient.Clients, platfo
 		a.checkOfferings(ctx, names)
 	}
 	a.checkQuotas(ctx)
+	a.checkEndpoints(ctx)
+	a.checkAddons(ctx)
 	a.checkKeyPairs(ctx)
 	a.checkStateBucket(ctx)
 	a.checkRepositories(ctx)

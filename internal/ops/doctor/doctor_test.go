@@ -42,6 +42,8 @@ func smallAccount(t *testing.T) http.HandlerFunc {
 			fmt.Fprint(w, `{"Quotas": [{"QuotaName": "ml.g5.8xlarge for cluster usage", "QuotaCode": "L-1", "Value": 0}]}`)
 		case operation == "ListAWSDefaultServiceQuotas":
 			fmt.Fprint(w, `{"Quotas": [{"QuotaName": "ml.g5.2xlarge for cluster usage", "QuotaCode": "L-2", "Value": 0}]}`)
+		case r.URL.Path == "/addons/supported-versions":
+			fmt.Fprint(w, `{"addons": [{"addonVersions": [{"addonVersion": "v1.0.0-eksbuild.1"}]}]}`)
 		case r.Method == http.MethodHead:
 			w.Header().Set("X-Amz-Bucket-Region", "eu-west-1")
 			w.WriteHeader(http.StatusMovedPermanently)

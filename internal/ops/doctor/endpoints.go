@@ -6,12 +6,19 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	"github.com/drydock/drydock/internal/catalog/eksfacts"
+	"github.com/drydock/drydock/internal/catalog/upstream"
 )
 
 // checkEndpoints asks which services the region has endpoints for, which no table knows.
 func (a account) checkEndpoints(ctx context.Context) {
-	wanted := a.platform.Resolve().InterfaceEndpoints()
-	if len(wanted) == 0 {
+	resolved := a.platform.Resolve()
+	wanted := slices.Concat(a.platform.Network.Endpoints, resolved.Endpoints())
+	if resolved.NoInternet() {
+		wanted = append(wanted, eksfacts.NodeEndpoints()...)
+	}
+	if wanted = slices.Compact(slices.Sorted(slices.Values(wanted))); len(wanted) == 0 {
 		return
 	}
 	const subject = "VPC endpoints"
@@ -26,9 +33,7 @@ func (a account) checkEndpoints(ctx context.Context) {
 		}
 	}
 	missing := slices.DeleteFunc(slices.Clone(wanted), func(service string) bool {
-		return slices.ContainsFunc(offered, func(name string) bool {
-			return strings.HasSuffix(name, "."+a.platform.Region+"."+service) || name == "com.amazonaws."+service
-		})
+		return slices.ContainsFunc(upstream.EndpointNames(a.platform.Region, service), func(name string) bool { return slices.Contains(offered, name) })
 	})
 	if len(missing) > 0 {
 		a.Say(Failed, subject, "%s has none for %s; correct network.endpoints, or give the network a NAT gateway", a.platform.Region, strings.Join(missing, ", "))
