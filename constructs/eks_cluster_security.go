@@ -5,10 +5,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/drydock/drydock/internal/catalog/upstream"
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsprefixlist"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsvpc"
 	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // clusterSecurityGroups all precede the control plane, and so outlive it: an
@@ -95,7 +97,7 @@ func (c clusterBuilder) waysOut(vpcCidr func() string) []wayOut {
 	// Behind a gateway endpoint S3 keeps its public addresses, and ECR serves the layers of images from there.
 	s3 := dataawsprefixlist.NewDataAwsPrefixList(c.scope, new("s3-addresses"), &dataawsprefixlist.DataAwsPrefixListConfig{
 		Provider: c.provider,
-		Filter:   []*dataawsprefixlist.DataAwsPrefixListFilter{{Name: new("prefix-list-name"), Values: serviceNames(c.Region, "s3")}},
+		Filter:   []*dataawsprefixlist.DataAwsPrefixListFilter{{Name: new("prefix-list-name"), Values: tftext.List(upstream.EndpointNames(c.Region, "s3"))}},
 	})
 	ways := []wayOut{
 		{"all-to-vpc", "The VPC, with its endpoints", allTraffic, cidrPeer(vpcCidr())},
