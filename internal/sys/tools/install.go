@@ -75,6 +75,9 @@ func (in installation) install(ctx context.Context) error {
 	}
 	fmt.Fprintf(in.progress, "Installing the %s tools into %s (once; this can take minutes)\n", in.set, in.prefix)
 	create := []string{"create", "--yes", "--prefix", in.prefix, "--override-channels", "--channel", "conda-forge"}
+	if in.recipe.alone {
+		create = append(create, "--no-deps")
+	}
 	if err := in.run(ctx, conda, slices.Concat(create, in.recipe.conda)); err != nil {
 		return err
 	}

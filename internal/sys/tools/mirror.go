@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 )
 
@@ -23,8 +22,13 @@ func writeMirror(prefix string) error {
 	if err := linkTree(filepath.Join(plugins, terraformRegistry), filepath.Join(plugins, openTofuRegistry)); err != nil {
 		return fmt.Errorf("cannot link the providers for OpenTofu: %w; set DRYDOCK_TOOLS to a file system with hard links", err)
 	}
+	return writeOnlySource(filepath.Join(prefix, cliConfigFile), plugins)
+}
+
+// writeOnlySource writes a CLI configuration under which providers come from one folder.
+func writeOnlySource(file, plugins string) error {
 	config := fmt.Sprintf("disable_checkpoint = true\n\nprovider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", plugins)
-	return os.WriteFile(filepath.Join(prefix, cliConfigFile), []byte(config), 0o644)
+	return os.WriteFile(file, []byte(config), 0o644)
 }
 
 func linkTree(from, to string) error {
@@ -46,7 +50,7 @@ func (t *Toolbox) Mirror(set Set) string { return filepath.Join(t.root, string(s
 // Provider returns the binary of one of the mirror's providers, such as "aws".
 func (t *Toolbox) Provider(name string) (string, error) {
 	dir := filepath.Join(t.root, string(Deploy), pluginsDir, terraformRegistry, "hashicorp", name)
-	found, err := fs.Glob(os.DirFS(dir), "*/"+runtime.GOOS+"_"+runtime.GOARCH+"/terraform-provider-*")
+	found, err := fs.Glob(os.DirFS(dir), "*/"+platform+"/terraform-provider-*")
 	if err != nil || len(found) != 1 {
 		return "", fmt.Errorf("%s does not hold exactly one provider; remove %s and run this again", dir, t.root)
 	}

@@ -45,6 +45,8 @@ type recipe struct {
 	pythonMains map[string]string
 	// mirror is set where the packages include Terraform providers.
 	mirror bool
+	// alone leaves out what the packages depend on, which for a provider is one more Terraform.
+	alone bool
 }
 
 var recipes = map[Set]recipe{

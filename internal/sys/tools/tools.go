@@ -19,6 +19,10 @@ const exposedDir = "exposed"
 type Toolbox struct {
 	root string
 	sets []Set
+	// progress is told of each install.
+	progress io.Writer
+	// outer is the environment from before any program was pointed at the tools.
+	outer []string
 }
 
 // Ensure installs those of the sets that are missing or stale, under .tools
@@ -49,7 +53,7 @@ func ensureIn(ctx context.Context, root string, progress io.Writer, sets []Set) 
 			return nil, err
 		}
 	}
-	return &Toolbox{root: root, sets: sets}, nil
+	return &Toolbox{root: root, sets: sets, progress: progress, outer: os.Environ()}, nil
 }
 
 // makeRoot returns the folder's one true path, so that reaching it through a link does not look like a move.
@@ -96,6 +100,15 @@ func redirectsEngine(name string) bool {
 
 // Env returns this process's environment, prepared as by EnvFrom.
 func (t *Toolbox) Env() []string { return t.EnvFrom(os.Environ()) }
+
+// UserEnv returns the user's own environment, with their CLI configuration, for an engine that only downloads.
+func (t *Toolbox) UserEnv() []string {
+	return append(slices.DeleteFunc(slices.Clone(t.outer), func(entry string) bool {
+		name, value, _ := strings.Cut(entry, "=")
+		return redirectsEngine(name) || name == "TF_WORKSPACE" || name == "TF_REATTACH_PROVIDERS" ||
+			name == "TF_CLI_CONFIG_FILE" && strings.HasPrefix(value, t.root+string(filepath.Separator))
+	}), "CHECKPOINT_DISABLE=1")
+}
 
 // EnvFrom returns base with the tools first on PATH, the engines pointed at
 // the provider mirror, and telemetry off.
