@@ -61,8 +61,8 @@ func Open(ctx context.Context, dir string, options Options) (*Copy, error) {
 	if len(c.Root.Folder.files) == 0 {
 		return nil, fmt.Errorf("%s has no .tf or .tf.json file; give the folder in which you run `terraform apply`", dir)
 	}
-	if len(c.Root.Children) == 0 {
-		return c, nil
+	if err := c.acceptAnyEngine(); err != nil || len(c.Root.Children) == 0 {
+		return c, err
 	}
 	if err := c.get(ctx, options); err != nil {
 		return nil, err
@@ -83,26 +83,21 @@ func (c *Copy) Save() (err error) {
 	return err
 }
 
+// acceptAnyEngine drops required_version, since the engine is Drydock's, and OpenTofu's encryption, for which even `get` would fetch keys.
+func (c *Copy) acceptAnyEngine() error {
+	for _, folder := range c.Folders {
+		for _, settings := range folder.Blocks("terraform", 0) {
+			settings.Remove("required_version", "encryption")
+		}
+	}
+	return c.Save()
+}
+
 const modulesDir = ".terraform/modules"
 
 // get has the engine fetch the modules that the user's .terraform lacks. It opens no backend and runs no provider.
 func (c *Copy) get(ctx context.Context, options Options) error {
 	if err := c.copier.copy(filepath.Join(c.Original, modulesDir)); err != nil {
-		return err
-	}
-	// The engine would stop at a required_version that it does not meet, and at a backend's fault.
-	restore := map[string]string{}
-	for _, folder := range c.Folders {
-		for _, file := range folder.files {
-			for _, settings := range file.top.Blocks("terraform", 0) {
-				settings.Remove("required_version", "encryption")
-			}
-			if len(file.edits) > 0 {
-				restore[file.path] = file.text
-			}
-		}
-	}
-	if err := c.Save(); err != nil {
 		return err
 	}
 	var complaints bytes.Buffer
@@ -111,11 +106,6 @@ func (c *Copy) get(ctx context.Context, options Options) error {
 	if err := process.Run(ctx, cmd); err != nil {
 		return fmt.Errorf("cannot get the modules of %s (%w):\n%s\nMend that, or run `%s get` there once the sources can be reached",
 			c.shown, err, bytes.TrimSpace(complaints.Bytes()), filepath.Base(options.Engine))
-	}
-	for path, text := range restore {
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			return err
-		}
 	}
 	if err := c.copier.bringLinksHome(filepath.Join(c.Dir(), modulesDir)); err != nil {
 		return err
