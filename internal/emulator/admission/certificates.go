@@ -54,11 +54,16 @@ func (s *Server) certificate(ctx context.Context, name, host string, mounted []t
 	}
 	name = cmp.Or(name, host)
 	s.Unjudged.Add(unjudged.Webhook, "the certificate of %s, which is made or injected as it runs", name)
-	authority := s.Authority.Leaf
+	return Sign(s.Authority, name)
+}
+
+// Sign makes a server's certificate for a name or an address.
+func Sign(signer tls.Certificate, name string) (*tls.Certificate, error) {
+	authority := signer.Leaf
 	template := &x509.Certificate{NotBefore: authority.NotBefore, NotAfter: authority.NotAfter, DNSNames: []string{name}}
 	if address := net.ParseIP(name); address != nil {
 		template.DNSNames, template.IPAddresses = nil, []net.IP{address}
 	}
-	signed, err := x509.CreateCertificate(rand.Reader, template, authority, authority.PublicKey, s.Authority.PrivateKey)
-	return &tls.Certificate{Certificate: [][]byte{signed}, PrivateKey: s.Authority.PrivateKey}, err
+	signed, err := x509.CreateCertificate(rand.Reader, template, authority, authority.PublicKey, signer.PrivateKey)
+	return &tls.Certificate{Certificate: [][]byte{signed}, PrivateKey: signer.PrivateKey}, err
 }

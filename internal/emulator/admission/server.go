@@ -7,16 +7,14 @@ import (
 	"bufio"
 	"context"
 	"crypto/tls"
-	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/netip"
-	"strings"
 	"sync/atomic"
 
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/drydock/drydock/internal/emulator/tunnel"
 	"github.com/drydock/drydock/internal/emulator/unjudged"
 )
 
@@ -50,15 +48,16 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer conn.Close()
 	// From here an error is only one end hanging up, which the other end sees.
 	if r.URL.Host == s.Authenticator {
-		tunnel(conn, s.Authenticator)
+		tunnel.To(conn, s.Authenticator)
 		return
 	}
 	mounted, err := s.dial(r.Context(), r.URL.Host)
 	if err != nil {
-		refuse(conn, err)
+		// On EKS the packets are dropped, and the call ends with these first words when its time is up.
+		tunnel.Refuse(conn, http.StatusGatewayTimeout, "context deadline exceeded: "+err.Error())
 		return
 	}
-	_, _ = io.WriteString(conn, connected)
+	tunnel.Accept(conn)
 	secure := tls.Server(conn, &tls.Config{GetCertificate: func(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
 		host, _, _ := net.SplitHostPort(r.URL.Host) // for an address, which is sent as no name
 		return s.certificate(r.Context(), hello.ServerName, host, mounted)
@@ -68,14 +67,6 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if call, err := http.ReadRequest(bufio.NewReader(secure)); err == nil {
 		_ = s.review(call).Write(secure)
 	}
-}
-
-const connected = "HTTP/1.1 200 OK\r\n\r\n"
-
-// refuse puts the reason in the status line, which is all that the API server passes on.
-// On EKS the packets are dropped, and the call ends with those first words when its time is up.
-func refuse(conn net.Conn, reason error) {
-	fmt.Fprintf(conn, "HTTP/1.1 504 context deadline exceeded: %s\r\n\r\n", strings.Join(strings.Fields(reason.Error()), " "))
 }
 
 // PodRange holds the addresses of pods. It is reserved for tests, and leads nowhere.
@@ -88,19 +79,4 @@ func (s *Server) dial(ctx context.Context, address string) ([]tls.Certificate, e
 	}
 	s.Unjudged.Add(unjudged.Webhook, "whether the control plane reaches %s, which is not a pod", address)
 	return nil, nil
-}
-
-func tunnel(client net.Conn, address string) {
-	server, err := net.Dial("tcp", address)
-	if err != nil {
-		refuse(client, err)
-		return
-	}
-	defer server.Close()
-	_, _ = io.WriteString(client, connected)
-	go func() {
-		_, _ = io.Copy(server, client)
-		server.Close()
-	}()
-	_, _ = io.Copy(client, server)
 }

@@ -22,6 +22,7 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/drydock/drydock/internal/emulator/gateway/eks"
+	"github.com/drydock/drydock/internal/emulator/gateway/reach"
 	"github.com/drydock/drydock/internal/emulator/gateway/rights"
 	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/sys/awsclient"
@@ -79,12 +80,25 @@ func (a account) NewestRelease(amiType, kubernetes string) string {
 	return a.gateway.images.newestRelease(strings.HasPrefix(amiType, "BOTTLEROCKET"), kubernetes)
 }
 
-func (a account) CheckPodRole(ctx context.Context, arn string) error {
+func (a account) CheckServiceRole(ctx context.Context, arn, service string, actions ...string) error {
 	role, err := rights.Read(ctx, a.aws.IAM, a.gateway.Unjudged, arn)
 	if err != nil {
 		return err
 	}
-	return role.CheckMayTrust(rights.Principal{Service: "pods.eks"}, "sts:AssumeRole", "sts:TagSession")
+	return role.CheckMayTrust(rights.Principal{Service: service}, actions...)
+}
+
+func (a account) PublicSubnets(ctx context.Context, id string) (public []string, _ error) {
+	vpc, err := reach.Read(ctx, a.aws.EC2, id)
+	if err != nil {
+		return nil, err
+	}
+	for _, subnet := range vpc.Subnets {
+		if vpc.Public(aws.ToString(subnet.SubnetId)) {
+			public = append(public, aws.ToString(subnet.SubnetId))
+		}
+	}
+	return public, nil
 }
 
 func (a account) Network(ctx context.Context, ids []string) (eks.Network, error) {

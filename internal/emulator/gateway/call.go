@@ -15,13 +15,14 @@ type call struct {
 	operation
 	// keyID names the credentials that signed it.
 	keyID   string
+	region  string
 	request *http.Request
 	body    []byte
 	// form holds the parameters in the query protocol (EC2, IAM, STS, Auto Scaling), and is nil in the others.
 	form url.Values
 }
 
-var signedService = regexp.MustCompile(`Credential=([^/]*)/[^/]*/[^/]*/([^/]+)/aws4_request`)
+var signedService = regexp.MustCompile(`Credential=([^/]*)/[^/]*/([^/]*)/([^/]+)/aws4_request`)
 
 func readCall(r *http.Request) (*call, error) {
 	body, err := io.ReadAll(r.Body)
@@ -30,7 +31,7 @@ func readCall(r *http.Request) (*call, error) {
 	}
 	c := &call{request: r, body: body}
 	if match := signedService.FindStringSubmatch(r.Header.Get("Authorization")); match != nil {
-		c.keyID, c.service = match[1], match[2]
+		c.keyID, c.region, c.service = match[1], match[2], match[3]
 	}
 	switch target := r.Header.Get("X-Amz-Target"); {
 	case target != "":

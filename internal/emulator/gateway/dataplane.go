@@ -9,6 +9,7 @@ import (
 
 	"github.com/drydock/drydock/internal/emulator/gateway/eks"
 	"github.com/drydock/drydock/internal/emulator/gateway/sagemaker"
+	"github.com/drydock/drydock/internal/emulator/limitation"
 )
 
 // DataPlane plays a cluster's machines. It is called before the caller gets its answer, and may call the gateway.
@@ -75,7 +76,7 @@ func (g *Gateway) withMachines(ctx context.Context, c *call, plane DataPlane) *r
 		return c.refuse("NodeCreationFailure", "The instances would not join the cluster: "+err.Error())
 	case slices.Contains(resizing, c.action):
 		if err := plane.SyncNodes(ctx); err != nil {
-			return c.refuse("RehearsalLimitation", "the rehearsal's nodes cannot follow "+c.action+": "+err.Error())
+			return c.refuse(limitation.Code, "the rehearsal's nodes cannot follow "+c.action+": "+err.Error())
 		}
 	}
 	return answer

@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/fsx"
 	"github.com/aws/aws-sdk-go-v2/service/fsx/types"
 
+	"github.com/drydock/drydock/internal/emulator/limitation"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
@@ -70,7 +71,7 @@ func (l *lustre) find(id *string) (*types.FileSystem, *refusal) {
 func (l *lustre) create(ctx context.Context, in *fsx.CreateFileSystemInput) (out fsx.CreateFileSystemOutput, _ *refusal) {
 	asked := in.LustreConfiguration
 	if in.FileSystemType != types.FileSystemTypeLustre || asked == nil {
-		return out, &refusal{"RehearsalLimitation", "the rehearsal's FSx has only Lustre"}
+		return out, &refusal{limitation.Code, "the rehearsal's FSx has only Lustre"}
 	}
 	id, arn := l.identify("fs", "file-system")
 	out.FileSystem = &types.FileSystem{

@@ -24,44 +24,58 @@ import (
 
 // Options say what a gateway stands in front of.
 type Options struct {
+	// Place has the region of New's gateway. Any other is served too.
 	Place awsclient.Place
 	// URL is where the gateway is served. EKS calls the other services there.
 	URL     string
 	MotoURL string
-	// APIServer is what EKS clusters report as their endpoint.
-	APIServer eks.APIServer
+	// APIServers gives each new EKS cluster its endpoint.
+	APIServers eks.APIServers
 	// Models is botocore's data folder, against which requests are checked.
 	Models fs.FS
 	// Log gets a line for each call.
 	Log io.Writer
 }
 
-// Gateway is an http.Handler for AWS_ENDPOINT_URL.
+// Gateway is an http.Handler for AWS_ENDPOINT_URL. It holds one region's records, and passes on the calls for another.
 type Gateway struct {
-	// Unjudged counts what the gateway and the data plane accept without a verdict.
-	Unjudged *unjudged.Ledger
+	*accountWide
 
 	place   awsclient.Place
-	moto    moto
 	eks     *eks.Service
-	keys    *keyring
-	models  *model.Models
 	patches patches
-	pace    *pace
-	log     *log.Logger
-
 	// self calls the gateway as any client would.
 	self      *awsclient.Clients
-	blockages *blockages
-	images    *images
 	lustre    *lustre
 	refreshes refreshes
 	plane     atomic.Pointer[DataPlane]
+}
+
+// accountWide is what the regions share.
+type accountWide struct {
+	// Unjudged counts what the gateway and the data plane accept without a verdict.
+	Unjudged *unjudged.Ledger
+	// Activity notes each call that may change something.
+	Activity Activity
+
+	options       Options
+	moto          moto
+	keys          *keyring
+	models        *model.Models
+	globalPatches patches
+	pace          *pace
+	log           *log.Logger
+
+	blockages *blockages
+	images    *images
 	hooks     atomic.Pointer[LifecycleHooks]
 	// reservations holds the size of each capacity reservation, and withdrawn each absence of an endpoint service from a zone.
 	reservations, withdrawn sync.Map
 	// launchesFail is set by FailFirstLaunches.
 	launchesFail atomic.Bool
+
+	regionsMu sync.Mutex
+	regions   map[string]*Gateway
 
 	// mu lets one call at a time reach moto, which is not safe for threads, and the patches' own records.
 	mu sync.Mutex
@@ -75,56 +89,73 @@ type patch func(ctx context.Context, c *call) (*reply, error)
 
 type patches map[operation]patch
 
-// New returns a gateway. To mend another call, give it a file with a patch function and list that here.
+func joined(all ...patches) patches {
+	whole := patches{}
+	for _, more := range all {
+		maps.Copy(whole, more)
+	}
+	return whole
+}
+
+// New returns a gateway. To mend another call, give it a file with a patch function, and list that in newRegion or, if its records are the whole account's, here.
 func New(options Options) *Gateway {
 	m := moto{url: options.MotoURL, client: &http.Client{Transport: &http.Transport{DisableCompression: true}}}
-	self, direct := awsclient.Local(options.URL, options.Place.Region), awsclient.Local(options.MotoURL, options.Place.Region)
-	own := &dependents{byName: map[string][]string{}}
 	ledger := &unjudged.Ledger{}
-	g := &Gateway{
+	a := &accountWide{
 		Unjudged: ledger,
 
+		options: options,
 		moto:    m,
-		place:   options.Place,
 		keys:    &keyring{place: options.Place, keys: map[string]key{}},
 		models:  model.New(options.Models, ledger),
-		patches: patches{},
 		pace:    &pace{byCall: map[fingerprint]*rate.Limiter{}},
 		log:     log.New(options.Log, "", log.Ltime|log.Lmicroseconds),
 
-		self:      self,
 		images:    &images{},
-		lustre:    newLustre(options.Place, own, direct.EC2),
 		blockages: &blockages{byID: map[string]*blockage{}},
 	}
-	g.eks = eks.New(options.Place, options.APIServer, account{self, g, own}, ledger)
-	for _, more := range []patches{
-		g.keys.patches(m),
-		imageParameterPatches(m, options.Place, g.images),
+	a.globalPatches = joined(
+		a.keys.patches(m),
 		newerPolicyPatches(m, options.Place),
 		policyPartitionPatches(m, options.Place),
+		bucketPolicyPatches(),
+		publicRegistryPatches(),
+	)
+	home := a.newRegion(options.Place.Region)
+	a.regions = map[string]*Gateway{options.Place.Region: home}
+	return home
+}
+
+func (a *accountWide) newRegion(region string) *Gateway {
+	m, ledger, place := a.moto, a.Unjudged, a.options.Place
+	place.Region = region
+	direct, own := awsclient.Local(m.url, region), &dependents{byName: map[string][]string{}}
+	g := &Gateway{accountWide: a, place: place, self: awsclient.Local(a.options.URL, region), lustre: newLustre(place, own, direct.EC2)}
+	g.eks = eks.New(place, a.options.APIServers, account{g.self, g, own}, ledger)
+	g.patches = joined(
+		a.globalPatches,
+		imageParameterPatches(m, place, g.images),
+		imageSearchPatches(m, g.images),
 		endpointServicePatches(m, &g.withdrawn),
 		endpointZonePatches(m, direct.EC2, &g.withdrawn, ledger),
 		endpointRoutePatches(m, direct.EC2),
 		securityGroupRulePatches(m),
 		networkInterfacePatches(m, direct.EC2),
-		inUsePatches(resourceLister{m, direct.EC2, direct.AutoScaling, options.Place.Region}, own, g.blockages),
+		inUsePatches(resourceLister{m, direct.EC2, direct.AutoScaling, region}, own, g.blockages),
 		launchTemplatePatches(m),
 		natGatewayPatches(m),
-		placementGroupPatches(options.Place),
+		placementGroupPatches(place),
 		autoScalingPatches(m),
 		activityPatches(m, &g.launchesFail),
 		g.refreshes.patches(),
-		bucketPolicyPatches(),
 		bucketTagPatches(m, direct.S3),
 		g.lustre.patches(),
-		hyperPodPatches(options.Place),
+		hyperPodPatches(place),
 		efsPatches(m),
+		cacheRulePatches(place.Account),
 		associationPatches(m),
 		lifecycleActionPatches(direct.AutoScaling),
-	} {
-		maps.Copy(g.patches, more)
-	}
+	)
 	return g
 }
 
@@ -137,7 +168,10 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if g.pace.wait(r.Context(), c) != nil {
 		return // the caller has gone
 	}
-	answer := g.answer(r.Context(), c)
+	if !readOnlyAction.MatchString(c.action) {
+		g.Activity.Note()
+	}
+	answer := g.regionOf(c).answer(r.Context(), c)
 	if answer.ok() {
 		g.log.Printf("%s %s: %d", c.service, c.action, answer.status)
 	} else {

@@ -25,6 +25,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"github.com/drydock/drydock/internal/emulator/gateway"
+	served "github.com/drydock/drydock/internal/emulator/gateway/eks"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
@@ -52,7 +53,12 @@ func newBench(t *testing.T, replies map[string]string) *bench {
 	}))
 	front := httptest.NewUnstartedServer(nil)
 	b.url = "http://" + front.Listener.Addr().String()
-	b.gateway = gateway.New(gateway.Options{Place: awsclient.Place{Account: "111122223333", Region: "us-west-2"}, URL: b.url, MotoURL: moto.URL, Models: fstest.MapFS{}, Log: io.Discard})
+	b.gateway = gateway.New(gateway.Options{
+		Place: awsclient.Place{Account: "111122223333", Region: "us-west-2"}, URL: b.url, MotoURL: moto.URL, Models: fstest.MapFS{}, Log: io.Discard,
+		APIServers: func(_ context.Context, region, cluster string) (served.APIServer, error) {
+			return served.APIServer{URL: region + "/" + cluster}, nil
+		},
+	})
 	b.Clients = awsclient.Local(b.url, "us-west-2")
 	front.Config.Handler = b.gateway
 	front.Start()

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -22,6 +23,7 @@ var (
 		`(?:(?:x86_64|arm64)/(?:standard|nvidia)|x86_64/neuron)/recommended/(image_id|release_version)$`)
 	bottlerocketParameter = regexp.MustCompile(`^/aws/service/bottlerocket/aws-k8s-(1\.\d+)(?:-nvidia)?(?:-fips)?/` +
 		`(?:x86_64|arm64)/latest/(image_id|image_version)$`)
+	al2Parameter   = regexp.MustCompile(`^/aws/service/eks/optimized-ami/(1\.(?:2\d|3[012]))/amazon-linux-2(?:-arm64|-gpu)?/recommended/(image_id|release_version)$`)
 	plainParameter = regexp.MustCompile(`^/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-(?:x86_64|arm64)$`)
 )
 
@@ -47,8 +49,8 @@ func (i *images) newestRelease(bottlerocket bool, kubernetes string) string {
 // Image is what the name of one of AWS's images tells of it.
 type Image struct {
 	// Architecture is "x86_64" or "arm64".
-	Architecture string
-	Bottlerocket bool
+	Architecture               string
+	Bottlerocket, AmazonLinux2 bool
 	// Kubernetes is the kubelet's minor version, or empty for an image that has none.
 	Kubernetes string
 }
@@ -60,16 +62,26 @@ func (g *Gateway) Image(id string) (image Image, known bool) {
 	if !known {
 		return image, false
 	}
-	image = Image{Architecture: "x86_64", Bottlerocket: bottlerocketParameter.MatchString(name)}
-	if strings.Contains(name, "arm64") {
+	return describeImage(name), true
+}
+
+func describeImage(parameter string) Image {
+	image := Image{Architecture: "x86_64", Bottlerocket: bottlerocketParameter.MatchString(parameter), AmazonLinux2: al2Parameter.MatchString(parameter)}
+	if strings.Contains(parameter, "arm64") {
 		image.Architecture = "arm64"
 	}
-	for _, pattern := range []*regexp.Regexp{al2023Parameter, bottlerocketParameter} {
+	image.Kubernetes, _ = nodeParameter(parameter)
+	return image
+}
+
+// nodeParameter returns the Kubernetes version and the last part of a node image's parameter, or nothing for another.
+func nodeParameter(name string) (kubernetes, field string) {
+	for _, pattern := range []*regexp.Regexp{al2023Parameter, al2Parameter, bottlerocketParameter} {
 		if match := pattern.FindStringSubmatch(name); match != nil {
-			image.Kubernetes = match[1]
+			return match[1], match[2]
 		}
 	}
-	return image, true
+	return "", ""
 }
 
 // imageParameterPatches adds the public SSM parameters that name node images.
@@ -88,10 +100,12 @@ func imageParameterPatches(m moto, place awsclient.Place, served *images) patche
 			return m.forward(ctx, c)
 		}
 		value, found := served.parameter(in.Name)
+		if !found && strings.HasPrefix(in.Name, "/aws/service/eks/optimized-ami/") && !strings.HasSuffix(in.Name, "/image_id") && !strings.HasSuffix(in.Name, "/release_version") {
+			return nil, errors.New("of an image's parameters it has only image_id and release_version")
+		}
 		if !found {
 			return c.refuse("ParameterNotFound", "Parameter "+in.Name+" not found."), nil
 		}
-		served.parameters.Store(value, in.Name)
 		body, err := json.Marshal(map[string]parameter{
 			"Parameter": {public.ARN("ssm", "parameter"+in.Name), in.Name, "String", "text", value, 1},
 		})
@@ -100,20 +114,15 @@ func imageParameterPatches(m moto, place awsclient.Place, served *images) patche
 }
 
 func (i *images) parameter(name string) (value string, found bool) {
-	id := imageID(fmt.Sprint(name, i.published.Load()))
-	match := al2023Parameter.FindStringSubmatch(name)
-	if match == nil {
-		match = bottlerocketParameter.FindStringSubmatch(name)
-	}
-	switch {
-	case plainParameter.MatchString(name):
+	switch kubernetes, field := nodeParameter(name); {
+	case field == "image_id" || plainParameter.MatchString(name):
+		id := imageID(fmt.Sprint(name, i.published.Load()))
+		i.parameters.Store(id, name)
 		return id, true
-	case match == nil:
+	case field == "":
 		return "", false
-	case match[2] != "image_id":
-		return i.newestRelease(match[2] == "image_version", match[1]), true
 	default:
-		return id, true
+		return i.newestRelease(field == "image_version", kubernetes), true
 	}
 }
 

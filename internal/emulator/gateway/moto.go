@@ -38,6 +38,9 @@ func (m moto) forward(ctx context.Context, c *call) (*reply, error) {
 		return nil, errors.New("moto failed or does not implement it; see moto.log")
 	}
 	body, err = io.ReadAll(response.Body)
+	if bytes.HasPrefix(body, []byte("<!doctype html>")) && response.StatusCode >= http.StatusBadRequest { // Flask's own page
+		return nil, errors.New("moto does not implement it")
+	}
 	return &reply{status: response.StatusCode, header: response.Header, body: body}, err
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/drydock/drydock/internal/emulator/gateway/model"
+	"github.com/drydock/drydock/internal/emulator/limitation"
 )
 
 // reply is an answer that has not been sent yet, and can still be mended.
@@ -110,7 +111,7 @@ func typed[In, Out any](handle func(*In) (Out, *refusal)) patch {
 
 // cannotAnswer owns up to a limit of the emulator. A status of 500 would have the provider retry for an hour.
 func (c *call) cannotAnswer(err error) *reply {
-	return c.refuse("RehearsalLimitation", "the rehearsal cannot answer "+c.service+" "+c.action+": "+err.Error())
+	return c.refuse(limitation.Code, "the rehearsal cannot answer "+c.service+" "+c.action+": "+err.Error())
 }
 
 // refuse answers with an error in the shape of the call's protocol.

@@ -1,5 +1,6 @@
 // Package leanschema stands between the engine and a running provider. It passes every call on, and leaves
 // the types that no stack names out of the schema, which the engine would otherwise decode whole at each command.
+// A provider holds one configuration at a time, so each that is in use gets a process of its own.
 package leanschema
 
 import (
@@ -11,7 +12,6 @@ import (
 	"sync"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/types/known/emptypb"
 )
 
@@ -22,18 +22,17 @@ type message = emptypb.Empty
 
 // Proxy serves the plugin protocol on a Unix socket.
 type Proxy struct {
-	provider *grpc.ClientConn
-	server   *grpc.Server
-	schema   []byte
+	pool   *pool
+	server *grpc.Server
+	schema []byte
 
 	mu   sync.Mutex
 	used map[string]bool
 }
 
-// Start reads the schema of the provider at one socket, and serves it at another.
-func Start(ctx context.Context, providerSocket, socket string) (*Proxy, error) {
-	provider, err := grpc.NewClient("unix:"+providerSocket, grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithNoProxy(), grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
+// Start reads the schema of the provider at one socket, and serves it at another. It calls launch for the socket of one more provider.
+func Start(ctx context.Context, providerSocket, socket string, launch func(context.Context) (string, error)) (*Proxy, error) {
+	provider, err := dial(providerSocket)
 	if err != nil {
 		return nil, err
 	}
@@ -47,15 +46,15 @@ func Start(ctx context.Context, providerSocket, socket string) (*Proxy, error) {
 		provider.Close()
 		return nil, err
 	}
-	p := &Proxy{provider: provider, schema: schema.ProtoReflect().GetUnknown(), used: map[string]bool{}}
-	p.server = grpc.NewServer(grpc.UnknownServiceHandler(p.answer), grpc.MaxRecvMsgSize(math.MaxInt32))
+	p := &Proxy{pool: newPool(provider, launch), schema: schema.ProtoReflect().GetUnknown(), used: map[string]bool{}}
+	p.server = grpc.NewServer(grpc.UnknownServiceHandler(p.answer), grpc.MaxRecvMsgSize(math.MaxInt32), grpc.StatsHandler(p.pool))
 	go p.server.Serve(listener) //nolint:errcheck // it fails only by Close
 	return p, nil
 }
 
 var quotedWord = regexp.MustCompile(`"(\w+)"`)
 
-// Use adds the types that a stack's JSON names. None is taken away, since a state may still hold it.
+// Use adds the types that a stack's JSON, or a file of HCL, names. None is taken away, since a state may still hold it.
 func (p *Proxy) Use(stackJSON []byte) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -67,7 +66,7 @@ func (p *Proxy) Use(stackJSON []byte) {
 // Close ends the calls under way.
 func (p *Proxy) Close() {
 	p.server.Stop()
-	p.provider.Close()
+	p.pool.close()
 }
 
 // answer takes each call for one request and one response, as are all that plan and apply make.
@@ -77,7 +76,11 @@ func (p *Proxy) answer(_ any, stream grpc.ServerStream) error {
 		return err
 	}
 	if method, _ := grpc.MethodFromServerStream(stream); method != getSchema {
-		if err := p.provider.Invoke(stream.Context(), method, &request, &response); err != nil {
+		provider, err := p.pool.serving(stream.Context(), method, &request)
+		if err != nil {
+			return err
+		}
+		if err := provider.Invoke(stream.Context(), method, &request, &response); err != nil {
 			return err
 		}
 	} else {

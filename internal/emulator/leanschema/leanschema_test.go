@@ -63,7 +63,7 @@ func start(t *testing.T) (*leanschema.Proxy, func(method string, request []byte)
 	server := grpc.NewServer(grpc.UnknownServiceHandler(provider), grpc.MaxRecvMsgSize(1<<30))
 	go server.Serve(listener) //nolint:errcheck // it fails only by Stop
 	t.Cleanup(server.Stop)
-	proxy, err := leanschema.Start(t.Context(), filepath.Join(dir, "provider"), filepath.Join(dir, "lean"))
+	proxy, err := leanschema.Start(t.Context(), filepath.Join(dir, "provider"), filepath.Join(dir, "lean"), nil)
 	must(t, err)
 	t.Cleanup(proxy.Close)
 	engine, err := grpc.NewClient("unix:"+filepath.Join(dir, "lean"),

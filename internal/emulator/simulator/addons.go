@@ -48,7 +48,7 @@ func (s *Simulator) Install(ctx context.Context, cluster, name string) error {
 	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
 	}
-	if err := s.createService(ctx, name, sh); err != nil {
+	if err := s.patiently(ctx, func() error { return s.createService(ctx, name, sh) }); err != nil {
 		return err
 	}
 	if sh.agent != "" {
@@ -70,7 +70,7 @@ func (s *Simulator) Install(ctx context.Context, cluster, name string) error {
 	if err := s.awaitPlaces(ctx, controller); err != nil {
 		return err
 	}
-	return s.checkCredentials(ctx, name)
+	return s.patiently(ctx, func() error { return s.checkCredentials(ctx, name) })
 }
 
 // needsCertManager holds the add-ons that EKS does not install without it.
@@ -111,9 +111,9 @@ func (s *Simulator) createService(ctx context.Context, addon string, sh shape) e
 func (s *Simulator) awaitPlaces(ctx context.Context, controller *apps.Deployment) error {
 	// The scheduler may not have heard yet of a node or a free place that is there.
 	const patience = 15
-	refusals := 0
+	refusals, since := 0, time.Now()
 	own := metav1.ListOptions{LabelSelector: metav1.FormatLabelSelector(controller.Spec.Selector)}
-	return wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 3*time.Minute, false, func(ctx context.Context) (bool, error) {
+	return wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, longestWait+time.Minute, false, func(ctx context.Context) (bool, error) {
 		pods, err := s.Kubernetes.CoreV1().Pods(controller.Namespace).List(ctx, own)
 		if err != nil {
 			return false, err
@@ -134,7 +134,7 @@ func (s *Simulator) awaitPlaces(ctx context.Context, controller *apps.Deployment
 		if reason == "" {
 			return placed >= *controller.Spec.Replicas, nil
 		}
-		if refusals++; refusals < patience {
+		if refusals++; refusals < patience || s.mayYetChange(since) {
 			return false, nil
 		}
 		if grown, err := s.scaleUp(ctx); grown || err != nil {

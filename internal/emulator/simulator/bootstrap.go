@@ -1,8 +1,10 @@
 package simulator
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
@@ -37,9 +39,20 @@ func (k kubelet) checkFormat(bottlerocket, merged bool) error {
 	return nil
 }
 
+// checkBootstrapScript is for Amazon Linux 2, whose script asks EKS for all but the name. That may be in a variable, or anywhere among the flags.
+func (k kubelet) checkBootstrapScript(cluster *ekstypes.Cluster) error {
+	switch name := aws.ToString(cluster.Name); {
+	case k.bootstrapScript == "":
+		return errors.New("the user data does not call /etc/eks/bootstrap.sh, by which Amazon Linux 2 joins")
+	case !strings.Contains(k.bootstrapScript, name):
+		return fmt.Errorf("the user data calls bootstrap.sh, and nowhere names the cluster %s", name)
+	}
+	return nil
+}
+
 func (k kubelet) checkTarget(cluster *ekstypes.Cluster) error {
 	if k.target == (target{}) {
-		if k.callsBootstrap {
+		if k.bootstrapScript != "" {
 			return errors.New("the user data calls bootstrap.sh, which AL2023 does not have, in place of giving a NodeConfig")
 		}
 		return errors.New("the user data names no cluster, in a NodeConfig or in Bottlerocket's settings")
@@ -48,7 +61,7 @@ func (k kubelet) checkTarget(cluster *ekstypes.Cluster) error {
 		{"name", k.target.name, aws.ToString(cluster.Name)},
 		{"endpoint", k.target.endpoint, aws.ToString(cluster.Endpoint)},
 		{"certificate authority", k.target.authority, aws.ToString(cluster.CertificateAuthority.Data)},
-		{"service CIDR", k.target.serviceCIDR, aws.ToString(cluster.KubernetesNetworkConfig.ServiceIpv4Cidr)},
+		{"service CIDR", k.target.serviceCIDR, aws.ToString(cmp.Or(cluster.KubernetesNetworkConfig.ServiceIpv4Cidr, cluster.KubernetesNetworkConfig.ServiceIpv6Cidr))},
 	}
 	if k.format == bottlerocketTOML { // which finds the CIDR by itself
 		settings = settings[:3]

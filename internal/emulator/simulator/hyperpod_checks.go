@@ -39,7 +39,7 @@ func (s *Simulator) CheckHyperPod(ctx context.Context, wanted sagemaker.Cluster)
 		place := cmp.Or(group.OverrideVpcConfig, &wanted.VpcConfig)
 		err := errors.Join(
 			checkHyperPodPlace(vpc, cluster, group.InstanceType, inEach(place.Subnets, reach.Host{Groups: place.SecurityGroupIDs})),
-			s.checkExecutionRole(ctx, group.ExecutionRole, group.LifeCycleConfig),
+			s.checkExecutionRole(ctx, cluster, group.ExecutionRole, group.LifeCycleConfig),
 			s.checkScript(ctx, group.LifeCycleConfig),
 		)
 		if err != nil {
@@ -72,14 +72,14 @@ func checkHyperPodPlace(vpc *reach.VPC, cluster *ekstypes.Cluster, instanceType 
 			return fmt.Errorf("%s is public, and HyperPod takes only private subnets", host.Subnet)
 		}
 	}
-	err := checkNetwork(vpc, cluster, hosts)
+	err := checkNetwork(vpc, cluster, hosts, registryAndEC2)
 	if facts, _ := instances.Lookup(strings.TrimPrefix(instanceType, "ml.")); facts.EFAInterfaces > 0 {
 		err = errors.Join(err, checkEFA(vpc, hosts[:1], nil)) // HyperPod picks one subnet
 	}
 	return err
 }
 
-func (s *Simulator) checkExecutionRole(ctx context.Context, arn string, script sagemaker.LifeCycleConfig) error {
+func (s *Simulator) checkExecutionRole(ctx context.Context, cluster *ekstypes.Cluster, arn string, script sagemaker.LifeCycleConfig) error {
 	role, err := s.role(ctx, arn)
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func (s *Simulator) checkExecutionRole(ctx context.Context, arn string, script s
 		role.CheckTrust(sageMaker, "sts:AssumeRole"),
 		role.Check("to retrieve subnets and pull images", append(unscoped("ec2:DescribeSubnets", "ec2:DescribeVpcs"), pullsCNI(s.Place)...)...),
 		role.Check("to read the lifecycle script", readsScript(s.Place, bucket, key)),
-		s.checkCNI(ctx, role),
+		s.checkCNI(ctx, cluster, role),
 	)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,10 +48,14 @@ func (s *Simulator) Launch(ctx context.Context, name string) error {
 		return err
 	}
 	for _, group := range groups.AutoScalingGroups {
-		if tag(group, "kubernetes.io/cluster/"+s.Cluster) != "owned" {
+		if !s.owns(ctx, group) {
 			continue
 		}
-		joined, err := s.join(ctx, group)
+		var joined *machine
+		err := s.patiently(ctx, func() (err error) {
+			joined, err = s.join(ctx, group)
+			return err
+		})
 		if err != nil {
 			return err
 		}
@@ -62,6 +67,16 @@ func (s *Simulator) Launch(ctx context.Context, name string) error {
 		s.mu.Unlock()
 	}
 	return s.SyncNodes(ctx)
+}
+
+// owns goes by a group's tag or, if it is self-managed, by the cluster that its user data names.
+func (s *Simulator) owns(ctx context.Context, group astypes.AutoScalingGroup) bool {
+	if tagged := tag(group, "kubernetes.io/cluster/"+s.Cluster) == "owned"; tagged || ManagedGroup(group) != "" {
+		return tagged
+	}
+	launch, launchErr := LaunchOf(ctx, s.AWS, s.Cluster, group)
+	k, kubeletErr := kubeletOf(launch)
+	return launchErr == nil && kubeletErr == nil && k.target.name == s.Cluster
 }
 
 func (s *Simulator) cluster(ctx context.Context) (*ekstypes.Cluster, error) {
@@ -97,6 +112,11 @@ func (s *Simulator) join(ctx context.Context, group astypes.AutoScalingGroup) (*
 	if m.role, err = s.role(ctx, roleARN); err != nil {
 		return nil, err
 	}
+	if launch.Managed != nil {
+		if err := s.mapNodeRole(ctx, cluster, roleARN); err != nil {
+			return nil, err
+		}
+	}
 	vpc, err := reach.Read(ctx, s.AWS.EC2, aws.ToString(cluster.ResourcesVpcConfig.VpcId))
 	if err != nil {
 		return nil, err
@@ -110,8 +130,8 @@ func (s *Simulator) join(ctx context.Context, group astypes.AutoScalingGroup) (*
 		m.role.Check("by a node to learn its own name", unscoped("ec2:DescribeInstances")...),
 		m.role.Check("to pull the CNI's image", pullsCNI(s.Place)...),
 		s.checkAdmission(ctx, roleARN),
-		s.checkCNI(ctx, m.role),
-		checkNetwork(vpc, cluster, hosts),
+		s.checkCNI(ctx, cluster, m.role),
+		checkNetwork(vpc, cluster, hosts, registryAndEC2),
 	}
 	if m.efas > 0 {
 		problems = append(problems, checkEFA(vpc, hosts, launch.InstanceTypes))
@@ -133,7 +153,13 @@ func (s *Simulator) boot(launch Launch, cluster *ekstypes.Cluster) (kubelet, err
 	k.version = cmp.Or(image.Kubernetes, aws.ToString(cluster.Version))
 	if !known {
 		s.Gateway.Unjudged.Add(unjudged.Node, "the architecture, system and kubelet of the image %s", aws.ToString(launch.Template.ImageId))
+		if k.target == (target{}) && k.format != noUserData { // an image of your own may join in its own way
+			return k, nil
+		}
 		return k, k.checkTarget(cluster)
+	}
+	if image.AmazonLinux2 {
+		return k, cmp.Or(checkImage(image, launch.InstanceTypes, cluster), k.checkBootstrapScript(cluster))
 	}
 	return k, cmp.Or(checkImage(image, launch.InstanceTypes, cluster), k.checkFormat(image.Bottlerocket, false), k.checkTarget(cluster))
 }
@@ -181,8 +207,12 @@ func (s *Simulator) checkAdmission(ctx context.Context, role string) error {
 }
 
 // checkCNI says why nodes would stay NotReady.
-func (s *Simulator) checkCNI(ctx context.Context, nodeRole rights.Role) error {
+func (s *Simulator) checkCNI(ctx context.Context, cluster *ekstypes.Cluster, nodeRole rights.Role) error {
 	if !s.Gateway.HasCNI(s.Cluster) {
+		if other := s.otherCNI(ctx); other != "" {
+			s.Gateway.Unjudged.Add(unjudged.Network, "whether %s works as the CNI", other)
+			return nil
+		}
 		return errors.New("the cluster has no CNI, so its nodes stay NotReady: the vpc-cni add-on must exist before them")
 	}
 	role, bound, err := s.boundRole(ctx, "vpc-cni", "aws-node")
@@ -192,5 +222,20 @@ func (s *Simulator) checkCNI(ctx context.Context, nodeRole rights.Role) error {
 	if !bound {
 		role = nodeRole
 	}
-	return role.Check("by the CNI to give pods addresses", assignsAddresses(s.Place)...)
+	needs := assignsAddresses
+	if cluster.KubernetesNetworkConfig.IpFamily == ekstypes.IpFamilyIpv6 {
+		needs = assignsIPv6Addresses
+	}
+	return role.Check("by the CNI to give pods addresses", needs(s.Place)...)
+}
+
+var cniReleases = regexp.MustCompile("cilium|calico|tigera")
+
+// otherCNI names the release of one, or is empty. It may be waiting for the nodes.
+func (s *Simulator) otherCNI(ctx context.Context) string {
+	names, _ := s.releases(ctx, "deployed,pending-install") // with none, the lack is reported
+	if i := slices.IndexFunc(names, cniReleases.MatchString); i >= 0 {
+		return names[i]
+	}
+	return ""
 }

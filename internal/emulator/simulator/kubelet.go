@@ -1,8 +1,12 @@
 package simulator
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/base64"
 	"errors"
+	"fmt"
+	"io"
 	"maps"
 	"strings"
 
@@ -21,9 +25,10 @@ type kubelet struct {
 	version string
 	managed bool
 
-	format         format
-	target         target
-	callsBootstrap bool
+	format format
+	target target
+	// bootstrapScript is the user data, if that calls Amazon Linux 2's script.
+	bootstrapScript string
 }
 
 var taintEffects = map[ekstypes.TaintEffect]core.TaintEffect{
@@ -37,6 +42,11 @@ func kubeletOf(launch Launch) (kubelet, error) {
 	userData, err := base64.StdEncoding.DecodeString(aws.ToString(launch.Template.UserData))
 	if err != nil {
 		return kubelet{}, errors.New("the user data is not base64")
+	}
+	if packed, err := gzip.NewReader(bytes.NewReader(userData)); err == nil { // as cloudinit_config makes it by default
+		if userData, err = io.ReadAll(packed); err != nil {
+			return kubelet{}, fmt.Errorf("the user data cannot be unpacked: %w", err)
+		}
 	}
 	k, err := readUserData(string(userData))
 	for _, card := range launch.Template.NetworkInterfaces {

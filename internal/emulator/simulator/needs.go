@@ -28,6 +28,18 @@ func assignsAddresses(place awsclient.Place) []rights.Request {
 	}, unscoped("ec2:DescribeNetworkInterfaces")...)
 }
 
+func assignsIPv6Addresses(place awsclient.Place) []rights.Request {
+	return []rights.Request{{Action: "ec2:AssignIpv6Addresses", Resource: place.ARN("ec2", "network-interface/"+rights.Unknown)}}
+}
+
+// launchesForAutoMode has the tags that Auto Mode gives an instance, and its own session.
+func launchesForAutoMode(place awsclient.Place, cluster string) rights.Request {
+	return rights.Request{Action: "ec2:CreateFleet", Resource: place.ARN("ec2", "instance/"+rights.Unknown), Context: rights.Context{
+		"aws:RequestTag/eks:eks-cluster-name": {cluster}, "aws:PrincipalTag/eks:eks-cluster-name": {cluster},
+		"aws:RequestTag/eks:kubernetes-node-class-name": {"default"}, "aws:RequestTag/eks:kubernetes-node-pool-name": {"general-purpose"},
+	}}
+}
+
 // createsVolume has the tags that the EBS driver gives every volume.
 func createsVolume(place awsclient.Place) rights.Request {
 	return rights.Request{Action: "ec2:CreateVolume", Resource: place.ARN("ec2", "volume/"+rights.Unknown), Context: rights.Context{

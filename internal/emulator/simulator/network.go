@@ -35,12 +35,12 @@ func inEach(subnets []string, host reach.Host) (hosts []reach.Host) {
 }
 
 // checkNetwork says what a host would not reach.
-func checkNetwork(vpc *reach.VPC, cluster *ekstypes.Cluster, hosts []reach.Host) error {
+func checkNetwork(vpc *reach.VPC, cluster *ekstypes.Cluster, hosts []reach.Host, services []string) error {
 	for _, host := range hosts {
 		if vpc.Subnet(host.Subnet).SubnetId == nil {
 			return fmt.Errorf("%s is not in the cluster's VPC", host.Subnet)
 		}
-		if err := errors.Join(reachesAPI(vpc, cluster.ResourcesVpcConfig, host), reachesRegistry(vpc, host)); err != nil {
+		if err := errors.Join(reachesAPI(vpc, cluster.ResourcesVpcConfig, host), reachesServices(vpc, host, services)); err != nil {
 			return fmt.Errorf("in %s, %w", host.Subnet, err)
 		}
 	}
@@ -78,13 +78,18 @@ func controlPlaneIn(vpc *reach.VPC, api *ekstypes.VpcConfigResponse, subnet stri
 	return vpc.End(subnet, append(slices.Clone(api.SecurityGroupIds), aws.ToString(api.ClusterSecurityGroupId)))
 }
 
-// reachesRegistry covers EC2 too, which a node asks for its name and the CNI for addresses.
-func reachesRegistry(vpc *reach.VPC, host reach.Host) error {
+// What a host must reach. A node of yours also asks EC2 for its name, and its CNI for addresses.
+var (
+	registry       = []string{"ecr.api", "ecr.dkr", "s3"}
+	registryAndEC2 = append([]string{"ec2"}, registry...)
+)
+
+func reachesServices(vpc *reach.VPC, host reach.Host, services []string) error {
 	_, err := vpc.WayOut(host)
 	if err == nil {
 		return nil
 	}
-	missing := slices.DeleteFunc([]string{"ec2", "ecr.api", "ecr.dkr", "s3"}, func(service string) bool { return vpc.HasEndpoint(host, service) })
+	missing := slices.DeleteFunc(slices.Clone(services), func(service string) bool { return vpc.HasEndpoint(host, service) })
 	if len(missing) > 0 {
 		return fmt.Errorf("a node cannot reach %s: %w, and no VPC endpoint serves it", strings.Join(missing, ", "), err)
 	}

@@ -48,6 +48,7 @@ func (s *Simulator) SyncNodes(ctx context.Context) error {
 	var errs []error
 	for _, node := range registered.Items {
 		switch want := absent[node.Name]; {
+		case node.Annotations[onDemandAnnotation] != "":
 		case want == nil:
 			errs = append(errs, api.Delete(ctx, node.Name, metav1.DeleteOptions{}), s.evict(ctx, node.Name))
 		case sameMachine(want, &node):

@@ -27,6 +27,8 @@ type Simulator struct {
 	Webhooks   *admission.Server
 	Place      awsclient.Place
 	Cluster    string
+	// Patience is how long the deploy must have been idle before a group or an add-on fails. With none, it fails at once.
+	Patience time.Duration
 	// Log gets the errors of Run. Most are races with a deploy, gone at the next round.
 	Log io.Writer
 
@@ -50,7 +52,7 @@ func (s *Simulator) Run(ctx context.Context) {
 			return
 		case <-rounds.C:
 		}
-		if err := errors.Join(s.Webhooks.InjectAuthority(ctx), s.syncPods(ctx), s.syncVolumes(ctx), s.syncLoadBalancers(ctx)); err != nil && ctx.Err() == nil {
+		if err := errors.Join(s.Webhooks.InjectAuthority(ctx), s.syncOnDemand(ctx), s.syncPods(ctx), s.syncVolumes(ctx), s.syncLoadBalancers(ctx)); err != nil && ctx.Err() == nil {
 			fmt.Fprintln(s.Log, time.Now().Format(time.TimeOnly), err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/mail"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,15 +19,19 @@ import (
 	core "k8s.io/api/core/v1"
 )
 
-// readUserData understands AL2023's NodeConfig, bare or in MIME, and Bottlerocket's TOML.
+// readUserData understands AL2023's NodeConfig, bare or in MIME, the flags in Amazon Linux 2's script, and Bottlerocket's TOML.
 func readUserData(text string) (kubelet, error) {
-	k := kubelet{labels: map[string]string{}, callsBootstrap: strings.Contains(text, "/etc/eks/bootstrap.sh")}
+	k := kubelet{labels: map[string]string{}}
+	if strings.Contains(text, "/etc/eks/bootstrap.sh") {
+		k.bootstrapScript = text
+		k.readFlags(kubeletFlag.FindAllString(text, -1))
+	}
 	var err error
 	switch {
 	case strings.TrimSpace(text) == "":
 	case strings.HasPrefix(text, "MIME-Version:"), strings.HasPrefix(text, "Content-Type:"):
 		k.format, err = multiPart, k.readMIME(text)
-	case strings.HasPrefix(text, "#!"):
+	case strings.HasPrefix(text, "#!"), strings.HasPrefix(text, "#cloud-config"), strings.HasPrefix(text, "<powershell>"):
 		k.format = script
 	case strings.Contains(text, "NodeConfig"):
 		k.format, err = bareNodeConfig, k.readNodeConfig(strings.NewReader(text))
@@ -86,8 +91,16 @@ func (k *kubelet) readNodeConfig(r io.Reader) error {
 	given, old := config.Spec.Cluster, k.target
 	k.target = target{cmp.Or(given.Name, old.name), cmp.Or(given.Endpoint, old.endpoint), cmp.Or(given.Authority, old.authority), cmp.Or(given.CIDR, old.serviceCIDR)}
 	k.maxPods = cmp.Or(config.Spec.Kubelet.Config.MaxPods, k.maxPods)
-	for _, flag := range config.Spec.Kubelet.Flags {
-		name, list, _ := strings.Cut(flag, "=")
+	k.readFlags(config.Spec.Kubelet.Flags)
+	return nil
+}
+
+// kubeletFlag finds those in a script that hold no variable.
+var kubeletFlag = regexp.MustCompile(`--(node-labels|register-with-taints|max-pods)=[\w./=:,-]+[\s'"]`)
+
+func (k *kubelet) readFlags(flags []string) {
+	for _, flag := range flags {
+		name, list, _ := strings.Cut(strings.TrimRight(flag, " \n\t'\""), "=")
 		for item := range strings.SplitSeq(list, ",") {
 			switch name {
 			case "--node-labels":
@@ -100,7 +113,6 @@ func (k *kubelet) readNodeConfig(r io.Reader) error {
 			}
 		}
 	}
-	return nil
 }
 
 // parseTaint reads key=value:Effect, where the value is optional.

@@ -4,6 +4,7 @@ import (
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
+	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
@@ -14,7 +15,9 @@ import (
 // keyPair is in PEM.
 type keyPair struct{ certificate, key []byte }
 
-// newCertificate makes the API server's certificate, which is its own authority.
+func (p keyPair) parse() (tls.Certificate, error) { return tls.X509KeyPair(p.certificate, p.key) }
+
+// newCertificate makes one for loopback, which is its own authority.
 func newCertificate() (keyPair, error) {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {

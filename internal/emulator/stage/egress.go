@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"crypto/tls"
 	"fmt"
 	"net"
 	"os"
@@ -18,17 +17,17 @@ egressSelections:
 `
 
 // serveEgress takes every connection that the API server makes, but for those to etcd.
-func (s *Stage) serveEgress(at addresses, identity keyPair) error {
-	authority, err := tls.X509KeyPair(identity.certificate, identity.key)
+func (s *Stage) serveEgress(p *controlPlane) error {
+	authority, err := p.identity.parse()
 	if err != nil {
 		return err
 	}
-	socket := s.path("egress.sock")
+	socket := s.path(numbered("egress", p.number) + ".sock")
 	listener, err := net.Listen("unix", socket)
 	if err != nil {
 		return fmt.Errorf("cannot make a socket for admission webhooks: %w; set TMPDIR to a shorter path", err)
 	}
-	s.webhooks = &admission.Server{Kubernetes: s.Kubernetes, Authority: authority, Authenticator: at.webhook.Addr().String(), Unjudged: s.Gateway.Unjudged}
-	s.serve(listener, s.webhooks)
-	return os.WriteFile(s.kubeFile("egress.yaml"), fmt.Appendf(nil, egressSelector, socket), 0o600)
+	p.webhooks = &admission.Server{Kubernetes: p.Kubernetes, Authority: authority, Authenticator: p.authenticator.Addr().String(), Unjudged: s.Gateway.Unjudged}
+	s.serve(listener, p.webhooks)
+	return os.WriteFile(p.file("egress.yaml"), fmt.Appendf(nil, egressSelector, socket), 0o600)
 }

@@ -29,6 +29,7 @@ func (s *Stage) environment(outer []string, gatewayURL string) []string {
 		"AWS_SHARED_CREDENTIALS_FILE="+s.path("home", "aws-credentials"),
 		"AWS_EC2_METADATA_DISABLED=true",
 		"AWS_PAGER=",
+		"SSL_CERT_FILE="+s.authorityFile(),
 		// The engine spends a third of its time collecting the garbage of the AWS provider's schema.
 		"GOGC=400", "GOMEMLIMIT=1GiB",
 		"NODE_COMPILE_CACHE="+s.path("tmp", "node"), // for the cdktf CLI, in a rehearsal's shell

@@ -4,7 +4,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"net"
+	"net/netip"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,63 +15,84 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/drydock/drydock/internal/emulator/admission"
 )
 
-func (s *Stage) kubeFile(name string) string { return s.path("kubernetes", name) }
+// controlPlane is an API server with its etcd, scheduler and controller manager.
+type controlPlane struct {
+	// Kubernetes has an administrator's rights.
+	Kubernetes kubernetes.Interface
 
-func (s *Stage) startKubernetes(ctx context.Context, at addresses, identity keyPair) error {
-	if err := s.prepareKubernetes(at, identity); err != nil {
-		return err
+	// number counts from 1, and tells its files and logs from the others'.
+	number                    int
+	dir                       string
+	identity                  keyPair
+	etcd, etcdPeer, apiServer netip.AddrPort
+	authenticator             net.Listener
+	webhooks                  *admission.Server
+}
+
+func (p *controlPlane) file(name string) string { return filepath.Join(p.dir, name) }
+
+func (p *controlPlane) url() string { return "https://" + p.apiServer.String() }
+
+func (s *Stage) startControlPlane(ctx context.Context, number int) (*controlPlane, error) {
+	p := &controlPlane{number: number, dir: s.path(numbered("kubernetes", number))}
+	if err := s.prepareControlPlane(p); err != nil {
+		return nil, err
 	}
-	if err := s.launch(s.etcd(at)); err != nil {
-		return err
+	if err := s.launchAndAwait(ctx, p.etcdService(), listening(p.etcd)); err != nil {
+		return nil, err
 	}
-	if err := s.await(ctx, "etcd", listening(at.etcd)); err != nil {
-		return err
-	}
-	if err := s.launch(s.apiServer(at)); err != nil {
-		return err
-	}
-	err := s.await(ctx, "kube-apiserver", func(ctx context.Context) error {
-		return s.Kubernetes.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
+	err := s.launchAndAwait(ctx, p.apiServerService(), func(ctx context.Context) error {
+		return p.Kubernetes.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	err = errors.Join(
-		s.launch(s.controller("kube-scheduler")),
-		// Simulated nodes send no heartbeats.
-		s.launch(s.controller("kube-controller-manager", "--controllers=*,-node-lifecycle-controller",
-			"--root-ca-file="+s.kubeFile("server.crt"), "--service-account-private-key-file="+s.kubeFile("server.key"),
-			"--flex-volume-plugin-dir="+s.kubeFile("volume-plugins"), "--kube-api-qps=200", "--kube-api-burst=400")),
-	)
-	if err != nil {
-		return err
+	if err := s.launch(p.controller("kube-scheduler")); err != nil {
+		return nil, err
 	}
-	return s.await(ctx, "kube-controller-manager", func(ctx context.Context) error {
-		_, err := s.Kubernetes.CoreV1().ServiceAccounts(metav1.NamespaceDefault).Get(ctx, "default", metav1.GetOptions{})
+	// Simulated nodes send no heartbeats.
+	manager := p.controller("kube-controller-manager", "--controllers=*,-node-lifecycle-controller",
+		"--root-ca-file="+p.file("server.crt"), "--service-account-private-key-file="+p.file("server.key"),
+		"--flex-volume-plugin-dir="+p.file("volume-plugins"), "--kube-api-qps=200", "--kube-api-burst=400")
+	return p, s.launchAndAwait(ctx, manager, func(ctx context.Context) error {
+		_, err := p.Kubernetes.CoreV1().ServiceAccounts(metav1.NamespaceDefault).Get(ctx, "default", metav1.GetOptions{})
 		return err
 	})
 }
 
-// prepareKubernetes writes the servers' files and makes the administrator's client.
-func (s *Stage) prepareKubernetes(at addresses, identity keyPair) error {
-	server, token := "https://"+at.apiServer.String(), rand.Text()
-	var err error
-	s.Kubernetes, err = kubernetes.NewForConfig(&rest.Config{
-		Host:            server,
+// prepareControlPlane chooses the addresses, writes the servers' files and makes the administrator's client.
+func (s *Stage) prepareControlPlane(p *controlPlane) (err error) {
+	if p.authenticator, err = s.listen(); err != nil {
+		return err
+	}
+	for _, address := range []*netip.AddrPort{&p.etcd, &p.etcdPeer, &p.apiServer} {
+		if *address, err = s.freePort(); err != nil {
+			return err
+		}
+	}
+	if p.identity, err = newCertificate(); err != nil {
+		return err
+	}
+	token := rand.Text()
+	p.Kubernetes, err = kubernetes.NewForConfig(&rest.Config{
+		Host:            p.url(),
 		BearerToken:     token,
-		TLSClientConfig: rest.TLSClientConfig{CAData: identity.certificate},
+		TLSClientConfig: rest.TLSClientConfig{CAData: p.identity.certificate},
 		QPS:             -1,
 		WarningHandler:  rest.NoWarnings{},
 	})
 	return errors.Join(err,
-		s.serveEgress(at, identity),
-		os.WriteFile(s.kubeFile("server.crt"), identity.certificate, 0o600),
-		os.WriteFile(s.kubeFile("server.key"), identity.key, 0o600),
-		os.WriteFile(s.kubeFile("tokens.csv"), []byte(token+",stage,stage,system:masters\n"), 0o600),
-		writeKubeconfig(s.kubeFile("admin.yaml"), clientapi.Cluster{Server: server, CertificateAuthorityData: identity.certificate}, token),
-		writeKubeconfig(s.kubeFile("webhook.yaml"), clientapi.Cluster{Server: "http://" + at.webhook.Addr().String()}, ""),
+		os.MkdirAll(p.dir, 0o700),
+		s.serveEgress(p),
+		os.WriteFile(p.file("server.crt"), p.identity.certificate, 0o600),
+		os.WriteFile(p.file("server.key"), p.identity.key, 0o600),
+		os.WriteFile(p.file("tokens.csv"), []byte(token+",stage,stage,system:masters\n"), 0o600),
+		writeKubeconfig(p.file("admin.yaml"), clientapi.Cluster{Server: p.url(), CertificateAuthorityData: p.identity.certificate}, token),
+		writeKubeconfig(p.file("webhook.yaml"), clientapi.Cluster{Server: "http://" + p.authenticator.Addr().String()}, ""),
 	)
 }
 
@@ -82,10 +106,10 @@ func writeKubeconfig(file string, cluster clientapi.Cluster, token string) error
 	}, file)
 }
 
-func (s *Stage) etcd(at addresses) service {
-	client, peer := "http://"+at.etcd.String(), "http://"+at.etcdPeer.String()
-	return service{name: "etcd", program: "etcd", args: []string{
-		"--data-dir=" + s.kubeFile("etcd"),
+func (p *controlPlane) etcdService() service {
+	client, peer := "http://"+p.etcd.String(), "http://"+p.etcdPeer.String()
+	return service{name: numbered("etcd", p.number), program: "etcd", args: []string{
+		"--data-dir=" + p.file("etcd"),
 		"--unsafe-no-fsync",
 		"--listen-client-urls=" + client,
 		"--advertise-client-urls=" + client,
@@ -95,35 +119,35 @@ func (s *Stage) etcd(at addresses) service {
 	}}
 }
 
-func (s *Stage) apiServer(at addresses) service {
-	return service{name: "kube-apiserver", program: "kube-apiserver", args: []string{
-		"--etcd-servers=http://" + at.etcd.String(),
-		"--bind-address=" + at.apiServer.Addr().String(),
-		"--advertise-address=" + at.apiServer.Addr().String(),
+func (p *controlPlane) apiServerService() service {
+	return service{name: numbered("kube-apiserver", p.number), program: "kube-apiserver", args: []string{
+		"--etcd-servers=http://" + p.etcd.String(),
+		"--bind-address=" + p.apiServer.Addr().String(),
+		"--advertise-address=" + p.apiServer.Addr().String(),
 		"--endpoint-reconciler-type=none", // which refuses a loopback address
-		"--secure-port=" + strconv.Itoa(int(at.apiServer.Port())),
-		"--cert-dir=" + s.kubeFile(""),
-		"--tls-cert-file=" + s.kubeFile("server.crt"),
-		"--tls-private-key-file=" + s.kubeFile("server.key"),
+		"--secure-port=" + strconv.Itoa(int(p.apiServer.Port())),
+		"--cert-dir=" + p.file(""),
+		"--tls-cert-file=" + p.file("server.crt"),
+		"--tls-private-key-file=" + p.file("server.key"),
 		"--service-account-issuer=https://kubernetes.default.svc",
-		"--service-account-key-file=" + s.kubeFile("server.key"),
-		"--service-account-signing-key-file=" + s.kubeFile("server.key"),
+		"--service-account-key-file=" + p.file("server.key"),
+		"--service-account-signing-key-file=" + p.file("server.key"),
 		"--service-cluster-ip-range=172.20.0.0/16",
 		"--allow-privileged=true",
 		"--authorization-mode=RBAC",
-		"--token-auth-file=" + s.kubeFile("tokens.csv"),
-		"--authentication-token-webhook-config-file=" + s.kubeFile("webhook.yaml"),
+		"--token-auth-file=" + p.file("tokens.csv"),
+		"--authentication-token-webhook-config-file=" + p.file("webhook.yaml"),
 		"--authentication-token-webhook-version=v1",
 		"--authentication-token-webhook-cache-ttl=1s", // so that an entry's removal shows
 		// No controller takes the not-ready taint off a new node.
 		"--disable-admission-plugins=TaintNodesByCondition",
 		// As on EKS, a webhook is called at a pod's address and not at its Service's.
 		"--enable-aggregator-routing=true",
-		"--egress-selector-config-file=" + s.kubeFile("egress.yaml"),
-	}, env: []string{"NO_PROXY=*", "no_proxy=*", "SSL_CERT_FILE=" + s.kubeFile("server.crt")}}
+		"--egress-selector-config-file=" + p.file("egress.yaml"),
+	}, env: []string{"NO_PROXY=*", "no_proxy=*", "SSL_CERT_FILE=" + p.file("server.crt")}}
 }
 
-func (s *Stage) controller(program string, args ...string) service {
-	common := []string{"--kubeconfig=" + s.kubeFile("admin.yaml"), "--leader-elect=false", "--secure-port=0"}
-	return service{name: program, program: program, args: append(common, args...)}
+func (p *controlPlane) controller(program string, args ...string) service {
+	common := []string{"--kubeconfig=" + p.file("admin.yaml"), "--leader-elect=false", "--secure-port=0"}
+	return service{name: numbered(program, p.number), program: program, args: append(common, args...)}
 }

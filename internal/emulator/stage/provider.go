@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 
 	"github.com/drydock/drydock/internal/emulator/leanschema"
@@ -34,27 +33,35 @@ type attachment struct {
 // startProvider starts one AWS provider for every command to share, since hashing and starting its
 // 1.3 GB each time would be most of a rehearsal. It is reached directly, or through s.Schema.
 func (s *Stage) startProvider(ctx context.Context) (direct, lean attachment, err error) {
-	program, err := s.Tools.Provider("aws")
-	if err != nil {
-		return direct, lean, err
-	}
-	if err := s.launch(service{name: providerName, program: program, args: []string{"-debug"}, env: providerEnv}); err != nil {
-		return direct, lean, err
-	}
-	err = s.await(ctx, providerName, func(context.Context) (err error) {
-		direct, err = announcedIn(s.LogFile(providerName))
-		return err
-	})
-	if err != nil {
+	if direct, err = s.launchProvider(ctx); err != nil {
 		return direct, lean, err
 	}
 	lean = direct
 	lean.Addr.String = s.path("tmp", "lean")
-	if s.Schema, err = leanschema.Start(ctx, direct.Addr.String, lean.Addr.String); err != nil {
+	s.Schema, err = leanschema.Start(ctx, direct.Addr.String, lean.Addr.String, func(ctx context.Context) (string, error) {
+		another, err := s.launchProvider(ctx)
+		return another.Addr.String, err
+	})
+	if err != nil {
 		return direct, lean, fmt.Errorf("%w; see %s", err, s.LogFile(providerName))
 	}
 	s.closers.add(s.Schema.Close)
 	return direct, lean, nil
+}
+
+func (s *Stage) launchProvider(ctx context.Context) (at attachment, err error) {
+	program := s.AWSProvider
+	if program == "" {
+		if program, err = s.Tools.Provider("aws"); err != nil {
+			return at, err
+		}
+	}
+	name := numbered(providerName, int(s.providers.Add(1)))
+	err = s.launchAndAwait(ctx, service{name: name, program: program, args: []string{"-debug"}, env: providerEnv}, func(context.Context) (err error) {
+		at, err = announcedIn(s.LogFile(name))
+		return err
+	})
+	return at, err
 }
 
 var reattachLine = regexp.MustCompile(`TF_REATTACH_PROVIDERS='\{"[^"]+":(.*)\}'`)
@@ -72,12 +79,9 @@ func announcedIn(log string) (at attachment, _ error) {
 	return at, err
 }
 
-// reattachTo returns the variable that sends the engine to a running AWS provider.
-func (s *Stage) reattachTo(at attachment) string {
-	registry := "registry.terraform.io"
-	if filepath.Base(s.Engine) == "tofu" {
-		registry = "registry.opentofu.org"
-	}
-	text, _ := json.Marshal(map[string]attachment{registry + "/hashicorp/aws": at}) // plain values cannot fail
+// reattachTo returns the variable that sends either engine to a running AWS provider.
+func reattachTo(at attachment) string {
+	both := map[string]attachment{"registry.terraform.io/hashicorp/aws": at, "registry.opentofu.org/hashicorp/aws": at}
+	text, _ := json.Marshal(both) // plain values cannot fail
 	return "TF_REATTACH_PROVIDERS=" + string(text)
 }

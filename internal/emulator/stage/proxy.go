@@ -1,19 +1,22 @@
 package stage
 
 import (
-	"io"
-	"net"
 	"net/http"
 	"slices"
 	"sync"
+
+	"github.com/drydock/drydock/internal/emulator/limitation"
+	"github.com/drydock/drydock/internal/emulator/tunnel"
 )
 
 // Proxy is the HTTP proxy of every program in a rehearsal. It tunnels to the
-// API server, as cluster.proxyUrl would, passes S3 Control's calls to the
-// gateway, and refuses and notes all else.
+// API servers, as cluster.proxyUrl would, answers for their OIDC issuers, passes
+// S3 Control's calls to the gateway, and refuses and notes all else.
 type Proxy struct {
-	URL     string
-	allowed string
+	URL string
+	// apiServers has their addresses as its keys.
+	apiServers sync.Map
+	issuer     *issuer
 	// s3Control is the gateway's address behind the account id, a name that the SDK makes and no resolver knows.
 	s3Control string
 	gateway   http.Handler
@@ -34,30 +37,31 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		p.gateway.ServeHTTP(w, r)
 		return
 	}
-	if r.Method != http.MethodConnect || r.Host != p.allowed {
+	_, isAPIServer := p.apiServers.Load(r.Host)
+	isIssuer := issuerHost.MatchString(r.Host)
+	refusal := limitation.New("a rehearsal does not reach %s", r.Host)
+	if r.Method != http.MethodConnect || !isAPIServer && !isIssuer {
 		p.mu.Lock()
 		p.refused = append(p.refused, r.Host)
 		p.mu.Unlock()
-		http.Error(w, "a rehearsal does not reach "+r.Host, http.StatusForbidden)
+	}
+	if r.Method != http.MethodConnect {
+		http.Error(w, refusal.Error(), http.StatusForbidden)
 		return
 	}
-	server, err := net.Dial("tcp", p.allowed)
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusBadGateway)
-		return
-	}
-	defer server.Close()
-	client, buffered, err := http.NewResponseController(w).Hijack()
+	client, _, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
 	defer client.Close()
-	// From here an error is only one end hanging up, which the other end sees.
-	_, _ = io.WriteString(client, "HTTP/1.1 200 OK\r\n\r\n")
-	go func() {
-		_, _ = io.Copy(server, buffered)
-		server.Close()
-	}()
-	_, _ = io.Copy(client, server)
+	switch {
+	case isAPIServer:
+		tunnel.To(client, r.Host)
+	case isIssuer:
+		tunnel.Accept(client)
+		p.issuer.serve(client)
+	default:
+		tunnel.Refuse(client, http.StatusForbidden, refusal.Error())
+	}
 }

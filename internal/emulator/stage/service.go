@@ -20,13 +20,19 @@ const startLimit = 3 * time.Minute
 
 // closers collects what Close must undo, from services that start at the same time.
 type closers struct {
-	mu   sync.Mutex
-	list []func()
+	mu    sync.Mutex
+	list  []func()
+	taken bool
 }
 
+// add undoes at once what comes after Close, as the server of a cluster that was being created may.
 func (c *closers) add(closeOne func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.taken {
+		closeOne()
+		return
+	}
 	c.list = append(c.list, closeOne)
 }
 
@@ -34,34 +40,47 @@ func (c *closers) take() []func() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	list := c.list
-	c.list = nil
+	c.list, c.taken = nil, true
 	return list
 }
 
-// addresses are listeners for the servers in this process, and free ports for the other programs.
+// addresses are listeners for the servers in this process, and a free port for moto.
 type addresses struct {
-	gateway, webhook, proxy         net.Listener
-	moto, etcd, etcdPeer, apiServer netip.AddrPort
+	gateway, proxy net.Listener
+	moto           netip.AddrPort
 }
 
 func (s *Stage) reserveAddresses() (at addresses, err error) {
-	for _, own := range []*net.Listener{&at.gateway, &at.webhook, &at.proxy} {
-		if *own, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
-			return at, err
-		}
-		s.closers.add(func() { (*own).Close() })
+	if at.gateway, err = s.listen(); err != nil {
+		return at, err
 	}
-	for _, other := range []*netip.AddrPort{&at.moto, &at.etcd, &at.etcdPeer, &at.apiServer} {
+	if at.proxy, err = s.listen(); err != nil {
+		return at, err
+	}
+	at.moto, err = s.freePort()
+	return at, err
+}
+
+func (s *Stage) listen() (net.Listener, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err == nil {
+		s.closers.add(func() { listener.Close() })
+	}
+	return listener, err
+}
+
+// freePort returns an address for another program. It never gives one twice, since that program may not have taken it yet.
+func (s *Stage) freePort() (netip.AddrPort, error) {
+	for {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
-			return at, err
+			return netip.AddrPort{}, err
 		}
-		defer listener.Close() // held until all are chosen, so that they differ
-		if *other, err = netip.ParseAddrPort(listener.Addr().String()); err != nil {
-			return at, err
+		listener.Close()
+		if _, taken := s.ports.LoadOrStore(listener.Addr().String(), true); !taken {
+			return netip.ParseAddrPort(listener.Addr().String())
 		}
 	}
-	return at, nil
 }
 
 func (s *Stage) serve(listener net.Listener, handler http.Handler) {
@@ -77,6 +96,14 @@ func (s *Stage) OpenLog(name string) (*os.File, error) {
 		s.closers.add(func() { log.Close() })
 	}
 	return log, err
+}
+
+// numbered names the first of several alike as if it were the only one.
+func numbered(name string, n int) string {
+	if n == 1 {
+		return name
+	}
+	return fmt.Sprint(name, "-", n)
 }
 
 // service is a program that runs for as long as the stage does.
@@ -105,6 +132,13 @@ func (s *Stage) launch(svc service) error {
 		s.lost(fmt.Errorf("%s stopped unasked; see %s", svc.name, log.Name()))
 	}()
 	return nil
+}
+
+func (s *Stage) launchAndAwait(ctx context.Context, svc service, ready func(context.Context) error) error {
+	if err := s.launch(svc); err != nil {
+		return err
+	}
+	return s.await(ctx, svc.name, ready)
 }
 
 // await polls until a service is ready.

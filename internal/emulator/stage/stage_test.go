@@ -53,7 +53,8 @@ func TestProxyReachesOnlyTheAPIServer(t *testing.T) {
 	apiServer, other := httptest.NewTLSServer(hello), httptest.NewTLSServer(hello)
 	defer apiServer.Close()
 	defer other.Close()
-	proxy := &Proxy{allowed: apiServer.Listener.Addr().String()}
+	proxy := &Proxy{}
+	proxy.apiServers.Store(apiServer.Listener.Addr().String(), true)
 	front := httptest.NewServer(proxy)
 	defer front.Close()
 	client := apiServer.Client()

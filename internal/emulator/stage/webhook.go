@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 
 	authentication "k8s.io/api/authentication/v1"
@@ -16,8 +15,8 @@ import (
 
 // tokenWebhook tells the API server whose a token is, as EKS's authenticator does.
 type tokenWebhook struct {
-	stage *Stage
-	log   io.Writer
+	stage   *Stage
+	cluster *Cluster
 }
 
 // TakeLockout returns, and forgets, the last refusal of a good token whose principal the cluster does not admit.
@@ -29,11 +28,16 @@ func (s *Stage) TakeLockout() error {
 }
 
 func (h tokenWebhook) identify(ctx context.Context, token string) (gateway.Identity, error) {
-	cluster, principal, err := h.stage.Gateway.Authenticate(ctx, token)
+	own := h.stage.snapshot(h.cluster)
+	region := h.stage.Gateway.In(cmp.Or(own.Region, h.stage.Place.Region))
+	cluster, principal, err := region.Authenticate(ctx, token)
 	if err != nil {
 		return gateway.Identity{}, err
 	}
-	identity, err := h.stage.Gateway.Identify(ctx, h.stage.Kubernetes, cluster, principal)
+	if own.Name != "" && cluster != own.Name {
+		return gateway.Identity{}, fmt.Errorf("the token is for the cluster %s, and was sent to %s", cluster, own.Name)
+	}
+	identity, err := region.Identify(ctx, own.Kubernetes, cluster, principal)
 	if refusal, refused := errors.AsType[*gateway.NotAdmittedError](err); refused {
 		h.stage.lockout.Store(refusal)
 	}
@@ -49,7 +53,7 @@ func (h tokenWebhook) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	review.Status = authentication.TokenReviewStatus{}
 	if identity, err := h.identify(r.Context(), review.Spec.Token); err != nil {
-		fmt.Fprintln(h.log, "a Kubernetes token was refused:", err)
+		fmt.Fprintln(h.stage.calls, "a Kubernetes token was refused:", err)
 	} else {
 		review.Status.Authenticated = true
 		review.Status.User = authentication.UserInfo{Username: identity.Username, Groups: identity.Groups}

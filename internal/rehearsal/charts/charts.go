@@ -13,8 +13,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/drydock/drydock/internal/catalog/hyperpod"
+	"github.com/drydock/drydock/internal/emulator/customkinds"
 	"github.com/drydock/drydock/internal/sys/process"
 )
 
@@ -27,7 +29,13 @@ type Supplier struct {
 	// WorkDir gets pulled charts and placeholders.
 	WorkDir string
 
+	mu       sync.Mutex
 	supplied map[string]Supply // by release
+	// expected holds the custom kinds that the code uses, and ownGroups the groups that it defines.
+	expected  []customkinds.Kind
+	ownGroups []string
+	// failure is the first of a Repository, of which Helm would pass on only the status.
+	failure error
 	// fetched is what stands for the chart that `drydock fetch` gets.
 	fetched *Supply
 }
@@ -46,7 +54,22 @@ type Supply struct {
 
 // Supplies lists the releases seen so far.
 func (s *Supplier) Supplies() []Supply {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return slices.SortedFunc(maps.Values(s.supplied), func(a, b Supply) int { return cmp.Compare(a.Release, b.Release) })
+}
+
+// Failure says why a Repository could not supply a chart, if it could not.
+func (s *Supplier) Failure() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.failure
+}
+
+func (s *Supplier) fail(err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.failure = cmp.Or(s.failure, err)
 }
 
 // release is the part of a helm_release that says where its chart is.
@@ -57,6 +80,8 @@ func (r release) local() bool {
 }
 
 func (s *Supplier) supply(ctx context.Context, address string, r release) (Supply, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	ownDir := filepath.Join(s.WorkDir, address)
 	if known, found := s.supplied[address]; found && known.source == r {
 		return known, nil
@@ -95,7 +120,7 @@ func (s *Supplier) find(ctx context.Context, ownDir string, r release) (Supply, 
 	if s.Helm != "" {
 		return s.pull(ctx, ownDir, r)
 	}
-	return Supply{path: ownDir}, writePlaceholder(ownDir, r)
+	return Supply{path: ownDir}, writePlaceholder(ownDir, r, s.guessedKinds())
 }
 
 func (s *Supplier) pull(ctx context.Context, ownDir string, r release) (Supply, error) {

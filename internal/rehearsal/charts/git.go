@@ -28,7 +28,7 @@ func (s *Supplier) SupplyFetched(ctx context.Context, p *config.Platform, charts
 			err = s.helm(ctx, "dependency", "update", folder)
 		}
 	default:
-		s.fetched, err = &Supply{}, writePlaceholder(folder, release{Chart: hyperpod.ChartName, Version: ""})
+		s.fetched, err = &Supply{}, writePlaceholder(folder, release{Chart: hyperpod.ChartName, Version: ""}, nil)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot supply HyperPod's chart: %w", err)

@@ -8,19 +8,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
-)
 
-// customKinds lists, by chart and API group, the kinds that users' charts count on that chart to define.
-var customKinds = map[string]map[string][]string{
-	"base": {
-		"networking.istio.io": {"DestinationRule", "EnvoyFilter", "Gateway", "ProxyConfig", "ServiceEntry", "Sidecar", "VirtualService", "WorkloadEntry", "WorkloadGroup"},
-		"security.istio.io":   {"AuthorizationPolicy", "PeerAuthentication", "RequestAuthentication"},
-		"telemetry.istio.io":  {"Telemetry"},
-		"extensions.istio.io": {"WasmPlugin"},
-	},
-	"aws-load-balancer-controller": {"elbv2.k8s.aws": {"TargetGroupBinding"}},
-}
+	"github.com/drydock/drydock/internal/emulator/customkinds"
+)
 
 // standIns holds, by chart, a template of the pods and webhooks that other releases depend on.
 //
@@ -37,28 +30,41 @@ func standInFor(r release) []byte {
 	return template
 }
 
-// writePlaceholder writes a chart that installs nothing but its stand-in and those kinds, with no schema.
-func writePlaceholder(dir string, r release) error {
+// keepKinds are the charts whose definitions are in their crds folder, and outlive them.
+var keepKinds = []string{"karpenter", "kube-prometheus-stack"}
+
+var firstVersion = regexp.MustCompile(`(v?\d+)(\.\d+)?(\.\d+[\w.+-]*)?`)
+
+// lowestVersion returns a version as it is, and the first that a constraint such as "~> 1.2" names.
+func lowestVersion(wanted string) string {
+	parts := firstVersion.FindStringSubmatch(wanted)
+	if parts == nil {
+		return "0.0.0"
+	}
+	return parts[1] + cmp.Or(parts[2], ".0") + cmp.Or(parts[3], ".0")
+}
+
+// writePlaceholder writes a chart that installs nothing but its stand-in and its kinds, with no schema.
+func writePlaceholder(dir string, r release, guessed []customkinds.Kind) error {
 	name := path.Base(r.Chart)
-	var definitions strings.Builder
-	for group, kinds := range customKinds[name] {
+	templated, kept := customkinds.Of(name), guessed
+	if slices.Contains(keepKinds, name) {
+		templated, kept = nil, slices.Concat(templated, guessed)
+	}
+	files := map[string][]byte{
+		"Chart.yaml":             fmt.Appendf(nil, "apiVersion: v2\nname: %q\nversion: %q\n", name, lowestVersion(r.Version)),
+		"templates/standin.yaml": standInFor(r),
+	}
+	// Helm passes over what is in crds if it exists, so several charts may bring the same kind there.
+	for folder, kinds := range map[string][]customkinds.Kind{"templates": templated, "crds": kept} {
 		for _, kind := range kinds {
-			plural := strings.ToLower(kind) + "s"
-			if stem, found := strings.CutSuffix(plural, "ys"); found && kind != "Gateway" {
-				plural = stem + "ies"
-			}
-			fmt.Fprintf(&definitions, "---\napiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: %s.%s}\n"+
-				"spec:\n  group: %[2]s\n  scope: Namespaced\n  names: {kind: %[3]s, plural: %[1]s}\n  versions:\n", plural, group, kind)
-			for _, apiVersion := range []string{"v1", "v1beta1", "v1alpha3", "v1alpha1"} {
-				fmt.Fprintf(&definitions, "    - {name: %s, served: true, storage: %t, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}\n",
-					apiVersion, apiVersion == "v1")
-			}
+			files[folder+"/"+kind.Plural()+"."+kind.Group+".yaml"] = []byte(kind.Definition())
 		}
 	}
-	return errors.Join(
-		os.MkdirAll(filepath.Join(dir, "templates"), 0o755),
-		os.WriteFile(filepath.Join(dir, "Chart.yaml"), fmt.Appendf(nil, "apiVersion: v2\nname: %q\nversion: %q\n", name, cmp.Or(r.Version, "0.0.0")), 0o644),
-		os.WriteFile(filepath.Join(dir, "templates", "kinds.yaml"), []byte(definitions.String()), 0o644),
-		os.WriteFile(filepath.Join(dir, "templates", "standin.yaml"), standInFor(r), 0o644),
-	)
+	var errs []error
+	for file, content := range files {
+		file = filepath.Join(dir, file)
+		errs = append(errs, os.MkdirAll(filepath.Dir(file), 0o755), os.WriteFile(file, content, 0o644))
+	}
+	return errors.Join(errs...)
 }

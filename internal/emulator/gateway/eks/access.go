@@ -103,7 +103,7 @@ func (s *Service) createAccessEntry(c *cluster, spec accessEntrySpec) (*accessEn
 }
 
 func associateAccessPolicy(entry *accessEntry, _ *http.Request, policy accessPolicy) (*accessPolicy, error) {
-	if entry.Type != standardEntry {
+	if entry.Type != standardEntry && entry.Type != autoNodeEntry {
 		return nil, invalidParameter(`This operation can only be performed on Access Entries with a type of "STANDARD".`)
 	}
 	policy.AssociatedAt, policy.ModifiedAt = now(), now()
@@ -112,9 +112,5 @@ func associateAccessPolicy(entry *accessEntry, _ *http.Request, policy accessPol
 }
 
 func listAccessPolicies(entry *accessEntry, _ *http.Request, _ none) ([]*accessPolicy, error) {
-	policies := []*accessPolicy{}
-	for _, arn := range names(entry.policies) {
-		policies = append(policies, entry.policies[arn])
-	}
-	return policies, nil
+	return sorted(entry.policies), nil
 }

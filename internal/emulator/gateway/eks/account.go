@@ -10,8 +10,10 @@ type Account interface {
 	CheckRole(ctx context.Context, arn string) error
 	// CheckPrincipal says why an ARN is not that of a user or a role.
 	CheckPrincipal(ctx context.Context, arn string) error
-	// CheckPodRole says why Pod Identity cannot assume a role.
-	CheckPodRole(ctx context.Context, arn string) error
+	// CheckServiceRole says why a service, such as "pods.eks", cannot take those actions on a role.
+	CheckServiceRole(ctx context.Context, arn, service string, actions ...string) error
+	// PublicSubnets lists those of a VPC that have a route to an internet gateway.
+	PublicSubnets(ctx context.Context, vpc string) ([]string, error)
 	Network(ctx context.Context, subnets []string) (Network, error)
 	Template(ctx context.Context, ref LaunchTemplate) (Template, error)
 	// NewestRelease names the latest image of a type for a Kubernetes version.

@@ -9,6 +9,9 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/drydock/drydock/internal/emulator/limitation"
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 )
 
 // clusterSpec is what CreateCluster takes and DescribeCluster gives back.
@@ -24,6 +27,10 @@ type clusterSpec struct {
 	Logging            logging         `json:"logging"`
 	DeletionProtection bool            `json:"deletionProtection"`
 	DefaultAddons      *bool           `json:"bootstrapSelfManagedAddons,omitempty"`
+	Compute            computeConfig   `json:"computeConfig"`
+	Storage            storageConfig   `json:"storageConfig"`
+	Scaling            json.RawMessage `json:"controlPlaneScalingConfig,omitempty"`
+	RemoteNetwork      json.RawMessage `json:"remoteNetworkConfig,omitempty"`
 	Encryption         json.RawMessage `json:"encryptionConfig,omitempty"`
 	UpgradePolicy      json.RawMessage `json:"upgradePolicy,omitempty"`
 	ZonalShift         json.RawMessage `json:"zonalShiftConfig,omitempty"`
@@ -40,8 +47,10 @@ type vpcConfig struct {
 }
 
 type networkConfig struct {
-	ServiceCIDR string `json:"serviceIpv4Cidr"`
-	IPFamily    string `json:"ipFamily"`
+	ServiceCIDR     string   `json:"serviceIpv4Cidr,omitempty"`
+	ServiceIPv6CIDR string   `json:"serviceIpv6Cidr,omitempty"`
+	LoadBalancing   switched `json:"elasticLoadBalancing"`
+	IPFamily        string   `json:"ipFamily"`
 }
 
 type accessConfig struct {
@@ -56,6 +65,7 @@ type cluster struct {
 	CreatedAt       int64  `json:"createdAt"`
 	PlatformVersion string `json:"platformVersion"`
 	Endpoint        string `json:"endpoint"`
+	Health          health `json:"health"`
 	CA              struct {
 		Data string `json:"data"`
 	} `json:"certificateAuthority"`
@@ -73,6 +83,10 @@ type cluster struct {
 	accessEntries map[string]*accessEntry
 	associations  map[string]*association
 	updates       map[string]*update
+
+	fargateProfiles   map[string]*fargateProfile
+	capabilities      map[string]*capability
+	identityProviders map[string]*identityProvider
 }
 
 const (
@@ -99,8 +113,12 @@ func (s *Service) createCluster(r *http.Request, spec clusterSpec) (*cluster, er
 		return nil, err
 	}
 	spec.fillDefaults(network)
-	if err := spec.check(network); err != nil {
+	if err := cmp.Or(spec.check(network), spec.checkAutoMode()); err != nil {
 		return nil, err
+	}
+	server, err := s.servers(r.Context(), s.place.Region, spec.Name)
+	if err != nil {
+		return nil, limitation.New("the cluster's API server did not start: %v", err)
 	}
 	spec.VPC.ClusterSecurityGroupID, err = s.account.CreateSecurityGroup(r.Context(), network.VPCID, spec.Name)
 	if err != nil {
@@ -112,7 +130,7 @@ func (s *Service) createCluster(r *http.Request, spec clusterSpec) (*cluster, er
 		Status:          statusActive,
 		CreatedAt:       now(),
 		PlatformVersion: "eks.1",
-		Endpoint:        s.server.URL,
+		Endpoint:        server.URL,
 		hasCNI:          spec.DefaultAddons == nil || *spec.DefaultAddons,
 		zones:           network.Zones,
 		nodeGroups:      map[string]*nodeGroup{},
@@ -120,12 +138,21 @@ func (s *Service) createCluster(r *http.Request, spec clusterSpec) (*cluster, er
 		accessEntries:   map[string]*accessEntry{},
 		associations:    map[string]*association{},
 		updates:         map[string]*update{},
+
+		fargateProfiles:   map[string]*fargateProfile{},
+		capabilities:      map[string]*capability{},
+		identityProviders: map[string]*identityProvider{},
 	}
-	c.CA.Data = base64.StdEncoding.EncodeToString(s.server.CA)
+	c.CA.Data = base64.StdEncoding.EncodeToString(server.CA)
 	c.Identity.OIDC.Issuer = fmt.Sprintf("https://oidc.eks.%s.amazonaws.com/id/%s", s.place.Region, strings.ToUpper(newID()))
 	s.clusters[c.Name] = c
 	s.occupy(c)
 	s.admitCreator(c, r.Header.Get(CallerHeader))
+	s.enableAutoMode(c)
+	if c.Network.IPFamily == "ipv6" {
+		c.Network.ServiceCIDR, c.Network.ServiceIPv6CIDR = "", "fd00:ec2::/108"
+		s.ledger.Add(unjudged.Network, "the IPv6 routes and rules of the cluster %s", c.Name)
+	}
 	c.DefaultAddons, c.Access.AdmitCreator = nil, nil // EKS gives neither back
 	return c, nil
 }
@@ -163,6 +190,9 @@ func (s *Service) deleteCluster(c *cluster, r *http.Request, _ none) (*cluster, 
 	}
 	if len(c.nodeGroups) > 0 {
 		return nil, inUse("Cluster has nodegroups attached")
+	}
+	if len(c.fargateProfiles) > 0 {
+		return nil, inUse("Cluster has Fargate profiles attached")
 	}
 	s.account.Release(c.holderName())
 	if err := s.account.DeleteSecurityGroup(r.Context(), c.VPC.ClusterSecurityGroupID); err != nil {

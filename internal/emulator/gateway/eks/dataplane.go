@@ -14,14 +14,12 @@ type DataPlane interface {
 	// Install starts an add-on's pods, and Uninstall removes them.
 	Install(ctx context.Context, cluster, addon string) error
 	Uninstall(ctx context.Context, cluster, addon string) error
+	// Enable installs what Auto Mode, or a capability given by its type, brings.
+	Enable(ctx context.Context, cluster, part string) error
 }
 
 // Attach has node groups and add-ons succeed or fail as the data plane says.
-func (s *Service) Attach(plane DataPlane) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.plane = plane
-}
+func (s *Service) Attach(plane DataPlane) { s.plane.Store(&plane) }
 
 // HasCNI reports whether the cluster was made with the VPC CNI, or has been given it.
 func (s *Service) HasCNI(name string) bool {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+
+	"github.com/drydock/drydock/internal/emulator/limitation"
 )
 
 // apiError is a refusal under one of the codes in EKS's service model.
@@ -27,6 +29,9 @@ func (e *apiError) write(w http.ResponseWriter) {
 func asAPIError(err error) *apiError {
 	if known, ok := errors.AsType[*apiError](err); ok {
 		return known
+	}
+	if lacking, ok := limitation.Find(err.Error()); ok {
+		return &apiError{http.StatusBadRequest, limitation.Code, lacking.What}
 	}
 	return invalidParameter("%v", err)
 }

@@ -13,6 +13,9 @@ import (
 // has merely aged is let in, so that the change which upgrades it can be rehearsed.
 const oldestMinor = 30
 
+// lastAL2Minor is the last version that has images of Amazon Linux 2.
+const lastAL2Minor = 32
+
 // barredZones have no EKS control plane.
 var barredZones = []string{"use1-az3", "usw1-az2", "cac1-az3"}
 
@@ -63,6 +66,9 @@ func (u *updateConfig) check(s Scaling) error {
 func (spec *nodeGroupSpec) check(c *cluster, template Template) error {
 	if minor(spec.Version) > minor(c.Version) {
 		return invalidParameter("Nodegroup Kubernetes version should be equal to or lower than the cluster's, %s", c.Version)
+	}
+	if strings.HasPrefix(spec.AMIType, "AL2_") && minor(spec.Version) > lastAL2Minor {
+		return invalidParameter("AMI Type %s is only supported for kubernetes versions 1.%d or earlier", spec.AMIType, lastAL2Minor)
 	}
 	for _, name := range append([]string{template.InstanceType}, spec.InstanceTypes...) {
 		facts, known := instances.Lookup(name)

@@ -68,7 +68,7 @@ type hostile struct{ eks.DataPlane }
 func (hostile) Launch(context.Context, string) error { return errors.New("no route") }
 
 func TestTheDataPlaneFailsAGroupAndEntriesAdmit(t *testing.T) {
-	service := eks.New(awsclient.Place{Account: "1", Region: "us-west-2"}, eks.APIServer{}, &account{groups: map[string]eks.Scaling{}}, &unjudged.Ledger{})
+	service := eks.New(awsclient.Place{Account: "1", Region: "us-west-2"}, oneServer, &account{groups: map[string]eks.Scaling{}}, &unjudged.Ledger{})
 	service.Attach(hostile{})
 	server := httptest.NewServer(service)
 	defer server.Close()

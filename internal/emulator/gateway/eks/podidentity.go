@@ -96,7 +96,7 @@ func (s *Service) associate(ctx context.Context, c *cluster, spec associationSpe
 			return nil, inUse("Association already exists: %s", other.ID)
 		}
 	}
-	if err := s.account.CheckPodRole(ctx, spec.RoleARN); err != nil {
+	if err := s.account.CheckServiceRole(ctx, spec.RoleARN, "pods.eks", "sts:AssumeRole", "sts:TagSession"); err != nil {
 		return nil, invalidParameter("Trust policy of the role provided is invalid: %v", err)
 	}
 	id := "a-" + newID()[:17]

@@ -14,8 +14,10 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/drydock/drydock/internal/emulator/limitation"
 	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
@@ -27,25 +29,28 @@ type APIServer struct {
 	CA []byte
 }
 
+// APIServers returns the server of a new cluster.
+type APIServers func(ctx context.Context, region, cluster string) (APIServer, error)
+
 // Service holds the clusters of one region. Every change but a Pod Identity association takes effect at once.
 type Service struct {
 	place   awsclient.Place
-	server  APIServer
+	servers APIServers
 	account Account
 	ledger  *unjudged.Ledger
 	mux     *http.ServeMux
+	plane   atomic.Pointer[DataPlane]
 
 	mu               sync.Mutex
 	clusters         map[string]*cluster
-	plane            DataPlane
 	followUps        []followUp
 	associationDelay time.Duration
 }
 
 // New returns a service with no clusters.
-func New(place awsclient.Place, server APIServer, account Account, ledger *unjudged.Ledger) *Service {
+func New(place awsclient.Place, servers APIServers, account Account, ledger *unjudged.Ledger) *Service {
 	s := &Service{
-		place: place, server: server, account: account, ledger: ledger,
+		place: place, servers: servers, account: account, ledger: ledger,
 		mux: http.NewServeMux(), clusters: map[string]*cluster{}, associationDelay: associationDelay,
 	}
 	s.routeClusters()
@@ -56,9 +61,11 @@ func New(place awsclient.Place, server APIServer, account Account, ledger *unjud
 	s.routeAccess()
 	s.routePodIdentity()
 	s.routeTags()
-	s.routeAbsent()
+	s.routeFargate()
+	s.routeCapabilities()
+	s.routeIdentityProviders()
 	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		invalidRequest("the rehearsal's EKS does not implement %s %s", r.Method, r.URL.Path).write(w)
+		asAPIError(limitation.New("the rehearsal's EKS does not implement %s %s", r.Method, r.URL.Path)).write(w)
 	})
 	return s
 }
@@ -66,19 +73,20 @@ func New(place awsclient.Place, server APIServer, account Account, ledger *unjud
 func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// A caller that gives up must not leave half of a change behind.
 	ctx := context.WithoutCancel(r.Context())
-	if plane, followUps := s.serve(w, r.WithContext(ctx)); plane != nil {
+	followUps := s.serve(w, r.WithContext(ctx))
+	if plane := s.plane.Load(); plane != nil {
 		for _, one := range followUps {
-			s.follow(ctx, plane, one)
+			s.follow(ctx, *plane, one)
 		}
 	}
 }
 
-func (s *Service) serve(w http.ResponseWriter, r *http.Request) (DataPlane, []followUp) {
+func (s *Service) serve(w http.ResponseWriter, r *http.Request) []followUp {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.followUps = nil
 	s.mux.ServeHTTP(w, r)
-	return s.plane, s.followUps
+	return s.followUps
 }
 
 // ClusterNames lists the clusters that exist.
@@ -134,6 +142,15 @@ func find[T any](all map[string]*T, kind, name string) (*T, error) {
 // names is never nil, since a list in a reply must not be null.
 func names[T any](all map[string]T) []string {
 	return append([]string{}, slices.Sorted(maps.Keys(all))...)
+}
+
+// sorted lists the values by their names, and is never nil either.
+func sorted[T any](all map[string]T) []T {
+	values := []T{}
+	for _, name := range names(all) {
+		values = append(values, all[name])
+	}
+	return values
 }
 
 func newID() string {

@@ -43,7 +43,13 @@ func (a *account) ReplaceInstances(_ context.Context, _ string, launchFirst bool
 	return nil
 }
 
-func (a *account) CheckPodRole(ctx context.Context, arn string) error { return a.CheckRole(ctx, arn) }
+func (a *account) CheckServiceRole(ctx context.Context, arn, _ string, _ ...string) error {
+	return a.CheckRole(ctx, arn)
+}
+
+func (*account) PublicSubnets(context.Context, string) ([]string, error) {
+	return []string{"public"}, nil
+}
 
 func (*account) Network(_ context.Context, subnets []string) (eks.Network, error) {
 	return eks.Network{VPCID: "vpc-1", CIDR: netip.MustParsePrefix("10.0.0.0/24"), Zones: subnets}, nil
@@ -91,7 +97,12 @@ type friendly struct{}
 func (friendly) Launch(context.Context, string) error            { return nil }
 func (friendly) SyncNodes(context.Context) error                 { return nil }
 func (friendly) Install(context.Context, string, string) error   { return nil }
+func (friendly) Enable(context.Context, string, string) error    { return nil }
 func (friendly) Uninstall(context.Context, string, string) error { return nil }
+
+func oneServer(context.Context, string, string) (eks.APIServer, error) {
+	return eks.APIServer{URL: "https://127.0.0.1:6443", CA: []byte("ca")}, nil
+}
 
 var demo = new("demo")
 
@@ -106,7 +117,7 @@ func clusterInput(role string, subnets ...string) *api.CreateClusterInput {
 // withCluster returns the SDK's client, so that the shapes of replies are tested too.
 func withCluster(t *testing.T) (*api.Client, *account) {
 	rest := &account{groups: map[string]eks.Scaling{}}
-	service := eks.New(awsclient.Place{Account: "111122223333", Region: "cn-north-1"}, eks.APIServer{URL: "https://127.0.0.1:6443", CA: []byte("ca")}, rest, &rest.ledger)
+	service := eks.New(awsclient.Place{Account: "111122223333", Region: "cn-north-1"}, oneServer, rest, &rest.ledger)
 	service.Attach(friendly{})
 	server := httptest.NewServer(service)
 	t.Cleanup(server.Close)

@@ -43,6 +43,15 @@ func (s *Service) tagsOf(arn string) (*tagged, error) {
 		for _, entry := range c.accessEntries {
 			byARN[entry.ARN] = &entry.tagged
 		}
+		for _, profile := range c.fargateProfiles {
+			byARN[profile.ARN] = &profile.tagged
+		}
+		for _, one := range c.capabilities {
+			byARN[one.ARN] = &one.tagged
+		}
+		for _, provider := range c.identityProviders {
+			byARN[provider.ARN] = &provider.tagged
+		}
 		for _, a := range c.associations {
 			byARN[a.ARN] = &a.tagged
 		}

@@ -48,6 +48,11 @@ type clusterChange struct {
 	DeletionProtection *bool           `json:"deletionProtection"`
 	UpgradePolicy      json.RawMessage `json:"upgradePolicy"`
 	ZonalShift         json.RawMessage `json:"zonalShiftConfig"`
+	Scaling            json.RawMessage `json:"controlPlaneScalingConfig"`
+	RemoteNetwork      json.RawMessage `json:"remoteNetworkConfig"`
+	Compute            *computeConfig  `json:"computeConfig"`
+	Storage            storageConfig   `json:"storageConfig"`
+	Network            networkConfig   `json:"kubernetesNetworkConfig"`
 }
 
 // authenticationModes are in the only order in which a cluster may pass through them.
@@ -69,6 +74,15 @@ func (s *Service) updateClusterConfig(c *cluster, r *http.Request, change cluste
 		}
 		c.Access.AuthenticationMode = mode
 	}
+	if change.Compute != nil {
+		next := c.clusterSpec
+		next.Compute, next.Storage, next.Network.LoadBalancing = *change.Compute, change.Storage, change.Network.LoadBalancing
+		if err := next.checkAutoMode(); err != nil {
+			return nil, err
+		}
+		c.clusterSpec = next
+		s.enableAutoMode(c)
+	}
 	c.VPC.PublicAccess = cmp.Or(change.VPC.PublicAccess, c.VPC.PublicAccess)
 	c.VPC.PrivateAccess = cmp.Or(change.VPC.PrivateAccess, c.VPC.PrivateAccess)
 	replaceIfGiven(&c.VPC.SubnetIDs, change.VPC.SubnetIDs)
@@ -76,6 +90,8 @@ func (s *Service) updateClusterConfig(c *cluster, r *http.Request, change cluste
 	replaceIfGiven(&c.VPC.PublicAccessCIDRs, change.VPC.PublicAccessCIDRs)
 	replaceIfGiven(&c.UpgradePolicy, change.UpgradePolicy)
 	replaceIfGiven(&c.ZonalShift, change.ZonalShift)
+	replaceIfGiven(&c.Scaling, change.Scaling)
+	replaceIfGiven(&c.RemoteNetwork, change.RemoteNetwork)
 	c.Logging = *cmp.Or(change.Logging, &c.Logging)
 	c.DeletionProtection = *cmp.Or(change.DeletionProtection, &c.DeletionProtection)
 	s.occupy(c)
