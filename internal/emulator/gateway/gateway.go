@@ -150,7 +150,7 @@ func (a *accountWide) newRegion(region string) *Gateway {
 		g.refreshes.patches(),
 		bucketTagPatches(m, direct.S3),
 		g.lustre.patches(),
-		hyperPodPatches(place),
+		cloudFormationPatches(m, hyperPodPatches(place), ledger),
 		efsPatches(m),
 		cacheRulePatches(place.Account),
 		associationPatches(m),

@@ -30,7 +30,7 @@ type cloudFormationStack struct {
 func (s *cloudFormationStack) take(c *call, status string) error {
 	template, isCluster := sagemaker.Parse(c.form.Get("TemplateBody"))
 	if !isCluster {
-		return errors.New("its CloudFormation takes only the template of a HyperPod cluster")
+		return errors.New("a stack that holds a HyperPod cluster can hold nothing else")
 	}
 	s.guarded = s.guarded || strings.Contains(c.form.Get("StackPolicyBody"), "Update:Replace")
 	s.template, s.parsed, s.Status, s.Tags = c.form.Get("TemplateBody"), template, status, nil
