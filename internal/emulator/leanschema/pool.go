@@ -12,6 +12,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/stats"
+	"google.golang.org/protobuf/encoding/protowire"
 )
 
 const configure = "/tfplugin5.Provider/Configure"
@@ -55,7 +56,7 @@ func chosen(ctx context.Context) *atomic.Pointer[process] {
 // serving returns the process that is to answer a call.
 func (p *pool) serving(ctx context.Context, method string, request *message) (*grpc.ClientConn, error) {
 	if method == configure {
-		if err := p.choose(ctx, request.ProtoReflect().GetUnknown()); err != nil {
+		if err := p.choose(ctx, configurationIn(request.ProtoReflect().GetUnknown())); err != nil {
 			return nil, fmt.Errorf("cannot start a provider for one more configuration: %w", err)
 		}
 	}
@@ -63,6 +64,19 @@ func (p *pool) serving(ctx context.Context, method string, request *message) (*g
 		return own.conn, nil
 	}
 	return p.first.conn, nil
+}
+
+// configurationIn leaves out of a request the engine's capabilities, which differ between a plan and an apply.
+func configurationIn(request []byte) []byte {
+	const config = 2
+	for len(request) > 0 {
+		number, _, length := protowire.ConsumeField(request) // protobuf has already parsed it
+		if number == config {
+			return request[:length]
+		}
+		request = request[length:]
+	}
+	return nil
 }
 
 func (p *pool) choose(ctx context.Context, configuration []byte) error {

@@ -3,7 +3,7 @@ package simulator
 import (
 	"context"
 	"fmt"
-	"strings"
+	"slices"
 
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
 	core "k8s.io/api/core/v1"
@@ -34,12 +34,15 @@ func (s *Simulator) mapNodeRole(ctx context.Context, cluster *ekstypes.Cluster, 
 		if apierrors.IsNotFound(err) {
 			awsAuth, err = api.Create(ctx, &core.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "aws-auth"}}, metav1.CreateOptions{})
 		}
-		if err != nil || strings.Contains(awsAuth.Data["mapRoles"], role) {
+		if err != nil {
 			return err
 		}
 		var rows []roleRow
 		if err := yaml.Unmarshal([]byte(awsAuth.Data["mapRoles"]), &rows); err != nil {
 			return fmt.Errorf("EKS cannot add the nodes' role to aws-auth, whose mapRoles cannot be read: %w", err)
+		}
+		if slices.ContainsFunc(rows, func(row roleRow) bool { return row.Role == role }) {
+			return nil
 		}
 		text, _ := yaml.Marshal(append(rows, roleRow{role, "system:node:{{EC2PrivateDNSName}}", []string{"system:bootstrappers", "system:nodes"}})) // text always encodes
 		awsAuth.Data = labels.Merge(awsAuth.Data, labels.Set{"mapRoles": string(text)})

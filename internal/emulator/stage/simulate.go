@@ -58,7 +58,7 @@ func (s *Stage) simulate(ctx context.Context, c *Cluster, patience time.Duration
 }
 
 // waiter matches the address of a resource that may be waiting for nodes or pods.
-var waiter = regexp.MustCompile(`(^|\.)(aws_eks_node_group|aws_eks_addon|aws_autoscaling_group|helm_release|kubernetes_\w+|kubectl_\w+)\.[^.]`)
+var waiter = regexp.MustCompile(`(^|\.)(aws_eks_node_group|aws_eks_addon|aws_autoscaling_group|helm_release|kubernetes_\w+|kubectl_\w+)\.[\w-]+(\[.*\])?$`)
 
 // NoteWork takes the addresses of the resources that the engine is working on. While one is not
 // itself a waiter, such as a time_sleep, groups and add-ons go on waiting for what they lack.

@@ -1,0 +1,85 @@
+package gateway_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	"github.com/drydock/drydock/internal/sys/awsclient"
+)
+
+// ask makes a call in the JSON protocol, for a service that has no client here.
+func (b *bench) ask(service, action, body string) string {
+	request := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body))
+	request.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=a/20260101/us-west-2/"+service+"/aws4_request")
+	request.Header.Set("X-Amz-Target", "Service."+action)
+	answer := httptest.NewRecorder()
+	b.gateway.ServeHTTP(answer, request)
+	return answer.Body.String()
+}
+
+func TestEachRegionHasItsOwnRecords(t *testing.T) {
+	b, ctx := newBench(t, nil), t.Context()
+	other := awsclient.Local(b.url, "eu-west-1")
+	made := ok(other.EC2.CreatePlacementGroup(ctx, &ec2.CreatePlacementGroupInput{GroupName: new("gpu")}))
+	equal(t, "the ARN", *made.PlacementGroup.GroupArn, "arn:aws:ec2:eu-west-1:111122223333:placement-group/gpu")
+	equal(t, "the number at home", len(ok(b.EC2.DescribePlacementGroups(ctx, nil)).PlacementGroups), 0)
+	code(other.IAM.ListRoles(ctx, nil)) // which is signed for us-east-1
+	if got := b.gateway.Regions(); !slices.Equal(got, []string{"eu-west-1", "us-west-2"}) {
+		t.Errorf("the regions are %v", got)
+	}
+}
+
+func TestECR(t *testing.T) {
+	b := newBench(t, nil)
+	const hub = `{"ecrRepositoryPrefix": "hub", "upstreamRegistryUrl": "hub.invalid", "credentialArn": "arn:aws:secretsmanager:us-west-2:1:secret:`
+	for _, step := range [][4]string{
+		{"ecr-public", "GetAuthorizationToken", "{}", `"authorizationToken":"QVdTO`},
+		{"ecr", "CreatePullThroughCacheRule", hub + `login"}`, "must begin with ecr-pullthroughcache/"},
+		{"ecr", "CreatePullThroughCacheRule", hub + `ecr-pullthroughcache/login"}`, `"registryId":"111122223333"`},
+		{"ecr", "CreatePullThroughCacheRule", hub + `ecr-pullthroughcache/login"}`, "AlreadyExists"},
+		{"ecr", "DescribePullThroughCacheRules", "{}", "hub.invalid"},
+		{"ecr", "DeletePullThroughCacheRule", `{"ecrRepositoryPrefix": "hub"}`, "hub.invalid"},
+		{"ecr", "DescribePullThroughCacheRules", `{"ecrRepositoryPrefixes": ["hub"]}`, "NotFound"},
+	} {
+		if got := b.ask(step[0], step[1], step[2]); !strings.Contains(got, step[3]) {
+			t.Errorf("%s of %s gives %s", step[1], step[2], got)
+		}
+	}
+}
+
+func TestANodeImageIsFoundByItsName(t *testing.T) {
+	b := newBench(t, map[string]string{"DescribeImages": ""})
+	for pattern, want := range map[string]int{
+		"amazon-eks-node-al2023-arm64-standard-1.33-v*": 1, "amazon-eks-arm64-node-1.32-v*": 1, "bottlerocket-aws-k8s-1.33-aarch64-*": 1,
+		"amazon-eks-arm64-node-1.33-v*": 0, // Amazon Linux 2 ended before
+	} {
+		found := ok(b.EC2.DescribeImages(t.Context(), &ec2.DescribeImagesInput{Filters: awsclient.Filter("name", pattern)})).Images
+		equal(t, "the number for "+pattern, len(found), want)
+		for _, one := range found {
+			image, _ := b.gateway.Image(*one.ImageId)
+			equal(t, "the architecture for "+pattern, image.Architecture, "arm64")
+		}
+	}
+}
+
+func TestAnOrdinaryStackIsMotosAndIsCounted(t *testing.T) {
+	b, ctx := newBench(t, map[string]string{
+		"CreateStack": "<StackId>id</StackId>", "DescribeStacks": "<Stacks><member><StackName>plain</StackName></member></Stacks>",
+	}), t.Context()
+	equal(t, "a look before it is made", code(b.CloudFormation.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: new("plain")})), "ValidationError")
+	ok(b.CloudFormation.CreateStack(ctx, &cloudformation.CreateStackInput{StackName: new("plain"), TemplateBody: new(`{"Resources": {}}`)}))
+	for _, name := range []*string{new("plain"), new("id"), nil} {
+		equal(t, "the number found", len(ok(b.CloudFormation.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: name})).Stacks), 1)
+	}
+	counted := false
+	for _, entry := range b.gateway.Unjudged.Entries() {
+		counted = counted || strings.Contains(entry.What, "stack plain")
+	}
+	equal(t, "its being counted", counted, true)
+}
