@@ -6,9 +6,12 @@ import (
 	"github.com/drydock/drydock/internal/emulator/customkinds"
 )
 
+// switched is zero unless it was given, since EKS gives back only what it was.
 type switched struct {
-	Enabled bool `json:"enabled"`
+	Enabled *bool `json:"enabled"`
 }
+
+func (s switched) on() bool { return s.Enabled != nil && *s.Enabled }
 
 type computeConfig struct {
 	switched
@@ -26,9 +29,9 @@ const autoNodeEntry = "EC2"
 func (spec *clusterSpec) checkAutoMode() error {
 	compute := spec.Compute
 	switch {
-	case compute.Enabled != spec.Storage.BlockStorage.Enabled || compute.Enabled != spec.Network.LoadBalancing.Enabled:
+	case compute.on() != spec.Storage.BlockStorage.on() || compute.on() != spec.Network.LoadBalancing.on():
 		return invalidParameter("For EKS Auto Mode, please ensure that all required configs, including computeConfig, kubernetesNetworkConfig, and blockStorage are all either fully enabled or fully disabled.")
-	case !compute.Enabled:
+	case !compute.on():
 		return nil
 	case spec.Access.AuthenticationMode == configMapMode:
 		return invalidParameter("EKS Auto Mode needs the authentication mode API or API_AND_CONFIG_MAP")
@@ -39,7 +42,7 @@ func (spec *clusterSpec) checkAutoMode() error {
 }
 
 func (s *Service) enableAutoMode(c *cluster) {
-	if !c.Compute.Enabled {
+	if !c.Compute.on() {
 		return
 	}
 	if c.Compute.NodeRole != "" {

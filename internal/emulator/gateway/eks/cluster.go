@@ -27,8 +27,8 @@ type clusterSpec struct {
 	Logging            logging         `json:"logging"`
 	DeletionProtection bool            `json:"deletionProtection"`
 	DefaultAddons      *bool           `json:"bootstrapSelfManagedAddons,omitempty"`
-	Compute            computeConfig   `json:"computeConfig"`
-	Storage            storageConfig   `json:"storageConfig"`
+	Compute            computeConfig   `json:"computeConfig,omitzero"`
+	Storage            storageConfig   `json:"storageConfig,omitzero"`
 	Scaling            json.RawMessage `json:"controlPlaneScalingConfig,omitempty"`
 	RemoteNetwork      json.RawMessage `json:"remoteNetworkConfig,omitempty"`
 	Encryption         json.RawMessage `json:"encryptionConfig,omitempty"`
@@ -49,7 +49,7 @@ type vpcConfig struct {
 type networkConfig struct {
 	ServiceCIDR     string   `json:"serviceIpv4Cidr,omitempty"`
 	ServiceIPv6CIDR string   `json:"serviceIpv6Cidr,omitempty"`
-	LoadBalancing   switched `json:"elasticLoadBalancing"`
+	LoadBalancing   switched `json:"elasticLoadBalancing,omitzero"`
 	IPFamily        string   `json:"ipFamily"`
 }
 
