@@ -152,14 +152,13 @@ type Attribute struct {
 	Place Place
 
 	file *file
-	key  hcl.Range
 }
 
 // Attribute returns nil if the block does not set it.
 func (b *Block) Attribute(name string) *Attribute {
 	for _, m := range slices.Backward(b.members) { // in an object the last one counts
 		if m.name == name && m.value != nil {
-			return &Attribute{Expr: m.value, Place: Place{b.Place.File, m.key.Start.Line}, file: b.file, key: m.key}
+			return &Attribute{Expr: m.value, Place: Place{b.Place.File, m.key.Start.Line}, file: b.file}
 		}
 	}
 	return nil

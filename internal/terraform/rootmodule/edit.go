@@ -69,25 +69,6 @@ func (a *Attribute) Replace(expression string) {
 	}
 }
 
-// ReplaceWithText gives an attribute a value that is plain text, also where the engine allows no expression.
-func (a *Attribute) ReplaceWithText(text string) {
-	if a.file.isJSON() {
-		a.file.replace(a.Expr.Range(), jsonText(escapeTemplate.Replace(text))+a.file.lineBreaks(a.Expr.Range()))
-	} else {
-		a.Replace(Quote(text))
-	}
-}
-
-// Rename gives an attribute another name.
-func (a *Attribute) Rename(name string) {
-	if a.file.isJSON() {
-		name = jsonText(name)
-	}
-	a.file.replace(a.key, name)
-}
-
-var escapeTemplate = strings.NewReplacer("${", "$${", "%{", "%%{")
-
 func jsonText(text string) string {
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)

@@ -72,11 +72,11 @@ func TestEditsKeepTheLines(t *testing.T) {
 	for name, c := range map[string]struct{ before, after string }{
 		"main.tf": {
 			"\ufeffprovider \"p\" {\r\n  a = [\r\n  1]\r\n  b {\r\n  }\r\n  dynamic \"b\" {\r\n  }\r\n  c = { a = 1, d = [\r\n2] }\r\n}\r\n",
-			"provider \"p\" {\r\n  \n\r\n  \n\r\n  \n\r\n  c = {  e = (upper(\"x\")\n) }\r\n}\r\n",
+			"provider \"p\" {\r\n  \n\r\n  \n\r\n  \n\r\n  c = {  d = (upper(\"x\")\n) }\r\n}\r\n",
 		},
 		"main.tf.json": {
 			"{\"provider\": {\"p\": [{\"a\": [\n1], \"b\": {},\n\"dynamic\": {\"b\": {}}, \"c\": {\"a\": 1, \"d\": [\n2]}}]}}",
-			"{\"provider\": {\"p\": [{\"//\": null\n, \"//\": null,\n\"dynamic\": {\"b\": []}, \"c\": {\"//\": null, \"e\": \"${upper(\\\"x\\\")}\"\n}}]}}",
+			"{\"provider\": {\"p\": [{\"//\": null\n, \"//\": null,\n\"dynamic\": {\"b\": []}, \"c\": {\"//\": null, \"d\": \"${upper(\\\"x\\\")}\"\n}}]}}",
 		},
 	} {
 		copied := open(t, filetree.Write(t, filetree.Files{name: c.before}), "terraform")
@@ -88,7 +88,6 @@ func TestEditsKeepTheLines(t *testing.T) {
 		nested := provider.Blocks("c", 0)[0]
 		nested.Remove("a")
 		nested.Attribute("d").Replace(`upper("x")`)
-		nested.Attribute("d").Rename("e")
 		if err := copied.Save(); err != nil {
 			t.Fatal(err)
 		}
