@@ -13,12 +13,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/drydock/drydock/internal/rehearsal/foreign"
 	"github.com/drydock/drydock/internal/synth/app"
 )
 
 const (
 	failedStatus = 1
 	usageStatus  = 2
+	// lackingStatus says that the code could not be judged, and not that it is wrong.
+	lackingStatus = 3
 	// interruptedStatus is what a shell reports for a command ended by Ctrl-C.
 	interruptedStatus = 130
 )
@@ -59,6 +62,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case !errors.Is(err, errTold):
 		fmt.Fprintln(stderr, err)
 	}
+	if problems, _ := errors.AsType[foreign.Problems](err); problems.OnlyGaps() {
+		return lackingStatus
+	}
 	return failedStatus
 }
 
@@ -68,7 +74,7 @@ func rootCommand() *cobra.Command {
 		Short: "Build container platforms on AWS, and rehearse them without an account",
 		Long: "Build container platforms on AWS from one YAML file, and rehearse them without an account.\n\n" +
 			"Exit status: 0 for success, 1 if the work failed or a check found an error, 2 for a wrong\n" +
-			"command line, 130 after Ctrl-C.",
+			"command line, 3 if your Terraform needs what a rehearsal lacks, 130 after Ctrl-C.",
 		Example:       "  drydock init eks\n  drydock check\n  drydock rehearse\n  drydock deploy",
 		Version:       version(),
 		SilenceUsage:  true,

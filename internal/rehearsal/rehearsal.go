@@ -44,16 +44,11 @@ func Run(ctx context.Context, platform *config.Platform, options Options) error 
 	if err != nil {
 		return err
 	}
-	err = r.run(live, began)
-	if err = errors.Join(err, r.writeJSON(time.Since(began), err)); err == nil && r.Keep {
-		if <-live.Done(); ctx.Err() == nil {
-			err = context.Cause(live)
-		}
-	}
-	return r.end(ctx, err)
+	err = r.perform(live, began)
+	return r.finish(ctx, live, errors.Join(err, r.writeJSON(time.Since(began), r.checks(), err)))
 }
 
-func (r *Session) run(ctx context.Context, began time.Time) error {
+func (r *Session) perform(ctx context.Context, began time.Time) error {
 	acts := []func(context.Context) error{r.synth, r.deploy}
 	if r.From != nil {
 		acts = []func(context.Context) error{r.deployFirst, r.synth, r.deployChange}
@@ -70,7 +65,7 @@ func (r *Session) run(ctx context.Context, began time.Time) error {
 			return err
 		}
 	}
-	r.report(time.Since(began))
+	r.report(time.Since(began), r.checks())
 	if r.Keep {
 		return r.explainKept()
 	}

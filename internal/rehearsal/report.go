@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-func (r *Session) printf(format string, args ...any) {
+func (r *run) printf(format string, args ...any) {
 	r.printing.Lock()
 	defer r.printing.Unlock()
 	fmt.Fprintf(r.Out, format, args...)
@@ -19,7 +19,7 @@ const (
 	failedMark   = "FAIL"
 )
 
-func (r *Session) line(mark, title string, took time.Duration, note string) {
+func (r *run) line(mark, title string, took time.Duration, note string) {
 	if mark != underWayMark {
 		r.printing.Lock()
 		r.record.Steps = append(r.record.Steps, Step{title, mark == passedMark, seconds(took), note})
@@ -29,17 +29,17 @@ func (r *Session) line(mark, title string, took time.Duration, note string) {
 }
 
 // detail adds a note under the last line.
-func (r *Session) detail(note string) { r.printf("%33s%s\n", "", note) }
+func (r *run) detail(note string) { r.printf("%33s%s\n", "", note) }
 
 // begin starts timing something, and returns the function that reports it done.
-func (r *Session) begin(title string) func(note string) {
+func (r *run) begin(title string) func(note string) {
 	began := time.Now()
 	return func(note string) { r.line(passedMark, title, time.Since(began), note) }
 }
 
-func (r *Session) report(took time.Duration) {
+func (r *run) report(took time.Duration, checks []Check) {
 	names := map[Fidelity][]string{}
-	for _, check := range r.checks() {
+	for _, check := range checks {
 		names[check.How] = append(names[check.How], check.Name)
 	}
 	r.printf("\nThe rehearsal passed in %s.\n", took.Round(time.Second))
@@ -54,7 +54,7 @@ func (r *Session) report(took time.Duration) {
 	r.printf("Nothing here has run on AWS: a rehearsal is evidence, not proof.\n")
 }
 
-func (r *Session) section(heading string, items []string) {
+func (r *run) section(heading string, items []string) {
 	if len(items) > 0 {
 		r.printf("%s:\n%s\n", heading, indent(items))
 	}

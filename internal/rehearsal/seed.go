@@ -34,7 +34,7 @@ func (r *Session) place() awsclient.Place {
 	for _, admin := range listedAdmins(r.platforms()[0]) {
 		account = cmp.Or(account, admin.AccountID)
 	}
-	return awsclient.Place{Account: cmp.Or(account, "123456789012"), Region: r.platform.Region}
+	return awsclient.Place{Account: cmp.Or(account, awsclient.ExampleAccount), Region: r.platform.Region}
 }
 
 // givenIdentities lists the user's own roles and policies that the configuration names.
@@ -89,14 +89,14 @@ func (r *Session) seed(ctx context.Context) error {
 	return nil
 }
 
-func (r *Session) standIn(what string) {
+func (r *run) standIn(what string) {
 	if !slices.Contains(r.standIns, what) {
 		r.standIns = append(r.standIns, what)
 	}
 }
 
 // isNew reports whether something is asked for for the first time. Both configurations of a change may name it.
-func (r *Session) isNew(what string) bool {
+func (r *run) isNew(what string) bool {
 	_, made := r.given[what]
 	r.given[what] = ""
 	return !made
@@ -130,7 +130,7 @@ func (r *Session) seedIdentities(ctx context.Context) error {
 	return r.createIdentities(ctx, givenIdentities(r.platform)...)
 }
 
-func (r *Session) createIdentities(ctx context.Context, identities ...arn.ARN) error {
+func (r *run) createIdentities(ctx context.Context, identities ...arn.ARN) error {
 	const (
 		trust = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["sts:AssumeRole","sts:TagSession"],"Principal":` +
 			`{"AWS":"*","Service":["ec2.amazonaws.com","eks.amazonaws.com","pods.eks.amazonaws.com"]}}]}`

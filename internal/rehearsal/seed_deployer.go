@@ -43,11 +43,15 @@ func (r *Session) seedDeployer(ctx context.Context) error {
 	if !listed {
 		return nil
 	}
-	admin = asAWSHasIt(admin)
-	if err := r.createPrincipal(ctx, admin); err != nil {
-		return fmt.Errorf("cannot make %s to deploy as: %w", admin, err)
+	return r.deployAs(ctx, admin, ": on AWS you must deploy as a listed clusterAdmin")
+}
+
+func (r *run) deployAs(ctx context.Context, principal arn.ARN, caveat string) error {
+	principal = asAWSHasIt(principal)
+	if err := r.createPrincipal(ctx, principal); err != nil {
+		return fmt.Errorf("cannot make %s to deploy as: %w", principal, err)
 	}
-	r.Stage.ActAs(admin.String())
-	r.standIn("you, by " + admin.String() + ": on AWS you must deploy as a listed clusterAdmin")
+	r.Stage.ActAs(principal.String())
+	r.standIn("you, by " + principal.String() + caveat)
 	return nil
 }

@@ -36,7 +36,7 @@ func asAWSHasIt(principal arn.ARN) arn.ARN {
 	return principal
 }
 
-func (r *Session) createPrincipal(ctx context.Context, principal arn.ARN) error {
+func (r *run) createPrincipal(ctx context.Context, principal arn.ARN) error {
 	kind, rest, _ := strings.Cut(principal.Resource, "/")
 	if kind == "role" {
 		return r.createIdentities(ctx, principal)

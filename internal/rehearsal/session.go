@@ -4,12 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"os"
 	"path/filepath"
-	"sync"
-	"sync/atomic"
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/emulator/nomadhost"
@@ -18,7 +13,6 @@ import (
 	"github.com/drydock/drydock/internal/ops/deploy"
 	"github.com/drydock/drydock/internal/ops/guard"
 	"github.com/drydock/drydock/internal/ops/guard/live"
-	"github.com/drydock/drydock/internal/rehearsal/charts"
 	"github.com/drydock/drydock/internal/rehearsal/readback"
 	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/internal/synth/hook"
@@ -28,29 +22,16 @@ import (
 // Session is the local services, made ready for one platform. Run takes one
 // through a whole rehearsal; a test can take its own steps.
 type Session struct {
-	Options
-	Stage *stage.Stage
+	run
 	// Driver deploys and destroys what Synth wrote last.
 	Driver *deploy.Driver
 
 	platform  *config.Platform
-	dir       string
 	simulator *simulator.Simulator
 	fleet     *nomadhost.Fleet
-	stopNomad func()
-	charts    *charts.Supplier
 	// baseline is what existed before the deploy, and built is what the deploy added.
-	baseline, built readback.Inventory
-	// standIns describes what was made in place of things that the configuration takes as given.
-	standIns []string
-	// given holds the ids of those, by what they stand in for.
-	given             map[string]string
+	baseline, built   readback.Inventory
 	kubernetesVersion string
-	record            Report
-	// steps counts the commands run, to number their logs.
-	steps atomic.Int32
-	// printing lets one step at a time write to Out and to the record.
-	printing sync.Mutex
 }
 
 // Open starts the services, and makes what the platform takes as given. The
@@ -66,17 +47,10 @@ func Open(ctx context.Context, platform *config.Platform, options Options) (*Ses
 	if err != nil {
 		return nil, nil, err
 	}
-	dir, err := os.MkdirTemp("", "drydock-")
-	if err != nil {
-		return nil, nil, fmt.Errorf("cannot make a folder for the rehearsal: %w; set TMPDIR to one you can write to", err)
-	}
-	if dir, err = filepath.Abs(dir); err != nil {
+	r := &Session{platform: platform}
+	if err := r.open(options); err != nil {
 		return nil, nil, err
 	}
-	if options.Out == nil {
-		options.Out = io.Discard
-	}
-	r := &Session{Options: options, platform: platform, dir: dir, given: map[string]string{}}
 	running, err := r.start(ctx, program)
 	if err != nil {
 		return nil, nil, r.end(ctx, err)
@@ -106,30 +80,6 @@ func (r *Session) start(outer context.Context, program string) (ctx context.Cont
 // Synth synthesizes the platform, with any change made to it since Open.
 func (r *Session) Synth(ctx context.Context) error { return r.synth(ctx) }
 
-// Close stops the services and removes the session's folder.
-func (r *Session) Close() error {
-	r.stop()
-	return os.RemoveAll(r.dir)
-}
-
-// end closes the session, but keeps the folder of one that failed by itself.
-func (r *Session) end(ctx context.Context, err error) error {
-	if err == nil || ctx.Err() != nil {
-		return errors.Join(err, r.Close())
-	}
-	r.stop()
-	return fmt.Errorf("%w\nThe rehearsal failed. Its logs are in %s", err, filepath.Join(r.dir, "logs"))
-}
-
-func (r *Session) stop() {
-	if r.stopNomad != nil {
-		r.stopNomad()
-	}
-	if r.Stage != nil {
-		r.Stage.Close()
-	}
-}
-
 func (r *Session) prepare(ctx context.Context) error {
 	if err := r.seedDeployer(ctx); err != nil {
 		return err
@@ -151,10 +101,7 @@ func (r *Session) prepare(ctx context.Context) error {
 		return err
 	}
 
-	r.charts = &charts.Supplier{Dir: r.ChartsDir, WorkDir: filepath.Join(r.dir, "charts")}
-	if r.FetchCharts {
-		r.charts.Helm = r.Tools.Path("helm")
-	}
+	r.stalls = r.simulator.Stalls
 	r.Driver = &deploy.Driver{
 		Platform: r.platform, Places: r.places(), Engine: engine.Engine{Program: r.Stage.Engine, Env: r.Stage.LeanEnv},
 		Connect: r.signIn, Run: r.runStep, Synthesize: r.withNode,

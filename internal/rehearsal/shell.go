@@ -22,7 +22,11 @@ func (r *Session) explainKept() error {
 	if err := errors.Join(r.charts.Remember(r.dir), os.WriteFile(filepath.Join(r.dir, givenFile), given, 0o600)); err != nil {
 		return err
 	}
-	with, err := r.Stage.WriteWrapper("KUBECONFIG="+r.kubeconfig(), app.RehearsalVariable+"="+r.dir, "DRYDOCK_TOOLS="+r.Tools.Root())
+	return r.offerShell("KUBECONFIG="+r.kubeconfig(), app.RehearsalVariable+"="+r.dir, "DRYDOCK_TOOLS="+r.Tools.Root())
+}
+
+func (r *run) offerShell(variables ...string) error {
+	with, err := r.Stage.WriteWrapper(variables...)
 	if err != nil {
 		return err
 	}

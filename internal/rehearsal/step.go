@@ -1,9 +1,12 @@
 package rehearsal
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"github.com/drydock/drydock/internal/ops/deploy"
@@ -13,11 +16,24 @@ import (
 
 const heartbeat = 20 * time.Second
 
-// runStep is the deploy.Runner of a rehearsal: output goes to a log, and only its gist is shown.
+// runStep is the deploy.Runner of a rehearsal.
 func (r *Session) runStep(ctx context.Context, step deploy.Step, cmd *exec.Cmd) error {
-	log, err := r.Stage.OpenLog(fmt.Sprintf("%02d-%s-%s", r.steps.Add(1), step.Verb, step.Stack))
+	progress, log, err := r.follow(ctx, step, cmd, func(*engine.Progress) error { return nil })
+	if err != nil && progress != nil {
+		if _, indented := errors.AsType[*engine.Failure](err); !indented {
+			err = fmt.Errorf("  %w", err)
+		}
+		return fmt.Errorf("the %s of stack %s failed:\n%w\nSee %s", step.Verb, step.Stack, err, log)
+	}
+	return err
+}
+
+// follow runs the engine: output goes to a log, whose name it returns, and only its gist is shown. Each second it
+// looks whether the step can still succeed, and asks alsoLook. With no progress, an error is not the step's own.
+func (r *run) follow(ctx context.Context, step deploy.Step, cmd *exec.Cmd, alsoLook func(*engine.Progress) error) (*engine.Progress, string, error) {
+	log, err := r.Stage.OpenLog(fmt.Sprintf("%02d-%s-%s", r.steps.Add(1), step.Verb, filepath.Base(step.Stack)))
 	if err != nil {
-		return err
+		return nil, "", err
 	}
 	title, began := step.Verb+" "+step.Stack, time.Now()
 	done := r.begin(title)
@@ -34,8 +50,8 @@ func (r *Session) runStep(ctx context.Context, step deploy.Step, cmd *exec.Cmd) 
 			}
 		}
 		if time.Since(lastLook) >= time.Second {
-			if err := r.look(ctx, &watched, progress.InFlight); err != nil {
-				giveUp(fmt.Errorf("  %w", err))
+			if err := cmp.Or(r.look(ctx, &watched, progress.InFlight), alsoLook(progress)); err != nil {
+				giveUp(err)
 			}
 			lastLook = time.Now()
 		}
@@ -45,13 +61,13 @@ func (r *Session) runStep(ctx context.Context, step deploy.Step, cmd *exec.Cmd) 
 		}
 	})
 	if ctx.Err() != nil {
-		return context.Cause(ctx)
+		return nil, "", context.Cause(ctx)
 	}
 	if err != nil {
 		fmt.Fprintln(log, err)
 		r.line(failedMark, title, time.Since(began), "")
-		return fmt.Errorf("the %s of stack %s failed:\n%w\nSee %s", step.Verb, step.Stack, err, log.Name())
+		return progress, log.Name(), err
 	}
 	done(progress.Summary)
-	return nil
+	return progress, log.Name(), nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/internal/emulator/simulator"
+	"github.com/drydock/drydock/internal/terraform/rootmodule"
 )
 
 // watch ends a step that on AWS would wait until its timeout.
@@ -25,7 +26,7 @@ const (
 )
 
 // look returns why the step cannot succeed, or nil.
-func (r *Session) look(ctx context.Context, w *watch, underWay map[string]string) error {
+func (r *run) look(ctx context.Context, w *watch, underWay map[string]string) error {
 	for _, id := range w.deadlock.stuck(slices.Sorted(maps.Values(underWay)), r.Stage.Gateway.Blocked()) {
 		r.Stage.Gateway.GiveUp(id)
 	}
@@ -35,16 +36,16 @@ func (r *Session) look(ctx context.Context, w *watch, underWay map[string]string
 	var stalls []simulator.Stall
 	releases, claims := waitersIn(underWay)
 	if len(underWay) > 0 && releases+claims == len(underWay) { // or something else may yet bring what they wait for
-		stalls, _ = r.simulator.Stalls(ctx) // a look that fails is one more to wait
+		stalls, _ = r.stalls(ctx) // a look that fails is one more to wait
 	}
 	return w.judge(slices.DeleteFunc(stalls, func(stall simulator.Stall) bool { return stall.Release == "" && claims == 0 }))
 }
 
 func waitersIn(underWay map[string]string) (releases, claims int) {
 	for address := range underWay {
-		if strings.HasPrefix(address, "helm_release.") {
+		if kind := rootmodule.ParseAddress(address).Type; kind == "helm_release" {
 			releases++
-		} else if strings.HasPrefix(address, "kubernetes_persistent_volume_claim") {
+		} else if strings.HasPrefix(kind, "kubernetes_persistent_volume_claim") {
 			claims++
 		}
 	}

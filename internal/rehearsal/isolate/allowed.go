@@ -15,8 +15,10 @@ type settings struct {
 // anyProvider are the engine's own settings in a provider block.
 var anyProvider = []string{"alias", "version", "for_each"}
 
+// AWS is the source of that provider.
+const AWS = "hashicorp/aws"
+
 const (
-	aws        = "hashicorp/aws"
 	helm       = "hashicorp/helm"
 	kubernetes = "hashicorp/kubernetes"
 )
@@ -34,7 +36,7 @@ var kubectl = settings{slices.Concat(connection.kept, []string{"load_config_file
 
 // providers lists, by source, all that may run.
 var providers = map[string]settings{
-	aws: {
+	AWS: {
 		kept: []string{"region", "default_tags", "ignore_tags", "skip_credentials_validation", "skip_region_validation", "skip_requesting_account_id", "user_agent"},
 		dropped: []string{
 			"access_key", "secret_key", "token", "profile", "shared_config_files", "shared_credentials_files", "shared_credentials_file",

@@ -44,8 +44,8 @@ func (w *rewriter) rewriteConnection(settings *rootmodule.Block) {
 	}
 }
 
-// hasUnconfiguredClient reports whether a client of Kubernetes is used that no block tells where to connect, so that the environment does.
-func hasUnconfiguredClient(c *rootmodule.Copy) bool {
+// unconfiguredClient finds a resource in Kubernetes whose provider no block tells where to connect, so that the environment does.
+func unconfiguredClient(c *rootmodule.Copy) (rootmodule.Place, bool) {
 	configured := map[string]bool{}
 	for _, folder := range c.Folders {
 		for _, provider := range folder.Blocks("provider", 1) {
@@ -53,8 +53,12 @@ func hasUnconfiguredClient(c *rootmodule.Copy) bool {
 			configured[source] = configured[source] || len(connectionsOf(provider, source)) > 0
 		}
 	}
-	return slices.ContainsFunc(c.Root.Folder.Resources(), func(resource *rootmodule.Block) bool {
-		source := c.Root.Folder.SourceOf(resource)
-		return proxiedSince[source] != "" && !configured[source]
-	})
+	for _, folder := range c.Folders {
+		for _, resource := range folder.Resources() {
+			if source := folder.SourceOf(resource); proxiedSince[source] != "" && !configured[source] {
+				return resource.Place, true
+			}
+		}
+	}
+	return rootmodule.Place{}, false
 }

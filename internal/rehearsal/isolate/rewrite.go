@@ -43,7 +43,10 @@ func (w *rewriter) note(at rootmodule.Place, what string) {
 // is not known before it runs and HTTPS_PROXY does not hold for loopback.
 func Rewrite(c *rootmodule.Copy, scope *hcl.EvalContext, around Surroundings) (Result, error) {
 	w := &rewriter{Surroundings: around, into: c.Into}
-	w.UsesKubeconfig = hasUnconfiguredClient(c)
+	if at, found := unconfiguredClient(c); found {
+		w.UsesKubeconfig = true
+		w.note(at, "the cluster that your environment names for a provider with no settings, by the rehearsal's newest")
+	}
 	before, after, _ := strings.Cut(w.confined("\x00"), "\x00")
 	for _, folder := range c.Folders {
 		folder.WrapArguments(fileFunctions, before, after)
@@ -83,7 +86,7 @@ func (w *rewriter) rewriteSettings(folder *rootmodule.Folder, isRoot bool) {
 
 func (w *rewriter) rewriteProvider(provider *rootmodule.Block, source string) {
 	provider.Remove(providers[source].dropped...)
-	if source == aws && slices.ContainsFunc(providers[aws].dropped, provider.Has) {
+	if source == AWS && slices.ContainsFunc(providers[AWS].dropped, provider.Has) {
 		w.note(provider.Place, "the credentials and endpoints of provider "+provider.Labels[0]+", by the rehearsal's")
 	}
 	for _, settings := range connectionsOf(provider, source) {
@@ -113,9 +116,9 @@ func (w *rewriter) rewriteRelease(release *rootmodule.Block) {
 	release.Remove(chartCredentials...)
 	// A module that passes a post-renderer on mostly has none, so it is left out and not refused.
 	release.Remove("postrender")
-	repository, chart := w.Chart(release.Attribute("repository").Source(), release.Attribute("chart").Source(), release.Attribute("version").Source())
+	repository, chart := w.Chart(release.Attribute("repository").Source(), w.confined(release.Attribute("chart").Source()), release.Attribute("version").Source())
 	wrap(release.Attribute("repository"), func(string) string { return repository })
-	wrap(release.Attribute("chart"), func(string) string { return w.confined(chart) })
+	wrap(release.Attribute("chart"), func(string) string { return chart })
 }
 
 // wrap gives an attribute, if it is set, a value made from its own.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/drydock/drydock/internal/emulator/simulator"
 	"github.com/drydock/drydock/internal/emulator/stage"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 // Inventory lists what exists, as "kind name".
@@ -24,15 +25,29 @@ func (now Inventory) Since(baseline Inventory) Inventory {
 // created it. What is deleted but still shown, such as a KMS key pending deletion, is left out.
 func TakeInventory(ctx context.Context, s *stage.Stage) (Inventory, error) {
 	t := &tally{}
-	listNetwork(ctx, t, s.AWS)
-	listCompute(ctx, t, s.AWS)
-	listAccount(ctx, t, s.AWS)
-	listStorage(ctx, t, s.AWS)
-	listNomad(ctx, t, s.AWS)
-	listKeys(ctx, t, s.AWS)
+	listAWS(ctx, t, s.AWS)
 	listKubernetes(ctx, t, s)
 	slices.Sort(t.found)
 	return t.found, t.err
+}
+
+// TakeAWSInventory is TakeInventory for some regions, without what is in a cluster and goes with it.
+func TakeAWSInventory(ctx context.Context, s *stage.Stage, regions []string) (Inventory, error) {
+	t := &tally{}
+	for _, region := range regions {
+		listAWS(ctx, t, s.In(region))
+	}
+	slices.Sort(t.found)
+	return slices.Compact(t.found), t.err // since each region lists what is global
+}
+
+func listAWS(ctx context.Context, t *tally, c *awsclient.Clients) {
+	listNetwork(ctx, t, c)
+	listCompute(ctx, t, c)
+	listAccount(ctx, t, c)
+	listStorage(ctx, t, c)
+	listNomad(ctx, t, c)
+	listKeys(ctx, t, c)
 }
 
 // KeptVolumes names the claims, past or present, whose provisioned volumes exist. An Inventory leaves those out.

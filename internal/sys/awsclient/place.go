@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// ExampleAccount is a rehearsal's, where nothing names another.
+const ExampleAccount = "123456789012"
+
 // Place is one region of one account.
 type Place struct {
 	Account string

@@ -18,23 +18,32 @@ import (
 // Cluster says where a cluster's API is. Proxy may be empty.
 type Cluster struct{ Name, Endpoint, CertificateAuthority, Proxy string }
 
+// Token returns one for the cluster of that name.
+func Token(ctx context.Context, client *sts.Client, cluster string) (string, error) {
+	signed, err := sts.NewPresignClient(client).PresignGetCallerIdentity(ctx, &sts.GetCallerIdentityInput{}, func(options *sts.PresignOptions) {
+		options.ClientOptions = append(options.ClientOptions, sts.WithAPIOptions(
+			smithyhttp.SetHeaderValue("x-k8s-aws-id", cluster), smithyhttp.SetHeaderValue("X-Amz-Expires", "60"),
+		))
+	})
+	if err != nil {
+		return "", fmt.Errorf("cannot make a token for the cluster: %w", err)
+	}
+	return "k8s-aws-v1." + base64.RawURLEncoding.EncodeToString([]byte(signed.URL)), nil
+}
+
 // Config returns settings whose token lasts a quarter of an hour.
 func Config(ctx context.Context, client *sts.Client, cluster Cluster) (*rest.Config, error) {
 	authority, err := base64.StdEncoding.DecodeString(cluster.CertificateAuthority)
 	if err != nil {
 		return nil, fmt.Errorf("the cluster's certificate authority is not base64: %w", err)
 	}
-	signed, err := sts.NewPresignClient(client).PresignGetCallerIdentity(ctx, &sts.GetCallerIdentityInput{}, func(options *sts.PresignOptions) {
-		options.ClientOptions = append(options.ClientOptions, sts.WithAPIOptions(
-			smithyhttp.SetHeaderValue("x-k8s-aws-id", cluster.Name), smithyhttp.SetHeaderValue("X-Amz-Expires", "60"),
-		))
-	})
+	token, err := Token(ctx, client, cluster.Name)
 	if err != nil {
-		return nil, fmt.Errorf("cannot make a token for the cluster: %w", err)
+		return nil, err
 	}
 	config := &rest.Config{
 		Host: cluster.Endpoint, TLSClientConfig: rest.TLSClientConfig{CAData: authority},
-		BearerToken: "k8s-aws-v1." + base64.RawURLEncoding.EncodeToString([]byte(signed.URL)),
+		BearerToken: token,
 		Timeout:     20 * time.Second, QPS: 100, Burst: 100, WarningHandler: rest.NoWarnings{},
 	}
 	if cluster.Proxy != "" {

@@ -34,6 +34,9 @@ func ParseSets(names []string) ([]Set, error) {
 	return sets, nil
 }
 
+// KubernetesVersion is that of a rehearsal's control planes.
+const KubernetesVersion = "1.34.3"
+
 // recipe says what a set holds.
 type recipe struct {
 	conda []string
@@ -71,8 +74,8 @@ var recipes = map[Set]recipe{
 	Rehearse: {
 		conda: []string{
 			"moto=5.1.22",
-			"kubernetes-server=1.34.3",
-			"kubernetes-client=1.34.3",
+			"kubernetes-server=" + KubernetesVersion,
+			"kubernetes-client=" + KubernetesVersion,
 			"etcd=3.4.16",
 			"kubernetes-helm=4.2.0",
 		},

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -41,27 +42,38 @@ func (e Engine) Plan(ctx context.Context, dir, file string, flags ...string) (*t
 	planErr := plan()
 	if needsInit(planErr) { // which is too slow to run in case
 		// It must never copy state from one backend to another, and a mirror has one version of each provider.
-		if planErr = quietly(ctx, e.Command(dir, "init", "-reconfigure", "-upgrade")); planErr == nil {
+		if planErr = e.Init(ctx, dir, "-reconfigure", "-upgrade"); planErr == nil {
 			planErr = plan()
 		}
 	}
 	if planErr != nil && !IsProtected(planErr) {
 		return nil, planErr
 	}
+	full, err := e.Show(ctx, dir, file)
+	if err != nil {
+		return nil, cmp.Or(planErr, err)
+	}
+	return full, planErr
+}
+
+// Init sets a folder up for its configuration.
+func (e Engine) Init(ctx context.Context, dir string, flags ...string) error {
+	return quietly(ctx, e.Command(dir, "init", flags...))
+}
+
+// Show reads a saved plan.
+func (e Engine) Show(ctx context.Context, dir, file string) (*tfjson.Plan, error) {
 	var stdout, stderr bytes.Buffer
 	show := exec.Command(e.Program, "show", "-json", file)
 	show.Dir, show.Env, show.Stdout, show.Stderr = dir, e.Env, &stdout, &stderr
 	var full tfjson.Plan
-	switch err := process.Run(ctx, show); {
-	case err != nil && planErr != nil:
-		return nil, planErr
-	case err != nil:
+	if err := process.Run(ctx, show); err != nil {
 		return nil, fmt.Errorf("cannot read the plan: %w\n%s", err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	if err := json.Unmarshal(stdout.Bytes(), &full); err != nil {
 		return nil, fmt.Errorf("cannot read the plan: %w", err)
 	}
-	return &full, planErr
+	return &full, nil
 }
 
 // quietly runs a command that holds no lock and writes no state, and so can be killed.

@@ -45,7 +45,13 @@ const (
 )
 
 // Diagnostic is an error or a warning. Its quotation of the source is left out, since that may hold a chart's values.
-type Diagnostic struct{ Severity, Summary, Detail, Address string }
+type Diagnostic struct {
+	Severity, Summary, Detail, Address string
+	Range                              struct {
+		Filename string
+		Start    struct{ Line int }
+	}
+}
 
 func (d Diagnostic) String() string {
 	parts := slices.DeleteFunc([]string{d.Address, d.Summary, strings.TrimSpace(d.Detail)}, func(part string) bool { return part == "" })

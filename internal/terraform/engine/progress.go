@@ -51,10 +51,12 @@ func (p *Progress) take(event Event) {
 	}
 }
 
+const noChanges = "no changes"
+
 func summaryOf(event Event) string {
 	changes := event.Changes
 	if changes.Add+changes.Change+changes.Import+changes.Remove == 0 {
-		return "no changes"
+		return noChanges
 	}
 	summary := fmt.Sprintf("%d added, %d changed, %d destroyed", changes.Add, changes.Change, changes.Remove)
 	if changes.Import > 0 {
@@ -62,6 +64,9 @@ func summaryOf(event Event) string {
 	}
 	return summary
 }
+
+// Changes reports whether a plan would change any resource.
+func (p *Progress) Changes() bool { return p.Summary != noChanges }
 
 // String counts the resources that are done, and names those in flight.
 func (p *Progress) String() string {

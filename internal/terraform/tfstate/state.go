@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // State is what a stack holds. The zero value is that of a stack that was never deployed.
@@ -14,18 +15,30 @@ type State struct {
 	Outputs map[string]json.RawMessage
 	// Resources are the managed ones, and Data the data sources.
 	Resources, Data []Resource
+	// InModules are the managed resources of child modules. No construct makes a module, so the guard does not judge them.
+	InModules []Resource
 }
 
 // Resource is one instance of a resource.
 type Resource struct {
-	Type, Name string
-	Attributes json.RawMessage
+	Module, Type, Name string
+	Key                json.RawMessage `json:"index_key"`
+	Attributes         json.RawMessage
 	// Dependencies are the addresses that it followed when it was last applied.
 	Dependencies []string
 }
 
 // Address is the address of the resource's block.
 func (r Resource) Address() string { return r.Type + "." + r.Name }
+
+// Instance is the resource's whole address, with its module and its key.
+func (r Resource) Instance() string {
+	address := strings.TrimPrefix(r.Module+"."+r.Address(), ".")
+	if r.Key != nil {
+		return address + "[" + string(r.Key) + "]"
+	}
+	return address
+}
 
 // Text returns an attribute that is text, a number or a truth, or else "".
 func (r Resource) Text(attribute string) string {
@@ -89,14 +102,14 @@ func Parse(text []byte) (State, error) {
 		state.Outputs[name] = output.Value
 	}
 	for _, block := range file.Resources {
-		if block.Module != "" {
-			continue // no construct makes a module, so its contents are not ours to judge
-		}
 		for _, instance := range block.Instances {
-			instance.Type, instance.Name = block.Type, block.Name
-			if block.Mode == "managed" {
+			instance.Module, instance.Type, instance.Name = block.Module, block.Type, block.Name
+			switch managed := block.Mode == "managed"; {
+			case managed && block.Module != "":
+				state.InModules = append(state.InModules, instance)
+			case managed:
 				state.Resources = append(state.Resources, instance)
-			} else {
+			case block.Module == "":
 				state.Data = append(state.Data, instance)
 			}
 		}
