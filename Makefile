@@ -12,7 +12,7 @@ WITH := $(DRYDOCK) tools run
 TEST := AWS_EC2_METADATA_DISABLED=true $(WITH) deploy,rehearse,nomad,lint,scan -- go test
 
 # The rehearsals that `make test` runs; `make test-full` runs the others.
-IN_CI := '^(TestRehearseEverything|TestPlainCDKTFDeploysStackByStackAndIsGuarded)$$'
+IN_CI := '^(TestRehearseEverything|TestRehearsingProductionCodeTouchesNothingOfIt|TestPlainCDKTFDeploysStackByStackAndIsGuarded)$$'
 
 .PHONY: help build tools synth check rehearse plan deploy destroy lint test test-full bench snapshots scans mistakes bindings instances facts
 .NOTPARALLEL:

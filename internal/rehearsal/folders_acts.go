@@ -36,6 +36,9 @@ func (r *folders) step(ctx context.Context, root appliedRoot, subcommand string,
 		}
 		return nil
 	})
+	if unpulled := r.charts.Failure(); err != nil && unpulled != nil {
+		return progress, unpulled
+	}
 	if _, told := errors.AsType[*engine.Failure](err); err == nil || told || progress == nil {
 		return progress, root.Explain(err)
 	}

@@ -27,7 +27,7 @@ func TestAnEditNeverChangesWhoDeploys(t *testing.T) {
 		"removed":                    {listing("", bob), listing(""), bob},
 		"of another account than it": {nil, listing("999999999999", alice), ""},
 	} {
-		r := &Session{Options: Options{From: c.from}, platform: c.to}
+		r := &Session{run: run{Options: Options{From: c.from}}, platform: c.to}
 		if got, found := r.listedDeployer(); found != (c.want != "") || found && got.String() != c.want {
 			t.Errorf("an admin %s: the deployer is %q, not %q", name, got, c.want)
 		}

@@ -76,15 +76,22 @@ func start(t *testing.T, cmd *exec.Cmd) *run {
 	return r
 }
 
-func rehearse(t *testing.T, config string, env []string, flags ...string) *run {
+// shortTempDir is for a rehearsal, whose sockets cannot have long paths.
+func shortTempDir(t *testing.T) string {
 	t.Helper()
-	tmp, err := os.MkdirTemp("", "t") // short, since it holds sockets
+	tmp, err := os.MkdirTemp("", "t")
 	must(t, err)
 	t.Cleanup(func() {
 		if !t.Failed() { // or the logs are wanted
 			os.RemoveAll(tmp)
 		}
 	})
+	return tmp
+}
+
+func rehearse(t *testing.T, config string, env []string, flags ...string) *run {
+	t.Helper()
+	tmp := shortTempDir(t)
 	cmd := exec.Command(binary, append([]string{"rehearse", "--config", config}, flags...)...)
 	cmd.Dir, cmd.Env = root, slices.Concat(os.Environ(), []string{"TMPDIR=" + tmp, "TERRAFORM_BINARY_NAME=terraform"}, env)
 	r := start(t, cmd)

@@ -61,7 +61,7 @@ func Rewrite(c *rootmodule.Copy, scope *hcl.EvalContext, around Surroundings) (R
 			w.rewriteProvider(provider, folder.SourceOf(provider))
 		}
 		for _, resource := range folder.Resources() {
-			w.rewriteResource(resource)
+			w.rewriteResource(folder, resource)
 		}
 	}
 	return w.Result, c.Save()
@@ -94,7 +94,7 @@ func (w *rewriter) rewriteProvider(provider *rootmodule.Block, source string) {
 	}
 }
 
-func (w *rewriter) rewriteResource(resource *rootmodule.Block) {
+func (w *rewriter) rewriteResource(folder *rootmodule.Folder, resource *rootmodule.Block) {
 	kind := resource.Labels[0]
 	for _, name := range pathArguments[kind] {
 		wrap(resource.Attribute(name), w.confined)
@@ -103,7 +103,7 @@ func (w *rewriter) rewriteResource(resource *rootmodule.Block) {
 	case slices.Contains(dials, kind):
 		wrap(resource.Attribute("url"), proxied)
 	case slices.Contains(releases, kind):
-		w.rewriteRelease(resource)
+		w.rewriteRelease(folder, resource)
 	case kind == "terraform_remote_state":
 		w.note(resource.Place, "remote state "+resource.Labels[1]+", by the outputs of earlier folders")
 		resource.Remove("workspace")
@@ -112,13 +112,16 @@ func (w *rewriter) rewriteResource(resource *rootmodule.Block) {
 	}
 }
 
-func (w *rewriter) rewriteRelease(release *rootmodule.Block) {
+func (w *rewriter) rewriteRelease(folder *rootmodule.Folder, release *rootmodule.Block) {
 	release.Remove(chartCredentials...)
 	// A module that passes a post-renderer on mostly has none, so it is left out and not refused.
 	release.Remove("postrender")
+	if !release.Has("chart") {
+		return // it overrides other arguments of a release
+	}
 	repository, chart := w.Chart(release.Attribute("repository").Source(), w.confined(release.Attribute("chart").Source()), release.Attribute("version").Source())
-	wrap(release.Attribute("repository"), func(string) string { return repository })
-	wrap(release.Attribute("chart"), func(string) string { return chart })
+	folder.Set(release, "repository", repository)
+	folder.Set(release, "chart", chart)
 }
 
 // wrap gives an attribute, if it is set, a value made from its own.

@@ -76,9 +76,7 @@ func (c *Copy) Dir() string { return filepath.Join(c.Into, c.Original) }
 // Save writes the edits made so far. Blocks and attributes that were read before it must be read again.
 func (c *Copy) Save() (err error) {
 	for _, folder := range c.Folders {
-		for _, file := range folder.files {
-			err = errors.Join(err, file.save())
-		}
+		err = errors.Join(err, folder.save())
 	}
 	return err
 }

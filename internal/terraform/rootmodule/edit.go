@@ -2,6 +2,9 @@ package rootmodule
 
 import (
 	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -67,6 +70,29 @@ func (a *Attribute) Replace(expression string) {
 	} else {
 		a.file.replace(at, expression)
 	}
+}
+
+// Set gives a top-level block of this folder an attribute. One that it lacks goes into an override file, where it moves no line.
+func (f *Folder) Set(block *Block, name, expression string) {
+	if attribute := block.Attribute(name); attribute != nil {
+		attribute.Replace(expression)
+		return
+	}
+	f.overrides += block.Type
+	for _, label := range block.Labels {
+		f.overrides += " " + Quote(label)
+	}
+	f.overrides += " {\n  " + name + " = " + expression + "\n}\n"
+}
+
+func (f *Folder) save() (err error) {
+	for _, file := range f.files {
+		err = errors.Join(err, file.save())
+	}
+	if f.overrides == "" {
+		return err
+	}
+	return errors.Join(err, os.WriteFile(filepath.Join(f.Dir, "zz_drydock_override.tf"), []byte(f.overrides), 0o600))
 }
 
 func jsonText(text string) string {

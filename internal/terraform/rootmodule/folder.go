@@ -13,6 +13,8 @@ type Folder struct {
 	Dir, Shown string
 
 	files []*file
+	// overrides is the code that Set has added.
+	overrides string
 }
 
 // Blocks returns the top-level blocks of a type that has so many labels, those of override files last.
