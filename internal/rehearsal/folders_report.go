@@ -52,6 +52,9 @@ func (r *folders) checks() (checks checkList) {
 	if r.Keep {
 		checks.add(Skipped, "the destroy and the search for leftovers")
 	}
+	for _, host := range r.Stage.Proxy.Refused() {
+		checks.add(Skipped, "a call to "+host+", which was refused")
+	}
 	for _, region := range r.Stage.Regions() {
 		if !slices.Contains(r.code.Regions, region) {
 			checks.add(Skipped, "the search for leftovers in "+region)

@@ -92,8 +92,8 @@ func TestAMistakeInOwnCodeIsPlaced(t *testing.T) {
 func TestWhatTheRehearsalLacksHasAStatusOfItsOwn(t *testing.T) {
 	t.Parallel()
 	for name, code := range map[string]string{
-		"data.http.tunnel":      `data "http" "tunnel" { url = "http://${lower("@TRAP@")}/health" }`,
-		"data.aws_ssoadmin_x.x": `data "aws_cloudfront_realtime_log_config" "x" { name = "x" }`,
+		"data.http.tunnel":                          `data "http" "tunnel" { url = "http://${lower("@TRAP@")}/health" }`,
+		"data.aws_cloudfront_realtime_log_config.x": `data "aws_cloudfront_realtime_log_config" "x" { name = "x" }`,
 	} {
 		report, status, _ := rehearseOwn(t, "terraform", filetree.Files{"main.tf": code}, ".")
 		if status != 3 || len(report.Problems) != 1 || !report.Problems[0].Gap || report.Problems[0].Address != name {

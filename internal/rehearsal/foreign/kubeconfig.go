@@ -13,9 +13,20 @@ import (
 // Kubeconfig is the file that stands in for the user's.
 func (c *Code) Kubeconfig() string { return filepath.Join(c.workshop.Dir, "kubeconfig") }
 
+// noCluster is the host of a provider that knows of none. It would otherwise try localhost, or refuse to have a proxy.
+const noCluster = "no-cluster-yet.invalid"
+
+// blankKubeconfig is for providers that are to find the cluster, and sign in to it, by their own settings.
+func (c *Code) blankKubeconfig() string { return c.Kubeconfig() + "-blank" }
+
 // WriteKubeconfig lists the clusters that have been created, each by its name. The newest is the current one.
 func (c *Code) WriteKubeconfig() error {
 	config := clientapi.NewConfig()
+	config.Clusters[noCluster] = &clientapi.Cluster{Server: "https://" + noCluster}
+	config.Contexts[noCluster], config.CurrentContext = &clientapi.Context{Cluster: noCluster}, noCluster
+	if err := clientcmd.WriteToFile(*config, c.blankKubeconfig()); err != nil {
+		return err
+	}
 	for _, cluster := range c.stage.Clusters() {
 		name, server := cluster.Name, cluster.Server()
 		config.Clusters[name] = &clientapi.Cluster{Server: server.URL, CertificateAuthorityData: server.CA}

@@ -72,12 +72,13 @@ func (c *Code) Ready(ctx context.Context, root *Root) (e engine.Engine, flags []
 	if flags, err = c.variableFlags(root, known); err != nil {
 		return e, nil, err
 	}
-	e = engine.Engine{Program: c.workshop.Engine, Env: c.stage.LeanEnv}.With(
-		"TF_CLI_CONFIG_FILE="+root.cliConfig, "KUBE_PROXY_URL="+c.stage.Proxy.URL, "KUBECONFIG="+c.Kubeconfig(),
-	)
+	kubeconfig := c.blankKubeconfig()
 	if root.UsesKubeconfig {
-		e = e.With("KUBE_CONFIG_PATH=" + c.Kubeconfig())
+		kubeconfig = c.Kubeconfig()
 	}
+	e = engine.Engine{Program: c.workshop.Engine, Env: c.stage.LeanEnv}.With(
+		"TF_CLI_CONFIG_FILE="+root.cliConfig, "KUBE_PROXY_URL="+c.stage.Proxy.URL, "KUBECONFIG="+c.Kubeconfig(), "KUBE_CONFIG_PATH="+kubeconfig,
+	)
 	if root.awsProvider() != c.stage.AWSProvider {
 		e = e.With("TF_REATTACH_PROVIDERS=")
 	}

@@ -38,7 +38,7 @@ var symptoms = []symptom{
 		"give the deployer an access entry with a policy, before anything in the cluster (in terraform-aws-eks, enable_cluster_creator_admin_permissions = true); if you deploy as a role that has one, name it with --as"),
 	when(`failed calling webhook.*security groups`, "let the control plane's security group in to the nodes' on that port"),
 	when(`failed calling webhook`, "make this depend on the release or add-on that serves the webhook, and give its pods a node"),
-	when(`EFA`, "put the group in one zone, on a type that has EFA, with a security group that is open to and from itself"),
+	when(`\bEFA\b`, "put the group in one zone, on a type that has EFA, with a security group that is open to and from itself"),
 	when(`security groups .*(do not admit|let nothing out)`, "add a rule to those security groups for that port"),
 	when(`does not resolve`, "set enable_dns_support and enable_dns_hostnames on the VPC"),
 	when(`public one admits only`, "turn the private endpoint on, or add the NAT gateway's address to the public access CIDRs"),
@@ -48,8 +48,6 @@ var symptoms = []symptom{
 	when(`no credentials|does not trust|is not allowed|no role is bound`, "correct the role's trust policy, or attach a policy that allows the call"),
 	when(`DependencyViolation|It is held by`, "make what holds it depend on it, or manage that here too, so that it is destroyed first"),
 	when(`no file exists at|no such file or directory`, "a rehearsal copies the modules' folders and the relative paths that they spell out, and no state, credentials or absolute path; put the file beside the code"),
-	when(`dial tcp (127\.0\.0\.1|\[::1\]):80\b|no configuration has been provided|no client config|invalid configuration`,
-		"the provider has no cluster yet; name the folder that makes the cluster first, or take host from the cluster's resource"),
 	when(`no matches for kind|did not recognize GroupVersionKind|isn't valid for cluster`, "install the chart that defines the kind first, and depend on it; if that chart was not rendered, pass --charts DIR or --fetch-charts"),
 	when(`already ?exists|ResourceInUse|Duplicate`, "two resources make the same thing; remove one, or give it another name"),
 	when(`no matching|NotFound|not found|NoSuch|does not exist|couldn't find|returned no results|empty result|invalid principal`, giveFirst),
@@ -60,6 +58,9 @@ var failedReadBack = regexp.MustCompile(`^(reading|listing|waiting for|setting) 
 
 // remedyFor also says whether the cause is a gap in the rehearsal.
 func remedyFor(address rootmodule.Address, cause string) (remedy string, gap bool) {
+	if strings.Contains(cause, noCluster) || strings.Contains(cause, "no client config") {
+		return "the provider has no cluster yet; name the folder that makes the cluster first, or take host from the cluster's resource and use nothing that a plan must ask it for", false
+	}
 	onlyMoto := strings.HasPrefix(address.Type, "aws_") && address.Mode == "resource" && !unjudged.Judges(address.Type)
 	if _, lacking := limitation.Find(cause); lacking || gaps.MatchString(cause) || onlyMoto && failedReadBack.MatchString(cause) {
 		return leaveOut, true

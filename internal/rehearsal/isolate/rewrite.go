@@ -142,7 +142,7 @@ func (w *rewriter) confined(source string) string {
 	return unlessNull(source, fmt.Sprintf(`substr(abspath(it), 0, length(%[1]s) + 1) == format("%%s/", %[1]s) ? it : format("%%s%%s", %[1]s, abspath(it))`, into))
 }
 
-// proxied changes a URL that would pass by the proxy, which then refuses it: one of loopback, or one of plain TLS.
+// proxied sends a URL through the proxy, which one of loopback or of plain TLS would pass by. Over HTTP a refusal would be taken for the answer.
 func proxied(source string) string {
-	return unlessNull(source, `replace(replace(it, "/(?i)^tls:/", "https:"), "/(?i)^(\\w+:..)([^?#@\\x2f]*@)?(localhost|127\\.[0-9.]*|\\[[^\\]]*\\])/", "$${1}this-machine.invalid")`)
+	return unlessNull(source, `replace(replace(it, "/(?i)^(tls|http):/", "https:"), "/(?i)^(\\w+:..)([^?#@\\x2f]*@)?(localhost|127\\.[0-9.]*|\\[[^\\]]*\\])/", "$${1}this-machine.invalid")`)
 }
