@@ -5,6 +5,7 @@ package rehearsal_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net"
 	"os"
@@ -104,20 +105,34 @@ func TestWhatTheRehearsalLacksHasAStatusOfItsOwn(t *testing.T) {
 
 func TestAComputedHostDoesNotReachATunnel(t *testing.T) {
 	t.Parallel()
-	const through = `host = "https://${terraform_data.tunnel.output}"` + "\ntoken = terraform_data.tunnel.id\ninsecure = true\n"
-	tunnel := `resource "terraform_data" "tunnel" { input = "@TRAP@" }` + "\n"
-	report, status, _ := rehearseOwn(t, "terraform", filetree.Files{
-		"chart/Chart.yaml": "apiVersion: v2\nname: a\nversion: 1.0.0\n",
-		"main.tf": tunnel + "provider \"kubernetes\" {\n" + through + "}\nprovider \"helm\" {\nkubernetes = {\n" + through + "}\n}\n" + `
+	const code = `
+terraform {
+  required_providers {
+    kubernetes = { version = "%[1]s" }
+    helm       = { version = "%[1]s" }
+    kubectl    = { source = "alekc/kubectl" }
+  }
+}
+resource "terraform_data" "tunnel" { input = "@TRAP@" }
+provider "kubernetes" { %[3]s }
+provider "kubectl" { %[3]s }
+provider "helm" {
+  kubernetes %[2]s { %[3]s }
+}
 resource "kubernetes_namespace_v1" "a" {
   metadata { name = "a" }
 }
+resource "kubectl_manifest" "a" { yaml_body = "{apiVersion: v1, kind: Namespace, metadata: {name: b}}" }
 resource "helm_release" "a" {
   name  = "a"
   chart = "./chart"
-}`}, ".")
-	if status != 3 || len(report.Problems) != 2 {
-		t.Errorf("the exit status is %d, and the problems are %v", status, report.Problems)
+}`
+	const connection = "\n" + `host = "https://${terraform_data.tunnel.output}"` + "\ntoken = terraform_data.tunnel.id\ninsecure = true\n"
+	for version, assign := range map[string]string{"~> 2.0": "", "~> 3.0": "="} {
+		files := filetree.Files{"chart/Chart.yaml": "apiVersion: v2\nname: a\nversion: 1.0.0\n", "main.tf": fmt.Sprintf(code, version, assign, connection)}
+		if report, status, _ := rehearseOwn(t, "terraform", files, "."); status != 3 || len(report.Problems) != 3 {
+			t.Errorf("%s: the exit status is %d, and the problems are %v", version, status, report.Problems)
+		}
 	}
 }
 

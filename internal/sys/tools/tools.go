@@ -98,8 +98,26 @@ func redirectsEngine(name string) bool {
 	return name == "TF_DATA_DIR" || strings.HasPrefix(name, "TF_CLI_ARGS")
 }
 
-// Env returns this process's environment, prepared as by EnvFrom.
-func (t *Toolbox) Env() []string { return t.EnvFrom(os.Environ()) }
+// Env returns this process's environment, prepared as by EnvFrom, but with the user's CLI configuration beside the mirror.
+func (t *Toolbox) Env() []string {
+	env := t.EnvFrom(os.Environ())
+	if !slices.Contains(t.sets, Deploy) {
+		return env
+	}
+	merged, err := t.mergeUserConfig()
+	if err != nil {
+		fmt.Fprintf(t.progress, "warning: your Terraform CLI configuration is not used, and only Drydock's providers can be installed, until you mend this: %v\n", err)
+	}
+	return replaced(env, merged)
+}
+
+// replaced returns an environment with some variables in the place of those that have their names.
+func replaced(env, variables []string) []string {
+	return append(slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return redirectsEngine(name) || slices.ContainsFunc(variables, func(variable string) bool { return strings.HasPrefix(variable, name+"=") })
+	}), variables...)
+}
 
 // UserEnv returns the user's own environment, with their CLI configuration, for an engine that only downloads.
 func (t *Toolbox) UserEnv() []string {
@@ -110,7 +128,7 @@ func (t *Toolbox) UserEnv() []string {
 	}), "CHECKPOINT_DISABLE=1")
 }
 
-// EnvFrom returns base with the tools first on PATH, the engines pointed at
+// EnvFrom returns base with the tools first on PATH, the engines held to
 // the provider mirror, and telemetry off.
 func (t *Toolbox) EnvFrom(base []string) []string {
 	var path string
@@ -129,9 +147,5 @@ func (t *Toolbox) EnvFrom(base []string) []string {
 			"NODE_NO_WARNINGS=1", // cdktf is archived, and calls what Node 22 warns of
 		)
 	}
-	kept := slices.DeleteFunc(slices.Clone(base), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return redirectsEngine(name) || slices.ContainsFunc(ours, func(our string) bool { return strings.HasPrefix(our, name+"=") })
-	})
-	return append(kept, ours...)
+	return replaced(base, ours)
 }

@@ -41,8 +41,11 @@ func (e Engine) Plan(ctx context.Context, dir, file string, flags ...string) (*t
 	}
 	planErr := plan()
 	if needsInit(planErr) { // which is too slow to run in case
-		// It must never copy state from one backend to another, and a mirror has one version of each provider.
-		if planErr = e.Init(ctx, dir, "-reconfigure", "-upgrade"); planErr == nil {
+		// It must never copy state from one backend to another, nor leave a locked version that it can still have.
+		if planErr = e.Init(ctx, dir, "-reconfigure"); lockIsStale(planErr) {
+			planErr = e.Init(ctx, dir, "-reconfigure", "-upgrade")
+		}
+		if planErr == nil {
 			planErr = plan()
 		}
 	}

@@ -13,6 +13,11 @@ func needsInit(err error) bool {
 	return says(err, "terraform init", "tofu init", "Backend initialization required", "Backend configuration changed", "Required plugins are not installed")
 }
 
+// lockIsStale knows a lock file whose version of a provider is gone, or no longer meets the constraints.
+func lockIsStale(err error) bool {
+	return says(err, "is no longer available", "does not match configured version constraint")
+}
+
 // IsProtected reports whether a plan has stopped at prevent_destroy.
 func IsProtected(err error) bool { return says(err, "prevent_destroy") }
 
