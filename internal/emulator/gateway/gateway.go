@@ -120,6 +120,7 @@ func New(options Options) *Gateway {
 		policyPartitionPatches(m, options.Place),
 		bucketPolicyPatches(),
 		publicRegistryPatches(),
+		identityCenterPatches(m, options.Place.Account),
 	)
 	home := a.newRegion(options.Place.Region)
 	a.regions = map[string]*Gateway{options.Place.Region: home}

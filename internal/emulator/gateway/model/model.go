@@ -91,7 +91,9 @@ func (m *Models) Check(r Request) *Refusal {
 }
 
 // folders holds the services whose folder is not their signing name.
-var folders = map[string]string{"elasticfilesystem": "efs", "monitoring": "cloudwatch", "servicequotas": "service-quotas", "tagging": "resourcegroupstaggingapi"}
+var folders = map[string]string{
+	"aps": "amp", "elasticfilesystem": "efs", "monitoring": "cloudwatch", "servicequotas": "service-quotas", "sso": "sso-admin", "tagging": "resourcegroupstaggingapi",
+}
 
 func (m *Models) serviceOf(r Request) *service {
 	folder := cmp.Or(folders[r.Service], r.Service)
