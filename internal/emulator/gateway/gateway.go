@@ -135,8 +135,8 @@ func (a *accountWide) newRegion(region string) *Gateway {
 	g.eks = eks.New(place, a.options.APIServers, account{g.self, g, own}, ledger)
 	g.patches = joined(
 		a.globalPatches,
-		imageParameterPatches(m, place, g.images),
-		imageSearchPatches(m, g.images),
+		imageParameterPatches(m, place, g.images, ledger),
+		imageSearchPatches(m, g.images, ledger),
 		endpointServicePatches(m, &g.withdrawn),
 		endpointZonePatches(m, direct.EC2, &g.withdrawn, ledger),
 		endpointRoutePatches(m, direct.EC2),

@@ -104,6 +104,8 @@ func TestImageParameters(t *testing.T) {
 		"eks/optimized-ami/1.36/amazon-linux-2023/x86_64/standard/recommended/release_version": `"Value":"1.36.`,
 		"bottlerocket/aws-k8s-1.36-nvidia/x86_64/latest/image_version":                         `"Value":"1.`,
 		"eks/optimized-ami/1.36/amazon-linux-2023/arm64/neuron/recommended/image_id":           "ParameterNotFound",
+		"canonical/ubuntu/eks/24.04/1.36/stable/current/amd64/hvm/ebs-gp3/ami-id":              `"Value":"ami-`,
+		"eks/optimized-ami/1.36/amazon-linux-2/recommended/image_id":                           "ParameterNotFound",
 		"bottlerocket/aws-k8s-1.36/amd64/latest/image_id":                                      "ParameterNotFound",
 	} {
 		request := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(`{"Name":"/aws/service/`+name+`"}`))

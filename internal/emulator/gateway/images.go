@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
@@ -25,6 +26,13 @@ var (
 		`(?:x86_64|arm64)/latest/(image_id|image_version)$`)
 	al2Parameter   = regexp.MustCompile(`^/aws/service/eks/optimized-ami/(1\.(?:2\d|3[012]))/amazon-linux-2(?:-arm64|-gpu)?/recommended/(image_id|release_version)$`)
 	plainParameter = regexp.MustCompile(`^/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-(?:x86_64|arm64)$`)
+)
+
+var (
+	// newestOfNodes is the form of those names, so another of that form is misspelt.
+	newestOfNodes = regexp.MustCompile(`^/aws/service/(?:eks/.*/recommended|bottlerocket/.*/latest)/(?:image_id|release_version|image_version)$`)
+	// otherImageParameter names an image of which nothing is known: a pinned release, Ubuntu, Windows or another Amazon Linux.
+	otherImageParameter = regexp.MustCompile(`^/aws/service/(?:ami-amazon-linux-latest/|.*/(?:image_id|ami-id)$)`)
 )
 
 // images holds the name of the parameter that each image's id was read from.
@@ -85,7 +93,7 @@ func nodeParameter(name string) (kubernetes, field string) {
 }
 
 // imageParameterPatches adds the public SSM parameters that name node images.
-func imageParameterPatches(m moto, place awsclient.Place, served *images) patches {
+func imageParameterPatches(m moto, place awsclient.Place, served *images, ledger *unjudged.Ledger) patches {
 	type parameter struct {
 		ARN, Name, Type, DataType, Value string
 		Version                          int
@@ -96,15 +104,20 @@ func imageParameterPatches(m moto, place awsclient.Place, served *images) patche
 		if err := json.Unmarshal(c.body, &in); err != nil {
 			return nil, err
 		}
-		if !strings.HasPrefix(in.Name, "/aws/service/eks/") && !strings.HasPrefix(in.Name, "/aws/service/bottlerocket/") && !plainParameter.MatchString(in.Name) {
-			return m.forward(ctx, c)
-		}
 		value, found := served.parameter(in.Name)
-		if !found && strings.HasPrefix(in.Name, "/aws/service/eks/optimized-ami/") && !strings.HasSuffix(in.Name, "/image_id") && !strings.HasSuffix(in.Name, "/release_version") {
-			return nil, errors.New("of an image's parameters it has only image_id and release_version")
-		}
-		if !found {
+		switch {
+		case found:
+		case newestOfNodes.MatchString(in.Name):
 			return c.refuse("ParameterNotFound", "Parameter "+in.Name+" not found."), nil
+		case otherImageParameter.MatchString(in.Name):
+			ledger.Add(unjudged.Node, "whether the parameter %s exists", in.Name)
+			value = imageID(in.Name)
+		default:
+			answer, err := m.forward(ctx, c)
+			if err == nil && !answer.ok() && strings.HasPrefix(in.Name, "/aws/service/") {
+				return nil, errors.New("it lacks the public parameter " + in.Name)
+			}
+			return answer, err
 		}
 		body, err := json.Marshal(map[string]parameter{
 			"Parameter": {public.ARN("ssm", "parameter"+in.Name), in.Name, "String", "text", value, 1},

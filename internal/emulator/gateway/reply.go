@@ -10,6 +10,7 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
+	"strings"
 
 	"github.com/beevik/etree"
 	"github.com/fxamacker/cbor/v2"
@@ -120,7 +121,7 @@ func (c *call) refuse(code, message string) *reply {
 	switch {
 	case c.service == "ec2":
 		detail = "<Response><Errors>" + detail + "</Errors></Response>"
-	case c.form != nil:
+	case c.form != nil, c.service == "route53", c.service == "cloudfront", c.service == "s3" && strings.HasPrefix(c.request.URL.Path, "/v20180820/"): // S3 Control
 		detail = "<ErrorResponse>" + detail + "</ErrorResponse>"
 	case c.request.Header.Get("Content-Type") == model.CBOR:
 		body, _ := cbor.Marshal(map[string]string{"__type": code, "message": message}) // strings always encode

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
@@ -68,6 +69,19 @@ func TestANodeImageIsFoundByItsName(t *testing.T) {
 	}
 }
 
+func TestAnotherOwnersImageIsMadeUpAndCounted(t *testing.T) {
+	b := newBench(t, map[string]string{"DescribeImages": ""})
+	for owner, want := range map[string]int{"self": 0, "099720109477": 1} {
+		in := &ec2.DescribeImagesInput{Owners: []string{owner}, Filters: awsclient.Filter("name", "ubuntu/*")}
+		equal(t, "the number of "+owner, len(ok(b.EC2.DescribeImages(t.Context(), in)).Images), want)
+	}
+	equal(t, "its being counted", b.counted("image ubuntu/*"), true)
+}
+
+func (b *bench) counted(text string) bool {
+	return slices.ContainsFunc(b.gateway.Unjudged.Entries(), func(entry unjudged.Entry) bool { return strings.Contains(entry.What, text) })
+}
+
 func TestAnOrdinaryStackIsMotosAndIsCounted(t *testing.T) {
 	b, ctx := newBench(t, map[string]string{
 		"CreateStack": "<StackId>id</StackId>", "DescribeStacks": "<Stacks><member><StackName>plain</StackName></member></Stacks>",
@@ -77,9 +91,5 @@ func TestAnOrdinaryStackIsMotosAndIsCounted(t *testing.T) {
 	for _, name := range []*string{new("plain"), new("id"), nil} {
 		equal(t, "the number found", len(ok(b.CloudFormation.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: name})).Stacks), 1)
 	}
-	counted := false
-	for _, entry := range b.gateway.Unjudged.Entries() {
-		counted = counted || strings.Contains(entry.What, "stack plain")
-	}
-	equal(t, "its being counted", counted, true)
+	equal(t, "its being counted", b.counted("stack plain"), true)
 }

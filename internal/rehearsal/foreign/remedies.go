@@ -29,8 +29,11 @@ var gaps = regexp.MustCompile(`(?i)Provider produced (inconsistent|invalid)|Plug
 
 // symptoms are tried in order, so the narrow ones come first.
 var symptoms = []symptom{
-	when(`architecture .* does not match`, "choose an image, or an ami_type, of the instance type's architecture"),
+	when(`architecture .* does not match|not a valid instance type for requested amiType`, "choose an image, or an ami_type, of the instance type's architecture"),
 	when(`kubelet, .* is newer`, "take an image of the cluster's version, or raise that first"),
+	when(`unsupported Kubernetes version`, "choose a version that EKS still creates"),
+	when(`AMI Type AL2_`, "choose an ami_type of AL2023 or Bottlerocket"),
+	when(`is not a private subnet`, "give the Fargate profile only subnets with no route to an internet gateway"),
 	when(`the user data`, "give the launch template user data in its image's format, with the cluster's name, endpoint, certificate authority and service CIDR"),
 	when(`has no CNI`, "install the vpc-cni add-on before the nodes (in terraform-aws-eks, before_compute = true)"),
 	when(`not as a node|failed to join.*(no access entry|neither an access entry)|instance profile`, "give the nodes a role through an instance profile, and that role an access entry of the type EC2_LINUX"),
@@ -38,7 +41,7 @@ var symptoms = []symptom{
 		"give the deployer an access entry with a policy, before anything in the cluster (in terraform-aws-eks, enable_cluster_creator_admin_permissions = true); if you deploy as a role that has one, name it with --as"),
 	when(`failed calling webhook.*security groups`, "let the control plane's security group in to the nodes' on that port"),
 	when(`failed calling webhook`, "make this depend on the release or add-on that serves the webhook, and give its pods a node"),
-	when(`\bEFA\b`, "put the group in one zone, on a type that has EFA, with a security group that is open to and from itself"),
+	when(`(?-i:\bEFA\b)`, "put the group in one zone, on a type that has EFA, with a security group that is open to and from itself"),
 	when(`security groups .*(do not admit|let nothing out)`, "add a rule to those security groups for that port"),
 	when(`does not resolve`, "set enable_dns_support and enable_dns_hostnames on the VPC"),
 	when(`public one admits only`, "turn the private endpoint on, or add the NAT gateway's address to the public access CIDRs"),
