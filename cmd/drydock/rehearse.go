@@ -80,11 +80,12 @@ func terraformFlags(cmd *cobra.Command, request *foreign.Request) {
 	cmd.Flags().StringArrayVar(&request.Vars, "var", nil, "with DIR, set a variable, as `NAME=VALUE`")
 	cmd.Flags().StringArrayVar(&request.VarFiles, "var-file", nil, "with DIR, set the variables in `FILE`")
 	cmd.Flags().BoolVar(&request.AllowExec, "allow-exec", false, "with DIR, let provisioners and external data run their programs")
+	cmd.Flags().StringVar(&request.Workspace, "workspace", "", "with DIR, the `NAME` that terraform.workspace has")
 	cmd.Flags().StringVar(&request.As, "as", "", "with DIR, deploy as the role or user of this `ARN`")
 }
 
 func flagsFitArgs(cmd *cobra.Command, dirs []string) error {
-	misfits, advice := []string{"var", "var-file", "allow-exec", "as"}, "is for your own Terraform; name its folder"
+	misfits, advice := []string{"var", "var-file", "allow-exec", "workspace", "as"}, "is for your own Terraform; name its folder"
 	if len(dirs) > 0 {
 		misfits, advice = []string{"config", "from"}, "is for a drydock.yaml; leave out the flag or the folder"
 	}

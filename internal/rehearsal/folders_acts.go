@@ -23,10 +23,10 @@ import (
 const silenceLimit = 5 * time.Minute
 
 // step runs one subcommand on a root module, and explains its failure.
-func (r *folders) step(ctx context.Context, root appliedRoot, subcommand string, flags ...string) (*engine.Progress, error) {
+func (r *folders) step(ctx context.Context, root appliedRoot, step deploy.Step, flags ...string) (*engine.Progress, error) {
 	ended, lastEnd := 0, time.Now()
-	cmd := root.engine.Command(root.Dir(), subcommand, slices.Concat(root.flags, flags)...)
-	progress, _, err := r.follow(ctx, deploy.Step{Verb: subcommand, Stack: root.Name}, cmd, func(progress *engine.Progress) error {
+	cmd := root.engine.Command(root.Dir(), step.Verb, slices.Concat(root.flags, flags)...)
+	progress, _, err := r.follow(ctx, step, cmd, func(progress *engine.Progress) error {
 		underWay := slices.Collect(maps.Keys(progress.InFlight))
 		r.Stage.NoteWork(underWay)
 		if progress.Done != ended || len(underWay) == 0 || slices.ContainsFunc(underWay, takesItsOwnTime) {
@@ -70,20 +70,23 @@ func (r *folders) apply(ctx context.Context) error {
 		}
 		applied := appliedRoot{root, e, flags}
 		r.applied = append(r.applied, applied)
-		passes := [][]string{nil}
 		if targets := root.ClusterTargets(); len(targets) > 0 {
-			passes = [][]string{targets, nil}
+			if err := r.applyOnce(ctx, applied, root.Name+" (EKS)", targets...); err != nil {
+				return err
+			}
 		}
-		for _, targets := range passes {
-			if _, err := r.step(ctx, applied, "apply", append(targets, "-auto-approve")...); err != nil {
-				return err
-			}
-			if err := r.code.WriteKubeconfig(); err != nil {
-				return err
-			}
+		if err := r.applyOnce(ctx, applied, root.Name); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (r *folders) applyOnce(ctx context.Context, root appliedRoot, title string, targets ...string) error {
+	if _, err := r.step(ctx, root, deploy.Step{Verb: "apply", Stack: title}, append(targets, "-auto-approve")...); err != nil {
+		return err
+	}
+	return r.code.WriteKubeconfig()
 }
 
 // judge asks what no apply waits for, and counts the resources.
@@ -113,7 +116,7 @@ func (r *folders) judge(ctx context.Context) error {
 		}
 	}
 	r.record.Resources, r.problems = counts, append(r.problems, blamed...)
-	r.line(markFor(blamed), "judge", time.Since(began), fmt.Sprintf("%d resources judged, %d merely accepted", counts.Judged, counts.Accepted))
+	r.line(markFor(blamed), "judge", time.Since(began), fmt.Sprintf("resources: %d judged, %d merely accepted", counts.Judged, counts.Accepted))
 	return nil
 }
 
@@ -127,7 +130,7 @@ func markFor(problems foreign.Problems) string {
 func (r *folders) planAgain(ctx context.Context) error {
 	for _, root := range r.applied {
 		file := filepath.Join(r.dir, "second.tfplan")
-		progress, err := r.step(ctx, root, "plan", "-out="+file)
+		progress, err := r.step(ctx, root, deploy.Step{Verb: "plan", Stack: root.Name}, "-out="+file)
 		if err != nil {
 			return err
 		}
@@ -140,14 +143,14 @@ func (r *folders) planAgain(ctx context.Context) error {
 		}
 		unsettled := root.Unsettled(plan)
 		r.problems = append(r.problems, unsettled...)
-		r.line(markFor(unsettled), "settle "+root.Name, 0, fmt.Sprintf("%d resources would change again", len(unsettled)))
+		r.line(markFor(unsettled), "settle "+root.Name, 0, fmt.Sprintf("resources that would change again: %d", len(unsettled)))
 	}
 	return nil
 }
 
 func (r *folders) destroy(ctx context.Context) error {
 	for _, root := range slices.Backward(r.applied) {
-		if _, err := r.step(ctx, root, "destroy", "-auto-approve"); err != nil {
+		if _, err := r.step(ctx, root, deploy.Step{Verb: "destroy", Stack: root.Name}, "-auto-approve"); err != nil {
 			return err
 		}
 	}

@@ -71,7 +71,7 @@ func (r *run) writeJSON(took time.Duration, checks []Check, failure error) error
 	if r.JSON == nil {
 		return nil
 	}
-	r.record.Passed, r.record.Seconds, r.record.Checks = failure == nil, seconds(took), checks
+	r.record.Passed, r.record.Seconds, r.record.Checks = failure == nil, seconds(took), append([]Check{}, checks...)
 	if r.Stage != nil {
 		r.record.Unjudged = r.Stage.Gateway.Unjudged.Entries()
 	}

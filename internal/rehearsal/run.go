@@ -12,6 +12,7 @@ import (
 
 	"github.com/drydock/drydock/internal/emulator/simulator"
 	"github.com/drydock/drydock/internal/emulator/stage"
+	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/rehearsal/charts"
 )
 
@@ -48,6 +49,7 @@ func (r *run) open(options Options) error {
 	if r.Options, r.given = options, map[string]string{}; r.Out == nil {
 		r.Out = io.Discard
 	}
+	r.record = Report{Steps: []Step{}, Unjudged: []unjudged.Entry{}}
 	r.charts = &charts.Supplier{Dir: r.ChartsDir, WorkDir: filepath.Join(r.dir, "charts")}
 	if r.FetchCharts {
 		r.charts.Helm = r.Tools.Path("helm")

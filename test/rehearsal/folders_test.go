@@ -93,6 +93,7 @@ func TestAMistakeInOwnCodeIsPlaced(t *testing.T) {
 func TestWhatTheRehearsalLacksHasAStatusOfItsOwn(t *testing.T) {
 	t.Parallel()
 	for name, code := range map[string]string{
+		"terraform_data.key":                        `resource "terraform_data" "key" { input = file("@ROOT@/home/.aws/config") }`,
 		"data.http.tunnel":                          `data "http" "tunnel" { url = "http://${lower("@TRAP@")}/health" }`,
 		"data.aws_cloudfront_realtime_log_config.x": `data "aws_cloudfront_realtime_log_config" "x" { name = "x" }`,
 	} {
@@ -148,7 +149,7 @@ func TestAnotherAppsStacksAreRehearsedInOrder(t *testing.T) {
 			"data": {"terraform_remote_state": {"b": {"backend": "local", "config": {"path": "@ROOT@/cluster/live.json"}, "workspace": "${terraform.workspace}"}}},
 			"resource": {"aws_subnet": {"one": {"vpc_id": "${data.terraform_remote_state.b.outputs.vpc}", "cidr_block": "10.0.1.0/24"},
 				"two": {"vpc_id": "${var.vpc}", "cidr_block": "10.0.2.0/24", "tags": {"at": "${timestamp()}"}}},
-				"aws_cloudwatch_log_group": {"kept": {"name": "kept", "skip_destroy": true}}}}`,
+				"aws_cloudwatch_log_group": {"kept": {"name": "${terraform.workspace}", "skip_destroy": true}}}}`,
 	}
 	report, status, printed := rehearseOwn(t, "terraform", app, "out")
 	if status != 1 || len(report.Steps) > 0 {
@@ -156,7 +157,7 @@ func TestAnotherAppsStacksAreRehearsedInOrder(t *testing.T) {
 	}
 	contains(t, printed, "out/stacks/b/cdk.tf.json:3", "aws_vpc.main has a local-exec provisioner", "--allow-exec")
 
-	report, status, printed = rehearseOwn(t, "terraform", app, "out", "--allow-exec")
+	report, status, printed = rehearseOwn(t, "terraform", app, "out", "--allow-exec", "--workspace", "kept")
 	if status != 1 || len(report.Problems) != 1 || !slices.Equal(report.Left, []string{"log group kept"}) {
 		t.Errorf("the exit status is %d, the problems are %v, and %v is left", status, report.Problems, report.Left)
 	}

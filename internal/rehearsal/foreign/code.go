@@ -3,10 +3,13 @@
 package foreign
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -26,6 +29,8 @@ type Request struct {
 	AllowExec bool
 	// As is the ARN of the role or user who deploys. Default: the role that the code assumes, or a user of the rehearsal's.
 	As string
+	// Workspace is the value of terraform.workspace. Default: default.
+	Workspace string
 	// PlanOnly says that the last root module is not applied, so its provisioners do not run.
 	PlanOnly bool
 }
@@ -59,7 +64,7 @@ type Root struct {
 	// Result is set by Ready.
 	isolate.Result
 
-	workDir, cliConfig string
+	workspace, workDir, cliConfig string
 	// given holds the values of --var and --var-file.
 	given rootmodule.Values
 	scope *hcl.EvalContext
@@ -69,13 +74,16 @@ type Root struct {
 
 // Load copies the code and finds its providers. It starts no service. What it refuses comes as Problems.
 func Load(ctx context.Context, request Request, workshop Workshop) (*Code, error) {
+	if request.Workspace != url.PathEscape(request.Workspace) || strings.HasPrefix(request.Workspace, ".") {
+		return nil, fmt.Errorf("--workspace %q is not the name of one; use letters, digits, - and _", request.Workspace)
+	}
 	dirs, err := rootDirs(request.Dirs)
 	if err != nil {
 		return nil, err
 	}
 	c := &Code{workshop: workshop, request: request}
 	for i, dir := range dirs {
-		root := &Root{Name: filepath.Clean(dir), workDir: filepath.Join(workshop.Dir, "code", strconv.Itoa(i+1))}
+		root := &Root{Name: filepath.Clean(dir), workspace: cmp.Or(request.Workspace, defaultWorkspace), workDir: filepath.Join(workshop.Dir, "code", strconv.Itoa(i+1))}
 		root.Copy, err = rootmodule.Open(ctx, dir, rootmodule.Options{Into: filepath.Join(root.workDir, "copy"), Engine: workshop.Engine, Env: workshop.Tools.UserEnv()})
 		if err != nil {
 			return nil, err
@@ -87,7 +95,7 @@ func Load(ctx context.Context, request Request, workshop Workshop) (*Code, error
 	}
 	var problems Problems
 	for i, root := range c.Roots {
-		root.scope = root.Scope(root.given)
+		root.scope = root.Scope(root.given, root.workspace)
 		root.backend = root.backendName()
 		problems = append(problems, c.unsetVariables(i)...)
 		problems = append(problems, c.refusals(i)...)

@@ -100,6 +100,7 @@ func TestABadRequestIsExplained(t *testing.T) {
 		"--var-file: cannot read gone.tfvars": {VarFiles: []string{"gone.tfvars"}},
 		"--var-file: bad.tfvars:1":            {VarFiles: []string{"bad.tfvars"}},
 		"is not the ARN of a role or a user":  {As: "me"},
+		"is not the name of one":              {Workspace: "../a"},
 		"need each other":                     {Dirs: []string{"out"}},
 	} {
 		files := filetree.Files{"main.tf": `variable "name" { default = "" }`, "bad.tfvars": "name =", "out/manifest.json": `{"stacks": {"a": {"dependencies": ["a"]}}}`}

@@ -1,8 +1,10 @@
 package foreign
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,11 +68,15 @@ func (ps Problems) Error() string {
 	return strings.Join(texts, "\n\n")
 }
 
+// hiddenFile matches the lack of a file that the user may well have, outside the copy.
+var hiddenFile = regexp.MustCompile(`no file exists at "[/~]`)
+
 // Blame describes a problem with the resource at an address.
 func (r *Root) Blame(address, cause string) Problem {
 	p := Problem{Address: address, Cause: strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(cause), "\n\n", "\n"), r.Into, "")}
 	p.Location, _ = r.Locate(address) // one that is not found has no place
 	p.Remedy, p.Gap = remedyFor(rootmodule.ParseAddress(address), p.Cause)
+	p.Gap = p.Gap || hiddenFile.MatchString(p.Cause)
 	return p
 }
 
@@ -84,7 +90,7 @@ func (r *Root) Explain(err error) error {
 	for _, d := range failure.Diagnostics {
 		p := r.Blame(d.Address, strings.TrimSuffix(fmt.Sprintf("%s: %s", d.Summary, d.Detail), ": "))
 		if d.Range.Filename != "" {
-			p.Place = r.PlaceOf(d.Range.Filename, d.Range.Start.Line)
+			p.Place = cmp.Or(r.PlaceOf(d.Range.Filename, d.Range.Start.Line), p.Place)
 		}
 		if !slices.ContainsFunc(problems, func(other Problem) bool { return other.String() == p.String() }) {
 			problems = append(problems, p)

@@ -77,7 +77,8 @@ func (c *Code) Ready(ctx context.Context, root *Root) (e engine.Engine, flags []
 		kubeconfig = c.Kubeconfig()
 	}
 	e = engine.Engine{Program: c.workshop.Engine, Env: c.stage.LeanEnv}.With(
-		"TF_CLI_CONFIG_FILE="+root.cliConfig, "KUBE_PROXY_URL="+c.stage.Proxy.URL, "KUBECONFIG="+c.Kubeconfig(), "KUBE_CONFIG_PATH="+kubeconfig,
+		"TF_CLI_CONFIG_FILE="+root.cliConfig, "TF_WORKSPACE="+root.workspace,
+		"KUBE_PROXY_URL="+c.stage.Proxy.URL, "KUBECONFIG="+c.Kubeconfig(), "KUBE_CONFIG_PATH="+kubeconfig,
 	)
 	if root.awsProvider() != c.stage.AWSProvider {
 		e = e.With("TF_REATTACH_PROVIDERS=")

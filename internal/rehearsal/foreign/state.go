@@ -28,7 +28,14 @@ type outputsOnly struct {
 	Outputs outputs `json:"outputs"`
 }
 
-func (r *Root) stateFile() string { return filepath.Join(r.Dir(), "terraform.tfstate") }
+const defaultWorkspace = "default"
+
+func (r *Root) stateFile() string {
+	if r.workspace == defaultWorkspace {
+		return filepath.Join(r.Dir(), "terraform.tfstate")
+	}
+	return filepath.Join(r.Dir(), "terraform.tfstate.d", r.workspace, "terraform.tfstate")
+}
 
 // readState gives nothing for a root module that has not been applied.
 func (r *Root) readState() ([]byte, error) {

@@ -53,7 +53,7 @@ output "all" {
 		})
 		before := filetree.Read(t, root)
 		c, box := open(t, root+"/prod", engine)
-		_, err = Rewrite(c, c.Scope(nil), Surroundings{})
+		_, err = Rewrite(c, c.Scope(nil, "default"), Surroundings{})
 		must(t, err)
 		var out []byte
 		for _, args := range [][]string{{"init", "-get=false"}, {"apply", "-auto-approve"}, {"output", "-json", "all"}} {
@@ -111,10 +111,10 @@ data "terraform_remote_state" "a" {
 }
 data "external" "a" {}`,
 	}), "terraform")
-	if found := Refusals(c, c.Scope(nil)); len(found) != 1 || !strings.HasSuffix(found[0].Place.String(), "child/main.tf:30") {
+	if found := Refusals(c, c.Scope(nil, "default")); len(found) != 1 || !strings.HasSuffix(found[0].Place.String(), "child/main.tf:30") {
 		t.Errorf("the refusals are %v", found)
 	}
-	result, err := Rewrite(c, c.Scope(nil), Surroundings{TokenProgram: "ours", State: func(*rootmodule.Block, *hcl.EvalContext) string { return "ours" }})
+	result, err := Rewrite(c, c.Scope(nil, "default"), Surroundings{TokenProgram: "ours", State: func(*rootmodule.Block, *hcl.EvalContext) string { return "ours" }})
 	must(t, err)
 	for name, text := range filetree.Read(t, c.Dir()) {
 		if strings.Contains(text, "theirs") {

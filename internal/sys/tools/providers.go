@@ -61,7 +61,7 @@ type ProviderSearch struct {
 	CodeDir string
 	// Engine is the program that downloads.
 	Engine string
-	// WorkDir gets the downloads, and a mirror of all that was found.
+	// WorkDir gets a mirror of all that was found.
 	WorkDir string
 }
 

@@ -64,6 +64,16 @@ func TestProvidersAreSoughtInOrder(t *testing.T) {
 	}
 }
 
+func TestADownloadIsKept(t *testing.T) {
+	box, search := providerBench(t)
+	for _, search.Engine = range []string{search.Engine, "/bin/false"} {
+		search.WorkDir = t.TempDir()
+		if _, _, err := box.Providers(t.Context(), []Need{{Source: "acme/thing"}}, search); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestAProviderThatCannotBeHadIsNamed(t *testing.T) {
 	box, search := providerBench(t)
 	search.WorkDir = t.TempDir()

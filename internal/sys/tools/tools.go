@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -119,12 +120,16 @@ func replaced(env, variables []string) []string {
 	}), variables...)
 }
 
+var forDownloads = regexp.MustCompile(`^TF_(TOKEN|REGISTRY|PLUGIN_CACHE)_`)
+
 // UserEnv returns the user's own environment, with their CLI configuration, for an engine that only downloads.
 func (t *Toolbox) UserEnv() []string {
 	return append(slices.DeleteFunc(slices.Clone(t.outer), func(entry string) bool {
 		name, value, _ := strings.Cut(entry, "=")
-		return redirectsEngine(name) || name == "TF_WORKSPACE" || name == "TF_REATTACH_PROVIDERS" ||
-			name == "TF_CLI_CONFIG_FILE" && strings.HasPrefix(value, t.root+string(filepath.Separator))
+		if name == "TF_CLI_CONFIG_FILE" {
+			return strings.HasPrefix(value, t.root+string(filepath.Separator))
+		}
+		return strings.HasPrefix(name, "TF_") && !forDownloads.MatchString(name)
 	}), "CHECKPOINT_DISABLE=1")
 }
 

@@ -18,7 +18,7 @@ import (
 // private matches the names of what is never read: state, saved plans and credentials. Tests and queries
 // would bring modules and providers of their own, the lock file's hashes fit no mirror, and the rest is only large.
 var private = regexp.MustCompile(`\.tfstate($|\.)|(^|\.)tfplan$|(^|\.)kubeconfig([-_][^.]*)?(\.ya?ml|\.json|\.conf)?$|` +
-	`^(\.aws|\.kube|\.ssh|\.env|\.envrc|\.terraformrc|\.terraform\.d|\.terraform|\.terraform\.lock\.hcl|\.terragrunt-cache|\.git|\.tools)$|` +
+	`^(\.aws|\.kube|\.ssh|\.env|\.envrc|\.terraformrc|\.terraform\.d|\.terraform|\.terraform\.lock\.hcl|\.terragrunt-cache|\.git|\.tools|\.venv|node_modules)$|` +
 	`\.(tftest|tofutest|tfmock|tfquery)\.(hcl|json)$`)
 
 // credentialVariables name files that are as private, whatever they are called.
@@ -49,7 +49,12 @@ func (c *copier) spare(path string) {
 	}
 }
 
-// spareNamedIn spares the files that backends and providers name, which are state and credentials.
+var (
+	credentialInput = regexp.MustCompile(`(?i)kube_?config(_path|_file)?$|credentials_files?$`)
+	pathSetting     = regexp.MustCompile(`path|file|^default$`)
+)
+
+// spareNamedIn spares the files that backends, remote states and providers name, which are state and credentials.
 func (c *copier) spareNamedIn(folder *Folder, rootDir string) {
 	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"path": cty.ObjectVal(map[string]cty.Value{
 		"module": cty.StringVal(strings.TrimPrefix(folder.Dir, c.into)), "root": cty.StringVal(rootDir), "cwd": cty.StringVal(rootDir),
@@ -58,9 +63,19 @@ func (c *copier) spareNamedIn(folder *Folder, rootDir string) {
 	for _, provider := range folder.Blocks("provider", 1) {
 		blocks = append(blocks, provider.Blocks("kubernetes", 0)...)
 	}
+	for _, resource := range folder.Blocks("data", 2) {
+		if resource.Labels[0] == "terraform_remote_state" {
+			blocks = append(blocks, resource.Blocks("config", 0)...)
+		}
+	}
+	for _, variable := range folder.Blocks("variable", 1) {
+		if credentialInput.MatchString(variable.Labels[0]) {
+			blocks = append(blocks, variable)
+		}
+	}
 	for _, block := range blocks {
 		for _, m := range block.members {
-			if m.value == nil || !strings.Contains(m.name, "path") && !strings.Contains(m.name, "file") {
+			if m.value == nil || !pathSetting.MatchString(m.name) {
 				continue
 			}
 			items, _ := hcl.ExprList(m.value) // it has none unless it is a list

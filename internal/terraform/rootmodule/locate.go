@@ -74,13 +74,14 @@ func (c *Copy) Locate(address string) (Location, bool) {
 	return Location{}, false
 }
 
-// PlaceOf turns a file and a line in one of the engine's diagnostics into the user's.
+// PlaceOf turns a file and a line in one of the engine's diagnostics into the user's. It is empty for what is not a file, such as a flag.
 func (c *Copy) PlaceOf(file string, line int) Place {
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(c.Dir(), file)
 	}
-	if resolved, err := filepath.EvalSymlinks(file); err == nil {
-		file = resolved
+	file, err := filepath.EvalSymlinks(file)
+	if err != nil {
+		return Place{}
 	}
 	return Place{c.show(strings.TrimPrefix(file, c.Into)), line}
 }

@@ -32,13 +32,15 @@ terraform {
   backend "local" { path = "live.json" }
 }
 provider "kubernetes" { config_path = "${path.module}/cluster.yaml" }
+variable "kubeconfig" { default = "../admin.yaml" }
+data "terraform_remote_state" "a" { config = { path = "../staging/live.json" } }
 locals { policy = file("${path.module}/../policies/${var.name}.json") }`,
 		"prod/shared.tf": "-> ../shared.tf", "prod/kubeconfig.tpl": "", "prod/charts": "-> ../charts", "prod/up": "-> ..",
 		"shared.tf": "locals {}", "policies/node.json": "", "charts/app/Chart.yaml": "",
 
 		"prod/terraform.tfstate": "", "prod/terraform.tfstate.backup": "", "prod/terraform.tfstate.d/a/x": "", "prod/live.json": "",
 		"prod/.terraform/terraform.tfstate": "", "prod/prod.tfplan": "", "prod/kubeconfig_prod": "", "prod/cluster.yaml": "", "prod/keys": "",
-		"prod/innocent": "-> ../.aws/credentials", ".aws/credentials": "", "staging/main.tf": "", "prod/other.tofu": "",
+		"prod/innocent": "-> ../.aws/credentials", ".aws/credentials": "", "staging/live.json": "", "admin.yaml": "", "prod/other.tofu": "",
 	})
 	c := open(t, root+"/prod", "terraform", "AWS_SHARED_CREDENTIALS_FILE="+root+"/prod/keys")
 	copied := filetree.Read(t, c.Into+root)

@@ -77,7 +77,7 @@ func (c *Copy) Variables() map[string]Variable {
 
 // Scope returns the root module's variables and those of its locals that plainly follow from them. It serves
 // to read a provider's settings before the engine can run, and leaves all else to the engine.
-func (c *Copy) Scope(given Values) *hcl.EvalContext {
+func (c *Copy) Scope(given Values, workspace string) *hcl.EvalContext {
 	variables, locals := Values{}, Values{}
 	for name, variable := range c.Variables() {
 		if variable.Value != cty.NilVal {
@@ -90,7 +90,7 @@ func (c *Copy) Scope(given Values) *hcl.EvalContext {
 		Variables: map[string]cty.Value{
 			"var":       cty.ObjectVal(variables),
 			"path":      cty.ObjectVal(Values{"module": here, "root": here, "cwd": cty.StringVal(c.Original)}),
-			"terraform": cty.ObjectVal(Values{"workspace": cty.StringVal("default")}),
+			"terraform": cty.ObjectVal(Values{"workspace": cty.StringVal(workspace)}),
 		},
 		Functions: map[string]function.Function{"format": stdlib.FormatFunc, "join": stdlib.JoinFunc, "lookup": stdlib.LookupFunc, "lower": stdlib.LowerFunc},
 	}
