@@ -3,6 +3,7 @@ package gateway
 import (
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -67,6 +68,22 @@ func (c *call) filters() map[string][]string {
 		filters[c.form.Get(fmt.Sprintf("Filter.%d.Name", n))] = c.list(fmt.Sprintf("Filter.%d.Value", n))
 	}
 	return filters
+}
+
+// keepFilters removes EC2's other filters, and numbers the rest anew.
+func (c *call) keepFilters(wanted func(name string) bool) {
+	filters, n := c.filters(), 0
+	maps.DeleteFunc(c.form, func(name string, _ []string) bool { return strings.HasPrefix(name, "Filter.") })
+	for name, values := range filters {
+		if !wanted(name) {
+			continue
+		}
+		n++
+		c.form.Set(fmt.Sprintf("Filter.%d.Name", n), name)
+		for i, value := range values {
+			c.form.Set(fmt.Sprintf("Filter.%d.Value.%d", n, i+1), value)
+		}
+	}
 }
 
 // parameters returns those whose names begin with prefix.

@@ -3,9 +3,7 @@ package gateway
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/beevik/etree"
@@ -20,7 +18,7 @@ func endpointServicePatches(m moto, withdrawn *sync.Map) patches {
 				return nil, fmt.Errorf("the filter %s is not implemented", name)
 			}
 		}
-		maps.DeleteFunc(c.form, func(name string, _ []string) bool { return strings.HasPrefix(name, "Filter.") })
+		c.keepFilters(func(string) bool { return false })
 		return m.edited(func(root *etree.Element) {
 			filterEndpointServices(root, filters)
 			removeWithdrawnZones(root, withdrawn)

@@ -145,6 +145,7 @@ func (a *accountWide) newRegion(region string) *Gateway {
 		inUsePatches(resourceLister{m, direct.EC2, direct.AutoScaling, region}, own, g.blockages),
 		launchTemplatePatches(m),
 		natGatewayPatches(m),
+		subnetPatches(m),
 		placementGroupPatches(place),
 		autoScalingPatches(m),
 		activityPatches(m, &g.launchesFail),

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -31,6 +32,12 @@ func newerPolicyPatches(m moto, place awsclient.Place) patches {
 	return patches{
 		{"iam", "AttachRolePolicy"}: change(true),
 		{"iam", "DetachRolePolicy"}: change(false),
+		{"iam", "GetPolicy"}: func(ctx context.Context, c *call) (*reply, error) {
+			if arn := c.form.Get("PolicyArn"); rights.IsNewer(arn) {
+				return nil, errors.New("it can attach " + arn + ", and does not have its whole text")
+			}
+			return m.forward(ctx, c)
+		},
 		{"iam", "ListAttachedRolePolicies"}: func(ctx context.Context, c *call) (*reply, error) {
 			return m.edited(func(root *etree.Element) {
 				for _, list := range root.FindElements("//AttachedPolicies") {

@@ -64,14 +64,15 @@ func textAt(element *etree.Element, path string) string {
 	return ""
 }
 
-// setText sets the text of a child, which it adds if need be.
-func setText(element *etree.Element, child, text string) {
-	found := element.SelectElement(child)
-	if found == nil {
-		found = element.CreateElement(child)
+// childOf returns an element's child, which it adds if need be.
+func childOf(element *etree.Element, name string) *etree.Element {
+	if found := element.SelectElement(name); found != nil {
+		return found
 	}
-	found.SetText(text)
+	return element.CreateElement(name)
 }
+
+func setText(element *etree.Element, child, text string) { childOf(element, child).SetText(text) }
 
 const jsonProtocol = "application/x-amz-json-1.1"
 

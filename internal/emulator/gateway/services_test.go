@@ -82,6 +82,19 @@ func (b *bench) counted(text string) bool {
 	return slices.ContainsFunc(b.gateway.Unjudged.Entries(), func(entry unjudged.Entry) bool { return strings.Contains(entry.What, text) })
 }
 
+func TestASubnetKeepsItsIPv6Settings(t *testing.T) {
+	subnet := func(id string) string {
+		return "<item><subnetId>" + id + "</subnetId><ipv6CidrBlockAssociationSet><item><associationId>of-" + id + "</associationId></item></ipv6CidrBlockAssociationSet></item>"
+	}
+	b, ctx := newBench(t, map[string]string{"ModifySubnetAttribute": "", "DescribeSubnets": "<subnetSet>" + subnet("a") + subnet("b") + "</subnetSet>"}), t.Context()
+	ok(b.EC2.ModifySubnetAttribute(ctx, &ec2.ModifySubnetAttributeInput{SubnetId: new("b"), PrivateDnsHostnameTypeOnLaunch: "resource-name"}))
+	filters := append(awsclient.Filter("ipv6-cidr-block-association.association-id", "of-b"), awsclient.Filter("vpc-id", "v")...)
+	found := ok(b.EC2.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{Filters: filters})).Subnets
+	equal(t, "the number found", len(found), 1)
+	equal(t, "the type of host name", found[0].PrivateDnsNameOptionsOnLaunch.HostnameType, "resource-name")
+	equal(t, "the filter left to moto", b.received["DescribeSubnets"].Get("Filter.1.Name"), "vpc-id")
+}
+
 func TestAnOrdinaryStackIsMotosAndIsCounted(t *testing.T) {
 	b, ctx := newBench(t, map[string]string{
 		"CreateStack": "<StackId>id</StackId>", "DescribeStacks": "<Stacks><member><StackName>plain</StackName></member></Stacks>",
