@@ -58,7 +58,6 @@ type faultReporter func(at *block, faults fault.List)
 // subject is a platform, with what several rules need of it and is costly to work out.
 type subject struct {
 	*platform
-	dir    string
 	charts func() []renderedChart
 }
 
@@ -97,7 +96,7 @@ func Check(dir string, waivers ...Waiver) (Report, error) {
 			report.Findings = append(report.Findings, finding)
 		}
 	}
-	s := &subject{platform: p, dir: dir}
+	s := &subject{platform: p}
 	s.charts = sync.OnceValue(s.renderCharts)
 	for _, rule := range Rules() {
 		if rule.check != nil {
@@ -118,7 +117,7 @@ func Check(dir string, waivers ...Waiver) (Report, error) {
 
 func (r Rule) finding(at *block, problem string) Finding {
 	finding := Finding{
-		Rule: r.ID, Severity: r.Severity, Path: at.Path(), Stack: at.Stack.Name, Address: at.Address(), File: at.Stack.File, Line: at.Line(),
+		Rule: r.ID, Severity: r.Severity, Path: at.Path(), Stack: at.Stack.Name, Address: at.Address(), File: at.File(), Line: at.Line(),
 		Problem: problem, Consequence: r.Consequence, Remedy: r.Remedy,
 	}
 	if at.Imported {

@@ -48,11 +48,11 @@ func eachChart(read func(*subject, renderedChart) fault.List) func(*subject, fau
 }
 
 // folderOf returns the place of a release's chart, if that is on disk and whole.
-func (s *subject) folderOf(r *topology.Release) (string, bool) {
+func folderOf(r *topology.Release) (string, bool) {
 	chart := r.Get("chart")
 	path := chart.Text()
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(s.dir, filepath.Dir(r.Stack.File), path)
+		path = filepath.Join(r.Stack.Dir, path)
 	}
 	_, err := os.Stat(path)
 	return path, err == nil && chart.Known() && r.Get("repository").Absent() && !r.Get("dependency_update").Is("true")
@@ -60,7 +60,7 @@ func (s *subject) folderOf(r *topology.Release) (string, bool) {
 
 func (s *subject) renderCharts() (charts []renderedChart) {
 	for _, r := range s.Releases {
-		path, onDisk := s.folderOf(r)
+		path, onDisk := folderOf(r)
 		minor := minorOf(r.Cluster)
 		if !onDisk || minor == 0 {
 			continue

@@ -15,6 +15,8 @@ type Block struct {
 	// Imported is set if an import block says that it exists already.
 	Imported bool
 
+	// instance is nil unless the block is of an Evaluation.
+	instance *Instance
 	managed bool
 	body    jsonObject
 	values  map[string]Value
@@ -23,10 +25,18 @@ type Block struct {
 }
 
 // Address is the block's address in its stack.
-func (b *Block) Address() string { return b.Type + "." + b.Name }
+func (b *Block) Address() string {
+	if b.instance != nil {
+		return b.instance.Address
+	}
+	return b.Type + "." + b.Name
+}
 
-// Path is the construct path, or for a block that has none its stack and address.
+// Path is the construct path, or for a block that has none its stack and address. A lone root module goes unnamed.
 func (b *Block) Path() string {
+	if b.instance != nil && len(b.Stack.model.Stacks) == 1 {
+		return b.Address()
+	}
 	path, _ := object(object(b.body["//"])["metadata"])["path"].(string)
 	return cmp.Or(path, b.Stack.Name+"/"+b.Address())
 }
@@ -34,8 +44,19 @@ func (b *Block) Path() string {
 // String is the Path.
 func (b *Block) String() string { return b.Path() }
 
-// Line is where the block begins in its stack's file.
+// File is the one that declares the block.
+func (b *Block) File() string {
+	if b.instance != nil {
+		return b.instance.File
+	}
+	return b.Stack.File
+}
+
+// Line is where the block begins in its File.
 func (b *Block) Line() int {
+	if b.instance != nil {
+		return b.instance.Line
+	}
 	offset := 0
 	for _, key := range []string{strings.TrimPrefix(b.Type, "data."), b.Name} {
 		offset += max(bytes.Index(b.Stack.content[offset:], []byte(strconv.Quote(key)+": {")), 0)
@@ -62,17 +83,29 @@ func (b *Block) Get(name string, path ...string) Value {
 
 // Ignores reports whether the lifecycle ignores changes to an attribute of this name, at any depth.
 func (b *Block) Ignores(attribute string) bool {
-	return slices.ContainsFunc(listOf(object(b.body["lifecycle"])["ignore_changes"]), func(raw any) bool {
-		ignored := bareAddress(raw)
+	var all []string
+	for _, raw := range listOf(object(b.body["lifecycle"])["ignore_changes"]) {
+		all = append(all, bareAddress(raw))
+	}
+	if b.instance != nil {
+		all = b.instance.Ignored
+	}
+	return slices.ContainsFunc(all, func(ignored string) bool {
 		return ignored == "all" || ignored == attribute || strings.HasSuffix(ignored, "."+attribute)
 	})
 }
+
+// Unsure reports whether the block comes from a plan alone, which tells neither its lifecycle nor all that it waits for.
+func (b *Block) Unsure() bool { return b.instance != nil && b.instance.Unsure }
 
 // Provider returns the configuration of the block's provider, or nil.
 func (b *Block) Provider() *Block {
 	name, _, _ := strings.Cut(strings.TrimPrefix(b.Type, "data."), "_")
 	if b.Type == Provider {
 		return nil
+	}
+	if b.instance != nil {
+		return b.Stack.blocks[b.instance.Provider]
 	}
 	return b.Stack.blocks[Provider+"."+cmp.Or(bareAddress(b.body["provider"]), name)]
 }
@@ -128,5 +161,5 @@ func (b *Block) Attached(kind, argument string) (attached []*Block, complete boo
 
 // FullyDeclared reports whether this output says all there is about the block: it is not imported, and no module uses it.
 func (b *Block) FullyDeclared() bool {
-	return !b.Imported && !slices.ContainsFunc(b.Stack.model.byType[Module], func(module *Block) bool { return module.Waits(b) })
+	return !b.Imported && !b.Stack.model.partial && !slices.ContainsFunc(b.Stack.model.byType[Module], func(module *Block) bool { return module.Waits(b) })
 }

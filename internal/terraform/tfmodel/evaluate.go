@@ -14,6 +14,9 @@ import (
 
 // evaluate reads a part of the block's JSON, in which every string is a template.
 func (b *Block) evaluate(raw any) Value {
+	if b.instance != nil {
+		return b.Stack.model.fromJSON(raw, b.Stack.model.withMarkers)
+	}
 	return b.Stack.model.fromJSON(raw, func(text string) Value {
 		if !isTemplate(text) {
 			return b.Stack.model.text(text)

@@ -1,4 +1,4 @@
-// Package tfmodel reads a cdktf output folder as one graph. It follows
+// Package tfmodel reads a cdktf output folder, or an Evaluation of root modules, as one graph. It follows
 // references inside stacks and across them, and marks what only an apply can know.
 package tfmodel
 
@@ -23,13 +23,18 @@ type Model struct {
 	byType   map[string][]*Block
 	unknowns []unknown
 	interned map[unknown]Value
+	// mark and partial are those of an Evaluation.
+	mark    func(string) string
+	partial bool
 }
 
-// Stack is one cdk.tf.json.
+// Stack is one cdk.tf.json, or one root module.
 type Stack struct {
 	Name string
 	// File is its path from the output folder, with slashes.
 	File string
+	// Dir is where its relative paths start.
+	Dir string
 	// DependsOn lists the stacks that are applied first: those of the manifest, and those whose state it reads.
 	DependsOn []*Stack
 
@@ -49,8 +54,11 @@ type manifest struct {
 	}
 }
 
-// Load reads the stacks that the folder's manifest lists.
+// Load reads the stacks that a folder's manifest lists, or the Evaluation in a file.
 func Load(dir string) (*Model, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return loadEvaluation(dir)
+	}
 	const remedy = "give the folder that `cdktf synth` writes, such as cdktf.out"
 	content, err := os.ReadFile(filepath.Join(dir, "manifest.json"))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -95,7 +103,7 @@ func (s *Stack) read(dir string) (err error) {
 	if err := decoder.Decode(&s.tree); err != nil {
 		return err
 	}
-	s.blocks = map[string]*Block{}
+	s.Dir, s.blocks = filepath.Join(dir, filepath.Dir(filepath.FromSlash(s.File))), map[string]*Block{}
 	s.index()
 	return nil
 }

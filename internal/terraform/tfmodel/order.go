@@ -26,6 +26,12 @@ func (b *Block) Uses() []*Block {
 	}
 	b.uses = []*Block{}
 	b.use(b.Provider())
+	if b.instance != nil {
+		for _, address := range b.instance.Waits {
+			b.use(b.Stack.blocks[address])
+		}
+		return b.uses
+	}
 	for _, address := range slices.Concat(listOf(b.body["depends_on"]), listOf(object(b.body["lifecycle"])["replace_triggered_by"])) {
 		if block := b.Stack.blocks[bareAddress(address)]; block != nil {
 			b.use(block)

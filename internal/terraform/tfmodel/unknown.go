@@ -13,6 +13,8 @@ type unknown struct {
 	block       *Block
 	stack       *Stack
 	attribute   string
+	// key tells apart two that have one attribute.
+	key string
 	unevaluated bool
 }
 

@@ -171,7 +171,7 @@ func (v Value) FromBase64() Value {
 	if err != nil || strings.HasPrefix(string(decoded), "\x1f\x8b") { // gzip
 		return v.unreadable()
 	}
-	return v.model.text(string(decoded))
+	return v.model.withMarkers(string(decoded))
 }
 
 func (v Value) unreadable() Value {

@@ -1,0 +1,131 @@
+package standin
+
+import (
+	"fmt"
+	"regexp"
+	"sync"
+	"sync/atomic"
+
+	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+const dataPrefix, ephemeralPrefix = "data.", "ephemeral."
+
+// Ledger holds what the stand-ins were given and what they made up. Its zero value is ready.
+type Ledger struct {
+	// Region is that of an AWS provider which names none. If it is empty too, the region is unknown.
+	Region string
+
+	mu      sync.Mutex
+	records []*Record
+	results sync.Map
+	tokens  atomic.Int64
+}
+
+// Record is one resource that was applied, or one data source that was read.
+type Record struct {
+	// Computed gives, for each text that was made up, the attribute that it stands for.
+	Computed map[string]string
+
+	ledger           *Ledger
+	serial           int
+	kind             string
+	config, settings cty.Value
+}
+
+func (l *Ledger) open(kind string, config, settings cty.Value) *Record {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	r := &Record{Computed: map[string]string{}, ledger: l, serial: len(l.records), kind: kind, config: config, settings: settings}
+	l.records = append(l.records, r)
+	return r
+}
+
+// Record returns the record of a serial number, or nil.
+func (l *Ledger) Record(serial int) *Record {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if serial < 0 || serial >= len(l.records) {
+		return nil
+	}
+	return l.records[serial]
+}
+
+func (l *Ledger) once(function string, arguments []*tfprotov6.DynamicValue, call func() cty.Value) cty.Value {
+	for _, argument := range arguments {
+		function += "\x00" + string(argument.MsgPack)
+	}
+	first, _ := l.results.LoadOrStore(function, call())
+	result, _ := first.(cty.Value)
+	return result
+}
+
+// Token returns a new word that no configuration holds. Changing case is all that would spoil it.
+func (l *Ledger) Token() string { return fmt.Sprintf("zqx%06dq", l.tokens.Add(1)) }
+
+// Unknowns matches the texts that stand for something unknown, whether or not a Record lists them.
+var Unknowns = regexp.MustCompile(`(?i)zqx\d{6}q|` + account)
+
+// Arguments returns what the configuration gives the resource, in the types of encoding/json.
+func (r *Record) Arguments() map[string]any { return plainObject(r.config) }
+
+// Settings returns the arguments of the resource's provider.
+func (r *Record) Settings() map[string]any { return plainObject(r.settings) }
+
+// state answers what can be known with no cloud, and makes up the rest.
+func (r *Record) state(block *tfjson.SchemaBlock) cty.Value {
+	known := facts{}
+	if answer := answers[r.kind]; answer != nil {
+		known = answer(r)
+	}
+	known[SerialAttribute] = cty.NumberIntVal(int64(r.serial))
+	return complete(r.config, block, nil, func(at path, t cty.Type) cty.Value {
+		if value, given := known[at.String()]; given {
+			if converted, err := convert.Convert(value, t); err == nil {
+				return converted
+			}
+		}
+		return r.standIn(at, t)
+	})
+}
+
+// facts are computed attributes that follow from the arguments.
+type facts map[string]cty.Value
+
+// answers holds, by type, how to work out facts. Each file of answers adds its own.
+var answers = map[string]func(*Record) facts{}
+
+// text returns an argument of an object, or "" if it is not given.
+func text(object cty.Value, name string) string {
+	if value := member(object, name); !value.IsNull() && value.Type() == cty.String {
+		return value.AsString()
+	}
+	return ""
+}
+
+// member is null where the version of the provider lacks the argument.
+func member(object cty.Value, name string) cty.Value {
+	if !object.Type().IsObjectType() || !object.Type().HasAttribute(name) || !object.GetAttr(name).IsKnown() {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return object.GetAttr(name)
+}
+
+func members(object cty.Value, name string) []cty.Value {
+	if value := member(object, name); !value.IsNull() {
+		return value.AsValueSlice()
+	}
+	return nil
+}
+
+func texts(object cty.Value, name string) (found []string) {
+	for _, value := range members(object, name) {
+		if !value.IsNull() && value.IsKnown() {
+			found = append(found, value.AsString())
+		}
+	}
+	return found
+}
