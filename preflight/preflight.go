@@ -120,6 +120,9 @@ func (r Rule) finding(at *block, problem string) Finding {
 		Rule: r.ID, Severity: r.Severity, Path: at.Path(), Stack: at.Stack.Name, Address: at.Address(), File: at.File(), Line: at.Line(),
 		Problem: problem, Consequence: r.Consequence, Remedy: r.Remedy,
 	}
+	if at.Evaluated() {
+		finding.Source, finding.CalledFrom = true, at.CalledFrom()
+	}
 	if at.Imported {
 		finding.Severity = Warning // it exists, so AWS has not refused it, and its owner must not be locked out
 	}

@@ -23,10 +23,13 @@ type Finding struct {
 	Address string `json:"address"`
 	// Option is its place in the configuration, such as nodeGroups.gpu.userData, if one was read.
 	Option string `json:"option,omitempty"`
-	// File is the configuration if Option is set, and otherwise a stack's file, relative to the output folder.
+	// File is the configuration if Option is set, a root module's if Source is, and otherwise a stack's, relative to the output folder.
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Column int    `json:"column,omitempty"`
+	Source bool   `json:"source,omitempty"`
+	// CalledFrom is the root module's call that leads to a resource of a child module, as file:line.
+	CalledFrom string `json:"calledFrom,omitempty"`
 	// Setting and Value say which of the settings that the resource hands on is meant, where a rule reads those.
 	Setting string `json:"setting,omitempty"`
 	Value   string `json:"value,omitempty"`
@@ -52,6 +55,8 @@ func (f Finding) String() string {
 	where := ""
 	if f.Option != "" {
 		where = fmt.Sprintf("\n  In: %s:%d:%d, %s", f.File, f.Line, f.Column, f.Option)
+	} else if f.Source && f.File != "" {
+		where = strings.TrimSuffix(fmt.Sprintf("\n  In: %s:%d, called from %s", f.File, f.Line, f.CalledFrom), ", called from ")
 	}
 	return fmt.Sprintf("%s %s at %s: %s%s\n  On AWS: %s\n  Remedy: %s", f.Severity, f.Rule, f.Path, f.Problem, where, f.Consequence, f.Remedy)
 }
@@ -62,6 +67,8 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	// UnusedWaivers cover no finding.
 	UnusedWaivers []Waiver `json:"unusedWaivers,omitempty"`
+	// Unevaluated says which parts of a root module or a plan the rules could not see.
+	Unevaluated []string `json:"unevaluated,omitempty"`
 }
 
 // Of returns the findings of a severity that are not waived.

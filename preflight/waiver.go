@@ -12,7 +12,7 @@ import (
 type Waiver struct {
 	// Rule is the id that the finding shows. Required.
 	Rule string `yaml:"rule" json:"rule"`
-	// Path limits the waiver to the construct at this path and those inside it. Default: everywhere.
+	// Path limits the waiver to the construct, or the Terraform address, at this path and those inside it. Default: everywhere.
 	Path string `yaml:"path" json:"path,omitempty"`
 	// Reason says why the finding is acceptable. Required.
 	Reason string `yaml:"reason" json:"reason"`
@@ -41,7 +41,8 @@ func (w Waiver) Validate() fault.List {
 }
 
 func (w Waiver) covers(f Finding) bool {
-	return w.Rule == f.Rule && (w.Path == "" || strings.HasPrefix(f.Path+"/", strings.TrimSuffix(w.Path, "/")+"/"))
+	rest, inside := strings.CutPrefix(f.Path+"/", strings.TrimRight(w.Path, "/"))
+	return w.Rule == f.Rule && (w.Path == "" || inside && (rest[0] == '/' || f.Source && strings.ContainsRune(".[", rune(rest[0]))))
 }
 
 func (r *Report) waive(waivers []Waiver) {

@@ -14,24 +14,27 @@ import (
 	_ "github.com/drydock/drydock/internal/analysis/manifests/helmrender" // so that preflight renders charts
 	"github.com/drydock/drydock/internal/analysis/sarif"
 	"github.com/drydock/drydock/internal/synth/app"
+	"github.com/drydock/drydock/internal/terraform/evaluate"
 	"github.com/drydock/drydock/preflight"
 )
 
 func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "check [DIR]",
+		Use:   "check [DIR... | PLAN]",
 		Short: "Name the mistakes that would fail on AWS, in seconds and with no account",
-		Long: "Check the configuration, then the wiring between the resources that it gives. With DIR, check the\n" +
-			"output folder of any cdktf app instead; the configuration, if there is one, gives only the waivers.",
-		Example: "  drydock check\n  drydock check cdktf.out --sarif > preflight.sarif",
-		Args:    cobra.MaximumNArgs(1),
+		Long: "Check the configuration, then the wiring between the resources that it gives.\n\n" +
+			"With DIR, check a Terraform or OpenTofu root module instead, or several in order, or the output folder\n" +
+			"of any cdktf app. PLAN is what `terraform show -json` prints. The configuration, if there is one, then\n" +
+			"gives only waivers.",
+		Example: "  drydock check\n  drydock check infra/eks --var-file prod.tfvars\n  drydock check plan.json --sarif > preflight.sarif",
 	}
+	input := terraformInputFlags(cmd)
 	path := configFlag(cmd)
 	asJSON := cmd.Flags().Bool("json", false, "print the report as JSON")
 	asSARIF := cmd.Flags().Bool("sarif", false, "print the report as SARIF 2.1.0")
 	cmd.MarkFlagsMutuallyExclusive("json", "sarif")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		report, err := findMistakes(cmd, *path, args)
+		report, err := findMistakes(cmd, *path, input, args)
 		if err != nil {
 			return err
 		}
@@ -54,15 +57,15 @@ func checkCommand() *cobra.Command {
 }
 
 // findMistakes returns the findings of the options, and then, unless those stop it, preflight's.
-func findMistakes(cmd *cobra.Command, path string, args []string) (report preflight.Report, err error) {
+func findMistakes(cmd *cobra.Command, path string, input *terraformInput, args []string) (report preflight.Report, err error) {
 	if needsNoConfig(cmd, path, args) {
-		return preflight.Check(args[0])
+		return checkTerraform(cmd, input, args, nil)
 	}
 	platform, faults := config.Load(path)
 	switch {
 	case platform == nil:
 	case len(args) > 0:
-		report, err = preflight.Check(args[0], platform.Waivers...)
+		report, err = checkTerraform(cmd, input, args, platform.Waivers)
 	default:
 		err = withSynthesis(cmd, platform, func(dir string) (err error) {
 			report, err = app.Preflight(dir, platform)
@@ -70,6 +73,25 @@ func findMistakes(cmd *cobra.Command, path string, args []string) (report prefli
 		})
 	}
 	report.Findings = append(app.Findings(faults), report.Findings...)
+	return report, err
+}
+
+func checkTerraform(cmd *cobra.Command, input *terraformInput, args []string, waivers []preflight.Waiver) (report preflight.Report, _ error) {
+	err := input.read(cmd, args, func(path string, result *evaluate.Result) (err error) {
+		if result == nil {
+			result = &evaluate.Result{}
+		}
+		for _, comment := range result.Waivers {
+			waiver := preflight.Waiver{Rule: comment.Rule, Path: comment.Path, Reason: comment.Reason}
+			if err := waiver.Validate().Err(); err != nil {
+				return fmt.Errorf("%s: %w\nA waiver reads: # drydock:waive RULE REASON", comment.Place, err)
+			}
+			waivers = append(waivers, waiver)
+		}
+		report, err = preflight.Check(path, waivers...)
+		report.Unevaluated = result.Gaps
+		return err
+	})
 	return report, err
 }
 

@@ -7,16 +7,17 @@ import (
 
 	"github.com/drydock/drydock/internal/analysis/picture"
 	"github.com/drydock/drydock/internal/synth/app"
+	"github.com/drydock/drydock/internal/terraform/evaluate"
 )
 
 func graphCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "graph [DIR]",
+		Use:     "graph [DIR... | PLAN]",
 		Short:   "Draw the platform, who may reach whom, and the order of stacks",
-		Long:    "Print a picture of the configuration, or of the cdktf output folder DIR, as Mermaid or SVG.",
-		Example: "  drydock graph > platform.mmd\n  drydock graph --svg > platform.svg",
-		Args:    cobra.MaximumNArgs(1),
+		Long:    "Print a picture of the configuration as Mermaid or SVG, or of what check takes: root modules, a plan or a cdktf output.",
+		Example: "  drydock graph > platform.mmd\n  drydock graph infra/eks --svg > platform.svg",
 	}
+	input := terraformInputFlags(cmd)
 	path := configFlag(cmd)
 	asSVG := cmd.Flags().Bool("svg", false, "print SVG in place of Mermaid")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -35,7 +36,7 @@ func graphCommand() *cobra.Command {
 			return err
 		}
 		if len(args) > 0 {
-			return draw(args[0])
+			return input.read(cmd, args, func(path string, _ *evaluate.Result) error { return draw(path) })
 		}
 		platform, err := app.Load(*path, cmd.ErrOrStderr())
 		if err != nil {

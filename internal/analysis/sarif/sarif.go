@@ -32,7 +32,7 @@ func Write(w io.Writer, report preflight.Report, outDir, version string) error {
 		if f.Column > 0 {
 			region.WithStartColumn(f.Column)
 		}
-		if f.Stack != "" && f.Option == "" {
+		if f.Stack != "" && f.Option == "" && !f.Source {
 			file = path.Join(filepath.ToSlash(outDir), file)
 		}
 		sentences := slices.DeleteFunc([]string{strings.TrimPrefix(f.Path+": ", ": ") + f.Problem + ".", f.Consequence, f.Remedy}, func(s string) bool { return s == "" })

@@ -17,11 +17,11 @@ type Block struct {
 
 	// instance is nil unless the block is of an Evaluation.
 	instance *Instance
-	managed bool
-	body    jsonObject
-	values  map[string]Value
-	uses    []*Block
-	awaits  map[*Block]bool
+	managed  bool
+	body     jsonObject
+	values   map[string]Value
+	uses     []*Block
+	awaits   map[*Block]bool
 }
 
 // Address is the block's address in its stack.
@@ -51,6 +51,17 @@ func (b *Block) File() string {
 	}
 	return b.Stack.File
 }
+
+// CalledFrom is the place of the root module's call that leads to the block, or "".
+func (b *Block) CalledFrom() string {
+	if b.instance != nil {
+		return b.instance.CalledFrom
+	}
+	return ""
+}
+
+// Evaluated reports whether the block is an instance of a root module, whose File a person wrote.
+func (b *Block) Evaluated() bool { return b.instance != nil }
 
 // Line is where the block begins in its File.
 func (b *Block) Line() int {

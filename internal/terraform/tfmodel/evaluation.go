@@ -48,6 +48,8 @@ type Instance struct {
 	Unsure bool   `json:"unsure,omitempty"`
 	File   string `json:"file,omitempty"`
 	Line   int    `json:"line,omitempty"`
+	// CalledFrom is the root module's call that leads to it, as file:line.
+	CalledFrom string `json:"calledFrom,omitempty"`
 }
 
 func loadEvaluation(file string) (*Model, error) {

@@ -10,11 +10,11 @@ import (
 
 // unknown is a value that only an apply can know: a block's computed attribute, or an expression that is not evaluated.
 type unknown struct {
-	block       *Block
-	stack       *Stack
-	attribute   string
+	block     *Block
+	stack     *Stack
+	attribute string
 	// key tells apart two that have one attribute.
-	key string
+	key         string
 	unevaluated bool
 }
 

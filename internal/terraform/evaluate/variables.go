@@ -1,0 +1,46 @@
+package evaluate
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/drydock/drydock/internal/terraform/rootmodule"
+)
+
+func declares(code *rootmodule.Copy, assignment string) bool {
+	name, _, _ := strings.Cut(assignment, "=")
+	return slices.ContainsFunc(code.Root.Folder.Blocks("variable", 1), func(variable *rootmodule.Block) bool { return variable.Labels[0] == name })
+}
+
+func checkDeclared(assignments []string, copies []*rootmodule.Copy) error {
+	for _, assignment := range assignments {
+		name, _, hasValue := strings.Cut(assignment, "=")
+		if !hasValue {
+			return fmt.Errorf("--var %s has no value; write it like --var %[1]s=VALUE", name)
+		}
+		if !slices.ContainsFunc(copies, func(code *rootmodule.Copy) bool { return declares(code, assignment) }) {
+			return fmt.Errorf("--var %s names no variable of the code; correct or remove it", name)
+		}
+	}
+	return nil
+}
+
+// variableFlags leaves out the variables of other root modules, which the engine would refuse.
+func (s *session) variableFlags(code *rootmodule.Copy) (flags []string, _ error) {
+	for _, file := range s.VariableFiles {
+		path, err := filepath.Abs(file)
+		if _, statErr := os.Stat(path); err != nil || statErr != nil {
+			return nil, fmt.Errorf("--var-file %s is not a file; give its path from the working directory", file)
+		}
+		flags = append(flags, "-var-file="+path)
+	}
+	for _, assignment := range s.Variables {
+		if declares(code, assignment) {
+			flags = append(flags, "-var="+assignment)
+		}
+	}
+	return flags, nil
+}
