@@ -76,11 +76,21 @@ func (in *terraformInput) evaluate(cmd *cobra.Command, paths []string) (_ *evalu
 			return nil, fmt.Errorf("%s has no .tf file and no manifest.json; give a root module, the folder that `cdktf synth` writes, or what `terraform show -json` prints of a plan", path)
 		}
 	}
+	isPlan := isFile(paths[0])
+	if beside := filepath.Dir(paths[0]); isPlan && !cmd.Flags().Changed("source") && evaluate.HasCode(beside) {
+		in.source = beside
+	}
+	if isPlan && in.source == "" { // which needs no tool
+		return evaluate.Plan(cmd.Context(), paths[0], "", in.options)
+	}
 	if in.options.Tools, err = tools.Ensure(cmd.Context(), tools.Deploy); err != nil {
 		return nil, err
 	}
 	if in.options.Engine, err = deploy.FindEngine(in.options.Tools); err != nil {
 		return nil, err
+	}
+	if isPlan {
+		return evaluate.Plan(cmd.Context(), paths[0], in.source, in.options)
 	}
 	return evaluate.Folders(cmd.Context(), paths, in.options)
 }
