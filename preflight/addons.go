@@ -1,6 +1,7 @@
 package preflight
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,18 @@ const (
 	fsxDriver          = "aws-fsx-csi-driver"
 	istiod             = "istiod"
 )
+
+// otherCharts are common ones that Drydock does not install, at their defaults.
+var otherCharts = map[string]addon.Descriptor{
+	karpenterChart:           {ServiceAccount: addon.ServiceAccount{Key: "serviceAccount", NeedsRole: true}, Pods: addon.Pods{Replicas: 2}},
+	"cert-manager":           {WebhookPort: 10250},
+	"gatekeeper":             {WebhookPort: 8443},
+	"ingress-nginx":          {WebhookPort: 8443},
+	"keda":                   {WebhookPort: 9443},
+	"kyverno":                {WebhookPort: 9443},
+	"opentelemetry-operator": {WebhookPort: 9443},
+	"prometheus-adapter":     {WebhookPort: 6443},
+}
 
 // installed is a known add-on in a cluster, whoever installed it.
 type installed struct {
@@ -33,7 +46,11 @@ func installedIn(c *cluster) []installed {
 		}
 	}
 	for _, release := range c.Releases {
-		if known, ok := addon.ByChart(release.Chart); ok {
+		known, ok := addon.ByChart(release.Chart)
+		if !ok {
+			known, ok = otherCharts[release.Chart]
+		}
+		if ok {
 			found = append(found, installed{known, release.Chart, release.Block, release})
 		}
 	}
@@ -47,6 +64,14 @@ func eachInstalled(p *platform, visit func(*cluster, installed)) {
 			visit(c, s)
 		}
 	}
+}
+
+// namespace is where its pods run.
+func (i installed) namespace() value {
+	if i.release != nil {
+		return i.release.Namespace()
+	}
+	return i.at.Get("addon_name").WithText(cmp.Or(i.Namespace, "kube-system"))
 }
 
 // isController reports whether it is a release whose pods must have a role.
@@ -75,11 +100,14 @@ func hostsSystemPods(f *fleet) bool {
 // systemFleets returns the fleets that a controller's pods may be placed on.
 func systemFleets(c *cluster) []*fleet { return topology.Where(c.Fleets, hostsSystemPods) }
 
+// isOff is for a switch that is off by default.
+func isOff(v value) bool { return v.Absent() || v.Is("false") }
+
 func every[T any](items []T, test func(T) bool) bool {
 	return len(items) > 0 && !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }
 
 // waitsForOne reports whether a resource waits for at least one of some others, or is one of them.
 func waitsForOne(b *block, earlier []*block) bool {
-	return slices.ContainsFunc(earlier, func(other *block) bool { return other == b || b.Waits(other) })
+	return slices.ContainsFunc(earlier, func(other *block) bool { return other == b || b.MayWait(other) })
 }

@@ -15,41 +15,55 @@ var clusterFitRules = []Rule{
 		ID: "control-plane-zones", Summary: "A control plane is in one zone, or in a zone that EKS bars.", check: checkControlPlaneZones,
 		Consequence: "EKS refuses the cluster with a 400.",
 		Remedy:      "Give it subnets in two zones or more, none of them use1-az3, usw1-az2 or cac1-az3.",
+		scope:       ofControlPlanes,
+	},
+	{
+		ID: "no-api-endpoint", Summary: "A cluster has neither a public nor a private endpoint.", check: checkHasEndpoint,
+		Consequence: "EKS refuses the cluster with a 400.",
+		Remedy:      "Turn endpoint_private_access on.",
+		scope:       ofClusters(),
 	},
 	{
 		ID: "service-cidr", Summary: "The service CIDR overlaps the VPC, or is a range that EKS refuses.", check: checkServiceCidr,
 		Consequence: "EKS refuses the cluster with a 400.",
 		Remedy:      "Choose a private /12 to /24 outside the VPC, or leave it to EKS.",
+		scope:       ofAll(ofClusters("kubernetes_network_config"), ofControlPlanes),
 	},
 	{
 		ID: "kubernetes-version", Summary: "A cluster is older than EKS runs, or nodes are newer than it or four versions older.", check: checkVersions,
 		Consequence: "EKS refuses it with a 400, or the kubelets do not work with the control plane.",
 		Remedy:      "Use a supported version, and upgrade the control plane first, one minor version at a time.",
+		scope:       ofClusters("version"),
 	},
 	{
 		ID: "addon-name", Summary: "An add-on's name lacks its prefix.", check: checkAddonNames,
 		Consequence: "EKS refuses it with a 400, after the cluster and its nodes are built.",
 		Remedy:      "Use the name that `aws eks describe-addon-versions` lists.",
+		scope:       ofAddons,
 	},
 	{
 		ID: "cluster-without-dns", Summary: "A cluster has nodes and no coredns.", check: checkClusterDNS,
 		Consequence: "The deploy succeeds, and then no pod can look up a Service or any other name.",
 		Remedy:      "Add the EKS add-on coredns after the nodes (NewEksAddon), or waive this if something else installs DNS.",
+		scope:       ofNodeGroups,
 	},
 	{
 		ID: "istio-source", Summary: "Istio comes from its retired repository, or base and istiod differ in version.", check: checkIstioSource,
 		Consequence: "The chart or its images cannot be pulled, or istiod meets definitions of another version.",
 		Remedy:      "Take every chart from https://blob.istio.io/istio-release/charts, at one version.",
+		scope:       ofIstio,
 	},
 	{
 		ID: "name-too-long", Summary: "A name, or a prefix with the 26 characters that Terraform adds, is too long.", check: checkNameLengths,
 		Consequence: "The plan or the apply fails when it reaches that resource, perhaps stacks later.",
 		Remedy:      "Shorten the name.",
+		scope:       ofResources,
 	},
 	{
 		ID: "import-replaces-cluster", Severity: Warning, Summary: "An imported cluster does not ignore the settings that an import misreads.", check: checkImportedClusters,
 		Consequence: "The first plan may replace the live cluster.",
 		Remedy:      "Add the setting to ignore_changes, and set prevent_destroy.",
+		scope:       ofImported,
 	},
 }
 
@@ -61,6 +75,14 @@ func checkControlPlaneZones(p *platform, report reporter) {
 		}
 		for _, zone := range topology.Where(zones, eksfacts.BarsControlPlane) {
 			report(c.Block, "one of its subnets is in %s", zone)
+		}
+	}
+}
+
+func checkHasEndpoint(p *platform, report reporter) {
+	for _, c := range p.Clusters {
+		if access := c.Get("vpc_config"); access.Get("endpoint_public_access").Is("false") && isOff(access.Get("endpoint_private_access")) {
+			report(c.Block, "both its endpoints are off")
 		}
 	}
 }
@@ -94,17 +116,21 @@ func checkVersions(p *platform, report reporter) {
 			report(c.Block, "EKS no longer runs %s", version)
 		}
 		for _, f := range c.Fleets {
-			own := f.Get("version").Text()
-			for part := range strings.SplitSeq(f.Image().Source, "/") {
-				if _, isVersion := eksfacts.Minor(strings.TrimPrefix(part, "aws-k8s-")); isVersion {
-					own = strings.TrimPrefix(part, "aws-k8s-")
-				}
-			}
-			if kubelet, known := eksfacts.Minor(own); known && (kubelet > minor || kubelet < minor-3) {
-				report(f.Block, "its nodes run %s, and the control plane %s", own, version)
+			if kubelet := kubeletMinor(f); kubelet > minor || kubelet < minor-3 {
+				report(f.Block, "its nodes run 1.%d, and the control plane %s", kubelet, version)
 			}
 		}
 	}
+}
+
+// kubeletMinor is the version that a group or its image names, or else its cluster's.
+func kubeletMinor(f *fleet) int {
+	for _, text := range append(strings.Split(f.Image().Source, "/"), f.Get("version").Text()) {
+		if minor, isVersion := eksfacts.Minor(strings.TrimPrefix(text, "aws-k8s-")); isVersion {
+			return minor
+		}
+	}
+	return minorOf(f.Cluster)
 }
 
 func checkAddonNames(p *platform, report reporter) {
@@ -119,7 +145,7 @@ func checkAddonNames(p *platform, report reporter) {
 func checkClusterDNS(p *platform, report reporter) {
 	for _, c := range p.Clusters {
 		// Unless it is told not to, EKS installs coredns itself.
-		bare := c.Get("bootstrap_self_managed_addons").Is("false") && c.Get("compute_config").Absent()
+		bare := c.Get("bootstrap_self_managed_addons").Is("false") && !c.AutoMode()
 		if _, addon := c.Addon("coredns"); bare && len(c.Fleets) > 0 && addon == topology.No && !slices.ContainsFunc(p.Objects(c), mayServeDNS) {
 			report(c.Block, "it has nodes, and no coredns add-on")
 		}
@@ -176,7 +202,7 @@ func checkNameLengths(p *platform, report reporter) {
 }
 
 func checkImportedClusters(p *platform, report reporter) {
-	for _, c := range topology.Where(p.Clusters, func(c *cluster) bool { return c.Imported }) {
+	for _, c := range topology.Where(p.Clusters, func(c *cluster) bool { return c.Imported && !c.Unsure() }) {
 		if !c.Ignores("bootstrap_self_managed_addons") {
 			report(c.Block, "it does not ignore bootstrap_self_managed_addons")
 		}

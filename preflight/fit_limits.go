@@ -14,11 +14,13 @@ var limitRules = []Rule{
 		ID: "limit-exceeded", Summary: "A size or a count is over a limit that AWS does not raise.", check: checkLimits,
 		Consequence: "AWS refuses it when the apply reaches that resource, perhaps stacks later.",
 		Remedy:      "Shorten it, merge entries with wildcards or wider ranges, or spread them over more resources.",
+		scope:       ofResources,
 	},
 	{
 		ID: "quota-exceeded", Severity: Warning, Summary: "A size or a count is over the default of a quota that AWS can raise.", check: checkQuotas,
 		Consequence: "Unless the account's quota is higher, AWS refuses what goes beyond it.",
 		Remedy:      "Use fewer, or have the quota raised in Service Quotas first and then waive this finding.",
+		scope:       ofResources,
 	},
 }
 

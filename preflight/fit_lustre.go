@@ -16,26 +16,31 @@ var lustreFitRules = []Rule{
 		ID: "lustre-size", Summary: "FSx offers no such capacity or throughput for the deployment type.", check: checkLustreSizes,
 		Consequence: "FSx refuses the file system with a 400.",
 		Remedy:      "Use one of the values that the finding names.",
+		scope:       ofType(lustreType, "storage_capacity"),
 	},
 	{
 		ID: "lustre-volume-attributes", Summary: "A Lustre volume lacks dnsname or mountname.", check: checkVolumeAttributes,
 		Consequence: "Pods cannot mount it: the driver discovers neither.",
 		Remedy:      "Set both in volume_attributes, in lower case, from the file system's dns_name and mount_name.",
+		scope:       ofLustreVolumes,
 	},
 	{
 		ID: "claim-not-pinned", Summary: "A claim is not pinned to its Lustre volume, and its class can provision.", check: checkClaims,
 		Consequence: "The claim gets a second file system, which is empty and billed.",
 		Remedy:      "Set volume_name on the claim and claim_ref on the volume, with a class that has no provisioner.",
+		scope:       ofLustreVolumes,
 	},
 	{
 		ID: "link-overlap", Summary: "Two links of a file system overlap, or it has more than eight.", check: checkLinkOverlap,
 		Consequence: "FSx refuses the later link with a 400.",
 		Remedy:      "Give each link a folder and an S3 prefix that hold no other's.",
+		scope:       ofType("aws_fsx_data_repository_association", "file_system_path"),
 	},
 	{
 		ID: "link-without-import", Severity: Warning, Summary: "A link does not import the objects that its bucket already holds.", check: checkLinkImport,
 		Consequence: "The mount looks empty.",
 		Remedy:      "Set batch_import_meta_data_on_create.",
+		scope:       ofType("aws_fsx_data_repository_association", "file_system_path"),
 	},
 }
 
@@ -92,7 +97,7 @@ func checkClaims(p *platform, report reporter) {
 		// A volume that names the claim, and is there first, gets it. One that names another claim was not meant for it.
 		free := topology.Where(volumes, func(v topology.LustreVolume) bool {
 			reserved := v.Get("spec", "claim_ref", "name")
-			return reserved.Absent() || same(reserved, claim.Get("metadata", "name")) == topology.Yes && !claim.Waits(v.Block)
+			return reserved.Absent() || same(reserved, claim.Get("metadata", "name")) == topology.Yes && !claim.MayWait(v.Block)
 		})
 		if provisions && len(free) > 0 {
 			report(claim, "it does not name %s, and its class %s provisions file systems", free[0], className)

@@ -17,41 +17,49 @@ var nodeFitRules = []Rule{
 		ID: "user-data", Summary: "A node's user data cannot join it to the cluster.", check: checkUserData,
 		Consequence: "The instances run and are billed, but never join.",
 		Remedy:      "AL2023 needs a NodeConfig with name, apiServerEndpoint, certificateAuthority and the service cidr; Bottlerocket needs its TOML settings.",
+		scope:       ofUserData,
 	},
 	{
 		ID: "image-architecture", Summary: "An instance type and its image differ in architecture.", check: checkArchitecture,
 		Consequence: "AWS refuses the group with a 400.",
 		Remedy:      "Choose the image for the type's architecture. EKS does not infer it.",
+		scope:       ofImages,
 	},
 	{
 		ID: "hyperpod-instance-type", Summary: "A HyperPod instance type lacks its prefix.", check: checkHyperPodTypes,
 		Consequence: "The cluster fails to create and rolls back.",
 		Remedy:      "Begin the type with `ml.`.",
+		scope:       ofHyperPod,
 	},
 	{
 		ID: "efa-placement", Summary: "An EFA group spans zones, or its type has no EFA.", check: checkEfaPlacement,
 		Consequence: "Instances fail to launch, or cannot reach each other by EFA.",
 		Remedy:      "Keep the group to one subnet, and to types that have EFA.",
+		scope:       ofEfa,
 	},
 	{
 		ID: "group-size", Summary: "A group's desired size is not between its minimum and maximum, or an update would take away more than that.", check: checkSizes,
 		Consequence: "AWS refuses the group with a 400.",
 		Remedy:      "Make min <= desired <= max, and maxUnavailable <= max.",
+		scope:       ofSizes,
 	},
 	{
 		ID: "desired-size-ignored", Severity: Warning, Summary: "A group ignores its desired size, and no autoscaler sets it.", check: checkIgnoredSizes,
 		Consequence: "Resizing it does nothing, and raising its minimum above the live size fails with a 400.",
 		Remedy:      "Ignore the desired size only on groups that an autoscaler scales.",
+		scope:       ofNodeGroups,
 	},
 	{
 		ID: "subnet-too-small", Severity: Warning, Summary: "Full nodes at their groups' maximum would exhaust a subnet.", check: checkAddresses,
 		Consequence: "Pods stay in ContainerCreating for want of an address, and subnets cannot grow.",
 		Remedy:      "Use larger subnets, more zones or fewer nodes.",
+		scope:       ofAll(ofSizes, ofNodeSubnets),
 	},
 	{
 		ID: "too-few-pod-slots", Severity: Warning, Summary: "The first nodes hold fewer pods than the add-ons run.", check: checkPodSlots,
 		Consequence: "Some pods stay Pending, and their add-on or release times out.",
 		Remedy:      "Start with more nodes or a larger type.",
+		scope:       ofPlacement,
 	},
 }
 

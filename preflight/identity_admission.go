@@ -15,31 +15,49 @@ var admissionRules = []Rule{
 		ID: "node-role-not-admitted", Summary: "A self-managed group's role has no access entry and no aws-auth row.", check: checkAdmitted,
 		Consequence: "The instances run and are billed, but never join.",
 		Remedy:      "Give the role an access entry of type EC2_LINUX.",
+		scope:       ofAdmission,
 	},
 	{
 		ID: "duplicate-access-entry", Summary: "A principal would get two access entries.", check: checkDuplicateEntries,
 		Consequence: "The second fails with 409 ResourceInUseException.",
 		Remedy:      "Keep one entry, and associate several policies with it. EKS makes a managed group's entry itself.",
+		scope:       ofEntries,
 	},
 	{
 		ID: "aws-auth-drops-role", Summary: "Terraform owns aws-auth and leaves a managed group's role out.", check: checkAwsAuthRows,
 		Consequence: "EKS adds the row and the next apply removes it, so the group turns DEGRADED.",
 		Remedy:      "List every node role in mapRoles, or use access entries alone.",
+		scope:       ofAwsAuth,
 	},
 	{
 		ID: "deployer-entry-unpinned", Severity: Warning, Summary: "An access entry follows whoever runs Terraform.", check: checkDeployerEntry,
 		Consequence: "A colleague's deploy replaces the entry and locks the first deployer out.",
 		Remedy:      "Name a fixed role, or ignore changes to principal_arn.",
+		scope:       ofEntries,
 	},
 	{
-		ID: "static-token", Summary: "A Kubernetes or Helm provider holds an EKS token.", check: checkStaticTokens,
+		ID: "static-token", Severity: Warning, Summary: "A Kubernetes or Helm provider holds an EKS token.", check: checkStaticTokens,
 		Consequence: "The token lasts 15 minutes, so a longer apply fails with Unauthorized.",
 		Remedy:      "Authenticate by exec, with `aws eks get-token`.",
+		scope:       ofObjects,
+	},
+	{
+		ID: "token-for-other-cluster", Summary: "A Kubernetes or Helm provider asks for the token of another cluster than its own.", check: checkTokenCluster,
+		Consequence: "Its first resource is refused as Unauthorized, after the cluster is built.",
+		Remedy:      "Give `aws eks get-token` the name of the cluster that the provider's host belongs to.",
+		scope:       ofObjects,
+	},
+	{
+		ID: "access-entries-off", Summary: "A cluster has access entries, and its authentication mode is CONFIG_MAP.", check: checkEntriesAccepted,
+		Consequence: "EKS refuses the entry with a 400, after the cluster is built.",
+		Remedy:      "Set access_config.authentication_mode to API or API_AND_CONFIG_MAP.",
+		scope:       ofEntries,
 	},
 	{
 		ID: "role-lacks-rights", Summary: "The role of a cluster, its nodes or its CNI lacks a policy that it needs.", check: checkMachineRights,
 		Consequence: "The nodes never turn Ready, or EKS refuses the role.",
 		Remedy:      "Attach the policy that the finding names.",
+		scope:       ofMachineRoles,
 	},
 }
 
@@ -70,6 +88,14 @@ func awsAuthMaps(p *platform, c *cluster) []*block {
 	})
 }
 
+func ofAwsAuth(s *subject, see seer) {
+	for _, c := range s.Clusters {
+		for _, b := range awsAuthMaps(s.platform, c) {
+			see(b, valueDoubt(b, "data"), doubtIf(b.Unsure(), "a plan alone does not tell what it ignores"))
+		}
+	}
+}
+
 func hasRow(f *fleet, awsAuth *block) topology.Verdict {
 	verdict := topology.No
 	for _, row := range awsAuth.Get("data", "mapRoles").Document().Items() {
@@ -78,13 +104,20 @@ func hasRow(f *fleet, awsAuth *block) topology.Verdict {
 	return verdict
 }
 
+func mayWriteAwsAuth(p *platform) bool {
+	return slices.ContainsFunc(p.Of("kubernetes_manifest", "kubectl_manifest"), func(b *block) bool {
+		name := topology.Manifest(b).Get("metadata", "name")
+		return !name.Known() || name.Is("aws-auth")
+	})
+}
+
 // admitted reports whether a fleet's role may join as a node, and returns the resources that surely admit it.
 func admitted(p *platform, f *fleet) (topology.Verdict, []*block) {
 	c := f.Cluster
 	entries, complete := c.Attached(accessEntryType, "cluster_name")
 	verdict := max(topology.Sure(slices.ContainsFunc(c.Fleets, func(other *fleet) bool {
 		return other.Kind == topology.Managed && isRole(f, other.RoleArn) == topology.Yes
-	})), min(topology.Sure(!complete || f.RoleArn.Absent() || len(p.Of("kubernetes_manifest", "kubectl_manifest")) > 0), topology.Maybe))
+	})), min(topology.Sure(!complete || f.RoleArn.Absent() || mayWriteAwsAuth(p)), topology.Maybe))
 	var by []*block
 	count := func(b *block, admits topology.Verdict) {
 		if verdict = max(verdict, admits); admits == topology.Yes {
@@ -133,7 +166,7 @@ func checkDuplicateEntries(p *platform, report reporter) {
 		}
 		for _, f := range c.Fleets {
 			// An entry that is there first is used; one that comes later collides with EKS's own.
-			if f.Kind == topology.Managed && isRole(f, arn) == topology.Yes && !f.Waits(entry) {
+			if f.Kind == topology.Managed && isRole(f, arn) == topology.Yes && !f.MayWait(entry) {
 				report(entry, "EKS makes an entry for this role when it creates %s", f)
 			}
 		}
@@ -150,7 +183,7 @@ func checkAwsAuthRows(p *platform, report reporter) {
 		}
 		for _, awsAuth := range awsAuthMaps(p, c) {
 			for _, f := range c.Fleets {
-				if f.Kind == topology.Managed && p.ClusterOf(awsAuth) == c && !awsAuth.Ignores("data") && hasRow(f, awsAuth) == topology.No {
+				if f.Kind == topology.Managed && p.ClusterOf(awsAuth) == c && !awsAuth.Ignores("data") && !awsAuth.Unsure() && hasRow(f, awsAuth) == topology.No {
 					report(awsAuth, "mapRoles has no row for the role of %s", f)
 				}
 			}
@@ -168,7 +201,7 @@ func isCaller(arn value) bool {
 
 func checkDeployerEntry(p *platform, report reporter) {
 	for _, entry := range p.Of(accessEntryType) {
-		pinned := entry.Ignores("principal_arn") || slices.ContainsFunc(entry.Uses(), func(b *block) bool { return b.Ignores("input") })
+		pinned := entry.Unsure() || entry.Ignores("principal_arn") || slices.ContainsFunc(entry.Uses(), func(b *block) bool { return b.Ignores("input") })
 		if isCaller(entry.Get("principal_arn")) && !pinned {
 			report(entry, "its principal is the caller, read anew at each plan")
 		}
@@ -183,14 +216,37 @@ func checkStaticTokens(p *platform, report reporter) {
 	}
 }
 
-func checkMachineRights(p *platform, report reporter) {
-	check := func(role *block, rights ...topology.Right) {
-		for _, right := range rights {
-			if may, _ := topology.May(role, right); may == topology.No {
-				report(role, "it lacks %s", right.Policies[0])
-			}
+func checkTokenCluster(p *platform, report reporter) {
+	for _, provider := range p.Of(tfmodel.Provider) {
+		connection := topology.Connection(provider)
+		own := provider.Link(connection.Get("host"), "aws_eks_cluster").Get("name")
+		arguments := connection.Get("exec", "args").Items()
+		i := slices.IndexFunc(arguments, func(argument value) bool { return argument.Is("--cluster-name") })
+		if i >= 0 && i+1 < len(arguments) && same(arguments[i+1], own) == topology.No {
+			report(provider, "its host is that of %s, and its token that of %s", own, arguments[i+1])
 		}
 	}
+}
+
+func checkEntriesAccepted(p *platform, report reporter) {
+	for _, c := range p.Clusters {
+		entries, _ := c.Attached(accessEntryType, "cluster_name")
+		if mode := c.Get("access_config", "authentication_mode"); len(entries) > 0 && (mode.Is("CONFIG_MAP") || mode.Absent() && !c.Imported && !c.AutoMode()) {
+			report(entries[0], "%s admits only by aws-auth", c)
+		}
+	}
+}
+
+func reportLacking(report reporter, role *block, rights ...right) {
+	for _, needed := range rights {
+		if may, _ := topology.May(role, needed); may == topology.No {
+			report(role, "it lacks %s", needed.Policies[0])
+		}
+	}
+}
+
+func checkMachineRights(p *platform, report reporter) {
+	check := func(role *block, rights ...right) { reportLacking(report, role, rights...) }
 	for _, c := range p.Clusters {
 		check(c.Link(c.Get("role_arn"), "aws_iam_role"), clusterRight)
 		cni, exists := c.Addon("vpc-cni")
@@ -200,7 +256,9 @@ func checkMachineRights(p *platform, report reporter) {
 		}
 		for _, f := range topology.Where(c.Fleets, func(f *fleet) bool { return f.Kind != topology.HyperPod }) {
 			check(f.Role, workerRight, pullRight)
-			if exists == topology.Yes && len(own) == 0 && !c.Get("kubernetes_network_config", "ip_family").Is("ipv6") {
+			// EKS installs the CNI unasked, and a managed group fails before anything could give that a role of its own.
+			bundled := exists == topology.No && !c.Get("bootstrap_self_managed_addons").Is("false") && f.Kind == topology.Managed && len(p.Objects(c)) == 0
+			if (exists == topology.Yes || bundled) && len(own) == 0 && !c.Get("kubernetes_network_config", "ip_family").Is("ipv6") {
 				check(f.Role, cniRight)
 			}
 		}

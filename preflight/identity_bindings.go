@@ -50,6 +50,9 @@ func bindingsIn(p *platform, c *cluster) []binding {
 	return bindings
 }
 
+// isBare reports whether the binding is a service account's own, apart from any controller.
+func (b binding) isBare() bool { return strings.HasPrefix(b.at.Type, "kubernetes_service_account") }
+
 // is reports whether the binding is that of a service account.
 func (b binding) is(namespace, account value) topology.Verdict {
 	return min(same(b.namespace, namespace), same(b.account, account))
@@ -85,5 +88,26 @@ func hidesMetadata(c *cluster) bool {
 	return every(systemFleets(c), func(f *fleet) bool {
 		options := f.Template.Get("metadata_options")
 		return f.Kind == topology.HyperPod || options.Get("http_put_response_hop_limit").Is("1") && options.Get("http_tokens").Is("required")
+	})
+}
+
+// controllerRights are, for some controllers, a call that each cannot do without.
+var controllerRights = map[string]topology.Right{
+	"aws-ebs-csi-driver": {Action: "ec2:CreateVolume", Policies: []string{"AmazonEBSCSIDriverPolicy", "AmazonEBSCSIDriverPolicyV2", "AmazonEBSCSIDriverEKSClusterScopedPolicy"}},
+	balancerController:   {Action: "elasticloadbalancing:CreateLoadBalancer"},
+	autoscaler:           {Action: "autoscaling:SetDesiredCapacity"},
+	karpenterChart:       {Action: "ec2:CreateFleet"},
+}
+
+// mayUseNodeRole reports whether a controller with no role of its own could get by.
+func mayUseNodeRole(p *platform, c *cluster, s installed) bool {
+	if hidesMetadata(c) {
+		return false
+	}
+	right, listed := controllerRights[s.name]
+	hasKeys := s.release != nil && strings.Contains(strings.ToLower(s.at.Get("values", "0").Text()), "secret")
+	return !listed || hasKeys || !p.KnowsItsFirstNodes(c) || !every(c.Fleets, func(f *fleet) bool {
+		may, _ := topology.May(f.Role, right)
+		return may == topology.No
 	})
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // automaticLabel matches those that the kubelet, EKS or some controller may put on a node.
-var automaticLabel = regexp.MustCompile(`(kubernetes\.io|k8s\.io|amazonaws\.com|\.aws|aws\.com|amazon\.com|nvidia\.com|karpenter\.sh)/`)
+var automaticLabel = regexp.MustCompile(`(kubernetes\.io|k8s\.io|amazonaws\.com|\.aws|aws\.com|amazon\.com|nvidia\.com)/|karpenter\.sh/(nodepool|capacity-type|initialized|registered)`)
 
 // mayHaveLabel reports whether a fleet's nodes can have a label.
 func mayHaveLabel(f *fleet, key, wanted string) bool {

@@ -15,16 +15,19 @@ var nomadRules = []Rule{
 		ID: "nomad-volume-mode", Summary: "A Nomad job claims EFS in a mode that the driver lacks, or for one writer in several allocations.", check: checkVolumeModes,
 		Consequence: "The allocation stays pending.",
 		Remedy:      `Use access_mode = "multi-node-multi-writer", with read_only = true for a reader.`,
+		scope:       ofNomad,
 	},
 	{
 		ID: "efs-mount-without-iam", Summary: "An EFS policy needs IAM, and a Nomad volume mounts without it.", check: checkIamFlag,
 		Consequence: "The mount is denied.",
 		Remedy:      `Add "iam" to mount_flags. A job's own flags replace the volume's.`,
+		scope:       ofNomad,
 	},
 	{
 		ID: "nomad-plugin-not-awaited", Severity: Warning, Summary: "A script registers a Nomad volume without asking whether its plugin is healthy.", check: checkPluginWait,
 		Consequence: "The volume is registered, and nothing mounts it.",
 		Remedy:      "Poll the plugin's NodesHealthy until it is the number of clients, in place of a sleep.",
+		scope:       ofNomad,
 	},
 }
 

@@ -9,56 +9,85 @@ import (
 
 var workloadOrderRules = []Rule{
 	{
-		ID: "addon-before-nodes", Summary: "An add-on or a controller does not wait for a node that it could run on.", check: checkNodesFirst,
+		ID: "addon-before-nodes", Summary: "An add-on or a controller does not wait for a node that it could run on.", check: checkNodesFirst, warn: warnNodesRace,
 		Consequence: "It stays DEGRADED until its timeout of 20 minutes.",
-		Remedy:      "Create an untainted group with at least one node first. " + addDependency,
+		Remedy:      "Create first an untainted group with at least one node, or a Fargate profile for its namespace. " + addDependency,
+		scope:       ofPlacement,
 	},
 	{
-		ID: "kubernetes-in-cluster-stack", Summary: "Kubernetes or Helm resources are in the stack that creates their cluster.", check: checkProviderStack,
+		ID: "kubernetes-in-cluster-stack", Severity: Warning, Summary: "Kubernetes or Helm resources are in the stack that creates their cluster.", check: checkProviderStack,
 		Consequence: "The stack cannot be planned or destroyed whenever the cluster is to be replaced or is gone.",
 		Remedy:      "Move them to a later stack, which reads the endpoint from the cluster's outputs.",
+		scope:       ofObjects,
 	},
 	{
 		ID: "objects-outlive-access", Summary: "Kubernetes or Helm resources do not wait for any administrator's access.", check: checkAccessFirst,
 		Consequence: "They are refused as Unauthorized; on destroy the access goes first, and they cannot be removed.",
-		Remedy:      "Create the deployer's access entry and its policy first. " + addDependency,
+		Remedy:      "Create the deployer's access entry and its policy first: in terraform-aws-eks, set enable_cluster_creator_admin_permissions. " + addDependency,
+		scope:       ofObjects,
 	},
 	{
-		ID: "pods-before-identity", Summary: "A release does not wait for its Pod Identity association.", check: checkIdentityFirst,
+		ID: "pods-before-identity", Severity: Warning, Summary: "A release does not wait for its Pod Identity association.", check: checkIdentityFirst,
 		Consequence: "Pods that start before the association never get credentials, even if restarted.",
 		Remedy:      addDependency,
+		scope:       ofControllers,
 	},
 	{
 		ID: "istio-order", Summary: "Istio's charts are not installed as base, then istiod, then gateways.", check: checkIstioOrder,
 		Consequence: "istiod lacks its resource definitions, or the gateway cannot pull the image `auto`.",
 		Remedy:      addDependency,
+		scope:       ofIstio,
 	},
 	{
-		ID: "outlives-controller", Summary: "A gateway or a volume does not wait for the controller or driver that serves it.", check: checkControllersFirst,
+		ID: "outlives-controller", Summary: "A gateway, a load balancer or a volume does not wait for the controller or driver that serves it.", check: checkControllersFirst, warn: warnBalancersOutlive,
 		Consequence: "On destroy the controller goes first, so a load balancer is left behind or pods hang in Terminating.",
 		Remedy:      addDependency,
+		scope:       ofObjects,
 	},
 }
 
-func checkNodesFirst(p *platform, report reporter) {
+// eachHosted visits what an apply waits to see running, with the groups and the Fargate profiles that it could run on.
+func eachHosted(p *platform, visit func(c *cluster, s installed, hosts []*block)) {
 	eachInstalled(p, func(c *cluster, s installed) {
-		if s.Pods.Replicas == 0 || !p.KnowsItsNodes(c) || s.at.Get("wait").Is("false") {
-			return
+		// Karpenter makes nodes for anything, once it has one itself.
+		karpenter := slices.IndexFunc(installedIn(c), func(other installed) bool { return other.name == karpenterChart })
+		helped := karpenter >= 0 && s.name != karpenterChart && len(hostsOf(c, installedIn(c)[karpenter])) > 0
+		if s.Pods.Replicas > 0 && p.KnowsItsFirstNodes(c) && !helped && (!s.at.Get("wait").Is("false") || s.name == karpenterChart) {
+			visit(c, s, hostsOf(c, s))
 		}
-		settings := s.at.Get("configuration_values")
-		tolerates := settings.HasUnevaluated() || strings.Contains(settings.Text(), "tolerations") || s.release != nil && !s.value("tolerations").Absent()
-		var hosts []*block
-		for _, f := range c.Fleets {
-			if !f.Desired.Is("0") && (tolerates || hostsSystemPods(f)) {
-				hosts = append(hosts, f.Block)
-			}
+	})
+}
+
+func hostsOf(c *cluster, s installed) (hosts []*block) {
+	settings := s.at.Get("configuration_values")
+	tolerates := settings.HasUnevaluated() || strings.Contains(settings.Text(), "tolerations") ||
+		s.release != nil && (!s.value("tolerations").Absent() || s.TolerationsKey != "" && !s.value(s.TolerationsKey).Absent())
+	for _, f := range c.Fleets {
+		if !f.Desired.Is("0") && (tolerates || hostsSystemPods(f)) {
+			hosts = append(hosts, f.Block)
 		}
+	}
+	return append(hosts, topology.Where(c.FargateProfiles(), func(profile *block) bool { return maySelect(profile, s.namespace()) })...)
+}
+
+func checkNodesFirst(p *platform, report reporter) {
+	eachHosted(p, func(c *cluster, s installed, hosts []*block) {
 		switch {
-		case len(c.Fleets) == 0:
+		case len(hosts) == 0 && len(c.Fleets) == 0 && len(c.FargateProfiles()) > 0:
+			report(s.at, "%s needs a node, and no Fargate profile selects its namespace %s", s.name, s.namespace())
+		case len(hosts) == 0 && len(c.Fleets) == 0:
 			report(s.at, "%s needs a node, and its cluster has none", s.name)
 		case len(hosts) == 0:
 			report(s.at, "%s needs a node, and every group is tainted or starts empty", s.name)
-		case !waitsForOne(s.at, hosts):
+		case !s.at.Get("wait").Is("false") && every(hosts, func(host *block) bool { return host.Waits(s.at) }):
+			report(s.at, "%s needs a node, and does not wait for %s or any other group: they wait for it", s.name, hosts[0])
+		}
+	})
+}
+
+func warnNodesRace(p *platform, report reporter) {
+	eachHosted(p, func(_ *cluster, s installed, hosts []*block) {
+		if !s.at.Get("wait").Is("false") && !waitsForOne(s.at, hosts) && slices.ContainsFunc(hosts, func(host *block) bool { return !host.Waits(s.at) }) {
 			report(s.at, "%s needs a node, and does not wait for %s or any other group", s.name, hosts[0])
 		}
 	})
@@ -93,7 +122,7 @@ func checkAccessFirst(p *platform, report reporter) {
 func checkIdentityFirst(p *platform, report reporter) {
 	eachInstalled(p, func(c *cluster, s installed) {
 		for _, b := range bindingsIn(p, c) {
-			if s.isController() && !b.irsa && b.is(s.release.Namespace(), s.accountName()) == topology.Yes && !s.at.Waits(b.at) {
+			if s.isController() && !b.irsa && b.is(s.release.Namespace(), s.accountName()) == topology.Yes && !s.at.MayWait(b.at) {
 				report(s.at, "it does not wait for %s", b.at)
 			}
 		}
@@ -113,7 +142,7 @@ func checkIstioOrder(p *platform, report reporter) {
 		for _, pair := range [][2]string{{"base", istiod}, {istiod, "gateway"}} {
 			earlier := istioReleases(c, pair[0])
 			for _, later := range istioReleases(c, pair[1]) {
-				if every(earlier, func(r *topology.Release) bool { return !later.Waits(r.Block) }) {
+				if every(earlier, func(r *topology.Release) bool { return !later.MayWait(r.Block) }) {
 					report(later.Block, "%s does not wait for %s", pair[1], earlier[0])
 				}
 			}
@@ -125,7 +154,7 @@ func checkControllersFirst(p *platform, report reporter) {
 	for _, c := range p.Clusters {
 		if controller := c.Release(balancerController); controller != nil {
 			for _, gateway := range istioReleases(c, "gateway") {
-				if kind := gateway.Value("service", "type"); (kind.Absent() || kind.Is("LoadBalancer")) && !gateway.Waits(controller.Block) {
+				if kind := gateway.Value("service", "type"); (kind.Absent() || kind.Is("LoadBalancer")) && !gateway.MayWait(controller.Block) {
 					report(gateway.Block, "it does not wait for %s", controller)
 				}
 			}
@@ -141,6 +170,20 @@ func checkControllersFirst(p *platform, report reporter) {
 		}
 		if len(drivers) > 0 && !waitsForOne(volume.Block, drivers) {
 			report(volume.Block, "it does not wait for %s", drivers[0])
+		}
+	}
+}
+
+// warnBalancersOutlive is about Services and Ingresses, whose finalizer only the controller removes.
+func warnBalancersOutlive(p *platform, report reporter) {
+	for _, c := range p.Clusters {
+		controller := c.Release(balancerController)
+		for _, b := range p.Objects(c) {
+			isService := strings.HasPrefix(b.Type, "kubernetes_service") && b.Get("spec", "type").Is("LoadBalancer")
+			class := b.Get("spec", "ingress_class_name").Or(b.Get("metadata", "annotations", "kubernetes.io/ingress.class"))
+			if controller != nil && (isService || strings.HasPrefix(b.Type, "kubernetes_ingress") && class.Is("alb")) && !b.MayWait(controller.Block) {
+				report(b, "it does not wait for %s", controller)
+			}
 		}
 	}
 }

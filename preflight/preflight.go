@@ -22,6 +22,7 @@ type (
 	platform = topology.Platform
 	cluster  = topology.Cluster
 	fleet    = topology.Fleet
+	right    = topology.Right
 )
 
 // Severity says whether a finding stops a synthesis.
@@ -39,7 +40,7 @@ type Rule struct {
 	ID string
 	// Analysis is reachability, order, identity, fit or settings.
 	Analysis string
-	// Severity is the most that a finding has. One of a rule about settings is a warning where Drydock's facts may be out of date.
+	// Severity is the most that a finding has. One is a warning where the apply may well succeed, or Drydock's facts may be out of date.
 	Severity Severity
 	// Summary says what the rule looks for, Consequence what would happen on AWS, and Remedy what to do.
 	Summary, Consequence, Remedy string
@@ -47,6 +48,10 @@ type Rule struct {
 	// A rule has one of these two.
 	check func(*platform, reporter)
 	read  func(*subject, faultReporter)
+	// warn finds the forms of the mistake that are a race or a risk, and so only a warning.
+	warn func(*platform, reporter)
+	// scope says what the rule judges, and what of that it cannot decide.
+	scope scope
 }
 
 // reporter records a finding. The problem is a sentence about the resource.
@@ -72,8 +77,8 @@ func Rules() []Rule {
 	}
 	add("reachability", clusterReachRules, storageReachRules)
 	add("order", nodeOrderRules, workloadOrderRules)
-	add("identity", admissionRules, workloadIdentityRules)
-	add("fit", clusterFitRules, nodeFitRules, lustreFitRules, nomadRules, limitRules)
+	add("identity", admissionRules, workloadIdentityRules, volumeKeyRules)
+	add("fit", clusterFitRules, nodeFitRules, groupRules, networkFitRules, autoModeRules, fargateRules, karpenterRules, lustreFitRules, nomadRules, limitRules)
 	add("settings", addonRules, cniRules, nodeSettingRules, arnRules, policyRules, chartRules, podSecurityRules)
 	return all
 }
@@ -96,13 +101,21 @@ func Check(dir string, waivers ...Waiver) (Report, error) {
 			report.Findings = append(report.Findings, finding)
 		}
 	}
+	reporterOf := func(rule Rule, severity Severity) reporter {
+		rule.Severity = severity
+		return func(at *block, format string, arguments ...any) {
+			add(rule.finding(at, fmt.Sprintf(format, arguments...)))
+		}
+	}
 	s := &subject{platform: p}
 	s.charts = sync.OnceValue(s.renderCharts)
 	for _, rule := range Rules() {
+		report.count(rule, s)
+		if rule.warn != nil {
+			rule.warn(p, reporterOf(rule, Warning))
+		}
 		if rule.check != nil {
-			rule.check(p, func(at *block, format string, arguments ...any) {
-				add(rule.finding(at, fmt.Sprintf(format, arguments...)))
-			})
+			rule.check(p, reporterOf(rule, rule.Severity))
 			continue
 		}
 		rule.read(s, func(at *block, faults fault.List) {

@@ -12,41 +12,49 @@ var clusterReachRules = []Rule{
 		ID: "node-api-unreachable", Summary: "Nodes have no way to the Kubernetes API.", check: checkNodesReachAPI,
 		Consequence: "The nodes never join, and their group fails after 20 to 35 minutes.",
 		Remedy:      "Turn the private endpoint on, and admit TCP 443 from the nodes' security group to the control plane's.",
+		scope:       ofNodeFirewalls,
 	},
 	{
 		ID: "node-registry-unreachable", Summary: "Nodes have no way to EC2, ECR or S3.", check: checkNodesReachServices,
 		Consequence: "The nodes cannot pull the CNI's image or get addresses, so they never turn Ready.",
-		Remedy:      "Route their subnets to a NAT gateway, or add VPC endpoints for ec2, ecr.api, ecr.dkr and s3. A public subnet must map public addresses (PublicNodes), and their security groups must let HTTPS out (cluster.egressCidrs).",
+		Remedy:      "Route their subnets to a NAT gateway, or add VPC endpoints for ec2, ecr.api, ecr.dkr and s3. A public subnet must map public addresses, and their security groups (cluster.egressCidrs in drydock.yaml) and network ACLs must let HTTPS out.",
+		scope:       ofAll(ofNodeWays, ofHostedWays),
 	},
 	{
 		ID: "webhook-unreachable", Summary: "The control plane cannot reach a kubelet or a webhook.", check: checkWebhooks,
 		Consequence: "Whatever the webhook must admit is never created; without the kubelet's port, logs and exec time out.",
 		Remedy:      "Admit that port from the control plane's security group to the nodes'.",
+		scope:       ofNodeFirewalls,
 	},
 	{
 		ID: "dns-unreachable", Summary: "Nodes cannot reach the nodes that run coredns.", check: checkDNS,
 		Consequence: "Pods fail to resolve names, always or at random.",
 		Remedy:      "Admit TCP and UDP 53, or all traffic, between the security groups of the cluster's nodes.",
+		scope:       ofNodeFirewalls,
 	},
 	{
 		ID: "credentials-unreachable", Summary: "Nodes have no way to the service that gives pods their role.", check: checkCredentialServices,
 		Consequence: "The pods get no credentials, and their calls to AWS time out.",
-		Remedy:      "Add the VPC endpoint eks-auth for Pod Identity, or route the subnets to a NAT gateway.",
+		Remedy:      "Add the VPC endpoint eks-auth for Pod Identity or sts for IRSA, or route the subnets to a NAT gateway.",
+		scope:       ofNodeWays,
 	},
 	{
 		ID: "image-unreachable", Summary: "A chart's image is on a public registry, and no node has a way out.", check: checkPublicImages,
 		Consequence: "The pods stay in ImagePullBackOff, and the release times out.",
 		Remedy:      "Copy the images to ECR and point the chart there (imageMirror in drydock.yaml), or add a NAT gateway.",
+		scope:       ofNodeWays,
 	},
 	{
 		ID: "deployer-api-unreachable", Severity: Warning, Summary: "The API is private and admits only the nodes, yet Terraform must reach it.", check: checkDeployerReachesAPI,
 		Consequence: "The first Kubernetes or Helm resource times out, unless you deploy from a node's security group.",
 		Remedy:      "Admit the range that you deploy from (cluster.privateAccessCidrs), or turn the public endpoint on.",
+		scope:       ofObjects,
 	},
 	{
 		ID: "efa-rules-missing", Summary: "An EFA group's security group does not allow all traffic to and from itself.", check: checkEfaRules,
 		Consequence: "EFA's health check fails, or collective operations hang.",
 		Remedy:      "Give the group an ingress and an egress rule for all protocols that name the group itself; a CIDR is no substitute.",
+		scope:       ofEfa,
 	},
 }
 
@@ -82,11 +90,38 @@ func admitsOnlyFixedAddresses(p *platform, cidrs value) bool {
 	})
 }
 
-var bootServices = []string{"ec2", "ecr.api", "ecr.dkr", "s3"}
+var (
+	imageServices = []string{"ecr.api", "ecr.dkr", "s3"}
+	bootServices  = append([]string{"ec2"}, imageServices...)
+)
+
+// hostedFleets are the machines that EKS runs itself, in its own security group: Fargate's, and those of Auto Mode's built-in pools.
+func hostedFleets(p *platform) (fleets []*fleet) {
+	for _, c := range p.Clusters {
+		add := func(at *block, subnets value) {
+			place := topology.PlaceOf(at, subnets, value{})
+			place.Groups = []*block{c.Block}
+			fleets = append(fleets, &fleet{Block: at, Kind: topology.Managed, Cluster: c, Place: place})
+		}
+		if c.AutoMode() && !c.Get("compute_config", "node_pools").Absent() {
+			add(c.Block, c.Get("vpc_config", "subnet_ids"))
+		}
+		for _, profile := range c.FargateProfiles() {
+			add(profile, profile.Get("subnet_ids"))
+		}
+	}
+	return fleets
+}
 
 func checkNodesReachServices(p *platform, report reporter) {
 	for _, f := range p.Nodes() {
 		reportUnreachable(p, report, f, bootServices...)
+	}
+	for _, f := range hostedFleets(p) {
+		// Auto Mode picks among the subnets, and tries another if a node does not join.
+		if f.Block != f.Cluster.Block || every(f.Place.Subnets, func(s *block) bool { return p.WayTo(f.Place, s, "ecr.dkr").Verdict == topology.No }) {
+			reportUnreachable(p, report, f, imageServices...)
+		}
 	}
 }
 
@@ -107,6 +142,12 @@ func reportUnreachable(p *platform, report reporter, f *fleet, services ...strin
 	}
 }
 
+// webhookKeys are the values by which charts move their webhook, or switch it off.
+var webhookKeys = []string{
+	"webhookBindPort", "webhook.port", "webhook.securePort", "webhook.create", "webhooks", "listenPort", "controllerManager.port", "disableValidatingWebhook",
+	"controller.admissionWebhooks", "admissionController.webhookServer", "admissionWebhooks.create", "manager.ports",
+}
+
 func checkWebhooks(p *platform, report reporter) {
 	for _, f := range p.Nodes() {
 		if why := p.Blocked(f.Cluster.ControlPlane, f.Place, topology.TCP(10250)); why != "" {
@@ -114,7 +155,7 @@ func checkWebhooks(p *platform, report reporter) {
 		}
 	}
 	eachInstalled(p, func(c *cluster, s installed) {
-		if s.WebhookPort == 0 || s.release != nil && !s.value("webhookBindPort").Absent() {
+		if s.WebhookPort == 0 || s.release != nil && slices.ContainsFunc(webhookKeys, func(key string) bool { return !s.value(key).Absent() }) {
 			return
 		}
 		for _, f := range systemFleets(c) {
@@ -149,10 +190,15 @@ func checkDNS(p *platform, report reporter) {
 
 func checkCredentialServices(p *platform, report reporter) {
 	for _, c := range p.Clusters {
+		var services []string
 		if slices.ContainsFunc(bindingsIn(p, c), func(b binding) bool { return !b.irsa }) {
-			for _, f := range systemFleets(c) {
-				reportUnreachable(p, report, f, "eks-auth")
-			}
+			services = append(services, "eks-auth")
+		}
+		if slices.ContainsFunc(bindingsIn(p, c), func(b binding) bool { return b.irsa }) {
+			services = append(services, "sts")
+		}
+		for _, f := range systemFleets(c) {
+			reportUnreachable(p, report, f, services...)
 		}
 	}
 }

@@ -18,31 +18,37 @@ var storageReachRules = []Rule{
 		ID: "lustre-unreachable", Summary: "Lustre's servers cannot reach each other, or nodes cannot reach them.", check: checkLustreReach,
 		Consequence: "FSx refuses the file system with InvalidNetworkSettings, or mounts time out.",
 		Remedy:      "Admit TCP 988 and 1018-1023 to the file system's security group from itself and from its clients'.",
+		scope:       ofLustre,
 	},
 	{
 		ID: "nfs-unreachable", Summary: "Clients cannot reach a mount target of EFS.", check: checkNFSReach,
 		Consequence: "Mounts time out.",
 		Remedy:      "Admit TCP 2049 to the mount targets' security group from the clients'.",
+		scope:       ofEfs,
 	},
 	{
 		ID: "nfs-open-to-all", Summary: "A mount target admits every address.", check: checkNFSExposure,
 		Consequence: "Whatever is routed to the VPC can mount the file system, unless its policy refuses.",
 		Remedy:      "Admit only the clients' security group.",
+		scope:       ofEfs,
 	},
 	{
 		ID: "efs-zone-uncovered", Summary: "Clients are in a zone that has no mount target.", check: checkEfsZones,
 		Consequence: "The file system's name does not resolve there, so mounts fail.",
 		Remedy:      "Add a mount target in that zone, or keep the clients to the zones that have one.",
+		scope:       ofEfs,
 	},
 	{
 		ID: "vpc-dns-off", Summary: "A VPC that holds EKS or EFS lacks DNS support or host names.", check: checkVpcDNS,
 		Consequence: "Nodes cannot register, and the names of file systems and private endpoints do not resolve.",
 		Remedy:      "Set enable_dns_support and enable_dns_hostnames.",
+		scope:       ofAll(ofControlPlanes, ofEfs),
 	},
 	{
 		ID: "nomad-unreachable", Summary: "Nomad's servers cannot reach each other, or clients cannot reach them.", check: checkNomadReach,
 		Consequence: "No leader is elected, or the clients never register.",
 		Remedy:      "Admit TCP 4647 from clients and servers, and TCP and UDP 4648 from servers.",
+		scope:       ofNomad,
 	},
 }
 

@@ -67,6 +67,9 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	// UnusedWaivers cover no finding.
 	UnusedWaivers []Waiver `json:"unusedWaivers,omitempty"`
+	// Applied counts the rules that had something to judge, and Undecided says which of them could not judge all of it.
+	Applied   int         `json:"applied"`
+	Undecided []Undecided `json:"undecided,omitempty"`
 	// Unevaluated says which parts of a root module or a plan the rules could not see.
 	Unevaluated []string `json:"unevaluated,omitempty"`
 }

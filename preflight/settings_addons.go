@@ -16,26 +16,31 @@ var addonRules = []Rule{
 		ID: "addon-version", Summary: "EKS does not offer an add-on's version for the cluster's.", read: readAddonVersions,
 		Consequence: "EKS refuses the add-on with a 400, after the cluster is built.",
 		Remedy:      "Leave the version out, or take one from `aws eks describe-addon-versions`.",
+		scope:       ofAddons,
 	},
 	{
 		ID: "addon-values", Summary: "An add-on's values do not fit its schema, or hold tolerations or resources that Kubernetes refuses.", read: readAddonValues,
 		Consequence: "The add-on fails, after the cluster is built.",
 		Remedy:      "Follow the schema that `aws eks describe-addon-configuration` gives.",
+		scope:       ofAddons,
 	},
 	{
 		ID: "addon-prerequisite", Summary: "An add-on needs another that the cluster lacks, or that comes later.", check: checkAddonNeeds,
 		Consequence: "EKS fails to create the add-on, after the cluster and its nodes are built.",
 		Remedy:      "Add the other as an EKS add-on, or waive this if something else has installed it.",
+		scope:       ofAddons,
 	},
 	{
 		ID: "addon-installed-twice", Summary: "A chart installs what an EKS add-on has installed.", check: checkAddonTwins,
 		Consequence: "Helm refuses to take over the add-on's objects, or two controllers undo each other's work.",
 		Remedy:      "Keep one of the two.",
+		scope:       ofAddons,
 	},
 	{
 		ID: "addon-unschedulable", Summary: "An add-on's values send its pods to nodes that the cluster lacks.", read: readAddonPlacement,
 		Consequence: "The pods stay Pending, and the add-on fails after 20 minutes.",
 		Remedy:      "Give a group those labels, or remove the setting.",
+		scope:       ofPlacement,
 	},
 }
 

@@ -16,16 +16,19 @@ var arnRules = []Rule{
 		ID: "arn-misplaced", Summary: "An ARN is in a partition, a region or an account from which it cannot be used.", read: eachArn(readArnPlace),
 		Consequence: "AWS refuses the resource when the apply reaches it.",
 		Remedy:      "Name something that is where the resource is.",
+		scope:       ofResources,
 	},
 	{
 		ID: "arn-unknown", Summary: "The ARN of a role or of one of AWS's policies names nothing.", read: eachArn(readArnName),
 		Consequence: "AWS refuses the resource when the apply reaches it.",
 		Remedy:      "Give the whole ARN, with its path.",
+		scope:       ofResources,
 	},
 	{
 		ID: "endpoint-service", Severity: Warning, Summary: "A VPC endpoint names no service of AWS.", read: readEndpointServices,
 		Consequence: "The plan or the apply fails, since EC2 finds no such service.",
 		Remedy:      "Take the name from `aws ec2 describe-vpc-endpoint-services`.",
+		scope:       ofType("aws_vpc_endpoint"),
 	},
 }
 

@@ -20,16 +20,19 @@ var chartRules = []Rule{
 		read:        eachChart(func(_ *subject, c renderedChart) fault.List { return c.Templates }),
 		Consequence: "Helm fails, or the setting does nothing, after the cluster and its nodes are built.",
 		Remedy:      "Correct the chart or its values; `helm template` shows the same.",
+		scope:       ofCharts,
 	},
 	{
 		ID: "chart-api", Summary: "A local chart needs an API or a version of Kubernetes that the cluster lacks.", read: eachChart(readChartAPIs),
 		Consequence: "Helm refuses the release, after the cluster and its nodes are built.",
 		Remedy:      "Use a release of the chart that is made for the cluster's version.",
+		scope:       ofCharts,
 	},
 	{
 		ID: "chart-unschedulable", Severity: Warning, Summary: "A local chart's pods fit no node, or its claims no storage class.", read: eachChart(readChartPlacement),
 		Consequence: "The pods stay Pending, and Helm times out.",
 		Remedy:      "Add what the finding names, or change the chart's values.",
+		scope:       ofCharts,
 	},
 }
 
@@ -94,7 +97,7 @@ type holdings struct {
 
 func (s *subject) holdingsOf(c *cluster) holdings {
 	addons, complete := c.Addons()
-	h := holdings{complete: complete && !c.Imported && c.Get("compute_config").Absent()}
+	h := holdings{complete: complete && !c.Imported && !c.AutoMode()}
 	for _, b := range addons {
 		d, known := addon.ByEksName(b.Get("addon_name").Text())
 		h.groups, h.complete = append(h.groups, d.Groups...), h.complete && known

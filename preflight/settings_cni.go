@@ -14,11 +14,13 @@ var cniRules = []Rule{
 		ID: "cni-custom-networking", Summary: "The CNI is told to use an ENIConfig that some nodes will not find.", read: readCustomNetworking,
 		Consequence: "Those nodes stay NotReady, and their group fails.",
 		Remedy:      "Give eniConfig a subnet for each zone, or waive this if something else has created the ENIConfigs.",
+		scope:       ofAddons,
 	},
 	{
 		ID: "cni-settings", Summary: "A setting of the CNI needs something that the platform lacks.", read: readCniSettings,
 		Consequence: "Pods get no address, or no way out.",
 		Remedy:      "Add what the finding names, or remove the setting.",
+		scope:       ofAddons,
 	},
 }
 

@@ -15,11 +15,13 @@ var nodeSettingRules = []Rule{
 		ID: "node-settings", Summary: "Bottlerocket, nodeadm or the kubelet refuses or ignores a setting.", read: readNodeSettings,
 		Consequence: "A node that refuses its settings runs and is billed, but never joins.",
 		Remedy:      "Correct the setting that the finding names.",
+		scope:       ofUserData,
 	},
 	{
 		ID: "more-pods-than-addresses", Severity: Warning, Summary: "A node admits more pods than the CNI can address on it.", read: readPodLimits,
 		Consequence: "Pods beyond the addresses are placed on the node, and stay in ContainerCreating.",
 		Remedy:      "Lower the limit, or switch on the CNI's prefix delegation.",
+		scope:       ofUserData,
 	},
 }
 

@@ -16,6 +16,7 @@ var podSecurityRules = []Rule{
 		ID: "pod-security", Summary: "A namespace's pod security refuses the pods that are to run in it, or its label is malformed.", read: readPodSecurity,
 		Consequence: "The API server creates none of those pods, and says so only in an event.",
 		Remedy:      "Lower the namespace's pod-security.kubernetes.io/enforce, or take from the pods what it forbids.",
+		scope:       ofNamespaces,
 	},
 }
 

@@ -9,6 +9,7 @@ var policyRules = []Rule{
 		ID: "policy-statement", Summary: "A statement of a policy is malformed, or allows nothing of what it names.", read: readPolicies,
 		Consequence: "IAM refuses a malformed policy. It accepts any other, and then denies the calls.",
 		Remedy:      "Follow AWS's Service Authorization Reference for the action.",
+		scope:       ofPolicies,
 	},
 }
 

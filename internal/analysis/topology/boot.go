@@ -25,7 +25,9 @@ func (f *Fleet) Image() Image {
 		if parameter, _ := id.Ref(); parameter != nil && parameter.Type == "data.aws_ssm_parameter" {
 			image.Source = parameter.Get("name").String()
 		}
-		if !strings.HasPrefix(image.Source, "/aws/service/") {
+		if ami, _ := id.Ref(); ami != nil && ami.Type == "data.aws_ami" {
+			image.Source = publicImageName(ami)
+		} else if !strings.HasPrefix(image.Source, "/aws/service/") {
 			return Image{}
 		}
 	} else if amiType := f.Get("ami_type"); f.Kind == Managed && !f.Foreign && amiType.Known() {
@@ -34,7 +36,7 @@ func (f *Fleet) Image() Image {
 		image.Source = "AL2023_x86_64_STANDARD"
 	}
 	source := strings.ToLower(image.Source)
-	for text, architecture := range map[string]string{"x86_64": "x86_64", "arm64": "arm64", "arm_64": "arm64"} {
+	for text, architecture := range map[string]string{"x86_64": "x86_64", "arm64": "arm64", "arm_64": "arm64", "aarch64": "arm64"} {
 		if strings.Contains(source, text) {
 			image.Architecture = architecture
 		}
@@ -46,6 +48,19 @@ func (f *Fleet) Image() Image {
 	}
 	return image
 }
+
+// publicImageName returns the one name that an image is looked up by, if it is like those of AWS's images for EKS.
+func publicImageName(ami *Block) string {
+	for _, filter := range ami.Get("filter").Items() {
+		names := filter.Get("values").Items()
+		if filter.Get("name").Is("name") && len(names) == 1 && publicImage.MatchString(names[0].Text()) {
+			return names[0].String()
+		}
+	}
+	return ""
+}
+
+var publicImage = regexp.MustCompile(`^(amazon-eks-(arm64-|gpu-)?node-|bottlerocket-aws-k8s-)`)
 
 // BootsItself reports whether EKS adds nothing to the fleet's user data.
 func (f *Fleet) BootsItself() bool {

@@ -40,8 +40,11 @@ func (p *Platform) ClusterOf(b *Block) *Cluster {
 
 // IsKubernetes reports whether a resource is made through the Kubernetes API.
 func IsKubernetes(b *Block) bool {
-	return strings.HasPrefix(b.Type, "kubernetes_") || b.Type == "helm_release"
+	return strings.HasPrefix(b.Type, "kubernetes_") || b.Type == "helm_release" || b.Type == "kubectl_manifest"
 }
+
+// Manifest returns the object of a kubernetes_manifest or a kubectl_manifest.
+func Manifest(b *Block) Value { return b.Get("manifest").Or(b.Get("yaml_body").Document()) }
 
 // Settings is how a provider reaches a cluster.
 type Settings interface {
@@ -94,10 +97,27 @@ func (c *Cluster) Release(chart string) *Release {
 	return nil
 }
 
+// AutoMode reports whether EKS may run nodes of its own in the cluster.
+func (c *Cluster) AutoMode() bool {
+	enabled := c.Get("compute_config", "enabled")
+	return !enabled.Absent() && !enabled.Is("false")
+}
+
+// FargateProfiles returns those of the cluster.
+func (c *Cluster) FargateProfiles() []*Block {
+	profiles, _ := c.Attached("aws_eks_fargate_profile", "cluster_name")
+	return profiles
+}
+
 // KnowsItsNodes reports whether Fleets is all that pods can run on.
 func (p *Platform) KnowsItsNodes(c *Cluster) bool {
-	fargate, complete := c.Attached("aws_eks_fargate_profile", "cluster_name")
+	return p.KnowsItsFirstNodes(c) && len(c.FargateProfiles()) == 0 && c.Release("karpenter") == nil
+}
+
+// KnowsItsFirstNodes reports whether pods can run only on Fleets and FargateProfiles, until Karpenter does.
+func (p *Platform) KnowsItsFirstNodes(c *Cluster) bool {
+	_, complete := c.Attached("aws_eks_fargate_profile", "cluster_name")
 	stray := slices.ContainsFunc(p.Fleets, func(f *Fleet) bool { return f.Cluster == nil && (f.Kind != Machines || f.UserData.HasUnevaluated()) })
-	return complete && len(fargate) == 0 && !stray && c.Get("compute_config").Absent() && c.Get("remote_network_config").Absent() &&
-		c.Release("karpenter") == nil && len(p.Of("aws_instance", "aws_cloudcontrolapi_resource", "awscc_sagemaker_cluster")) == 0
+	return complete && !stray && !c.AutoMode() && c.Get("remote_network_config").Absent() &&
+		len(p.Of("aws_instance", "aws_cloudcontrolapi_resource", "awscc_sagemaker_cluster")) == 0
 }

@@ -104,6 +104,11 @@ func (p *Platform) readAutoScaling(b *Block) *Fleet {
 			f.Kind, f.Cluster = SelfManaged, p.cluster(b.Link(tag.Get("key").WithText(name), clusterType))
 		}
 	}
+	for _, mentioned := range f.UserData.Mentions() {
+		if c := p.cluster(mentioned); c != nil && f.Kind == Machines && strings.Contains(strings.ToLower(f.UserData.Text()), "certificate") {
+			f.Kind, f.Cluster = SelfManaged, c
+		}
+	}
 	return f
 }
 

@@ -21,6 +21,9 @@ func (p *Platform) WayOut(place Place, subnet *Block) Way {
 	if p.letsOut(place) == No {
 		return noWay("no egress rule of " + GroupNames(place) + " lets HTTPS out")
 	}
+	if why := p.aclStops(subnet); why != "" {
+		return noWay(why)
+	}
 	way, target := p.defaultRoute(subnet)
 	switch {
 	case way.Verdict != Yes:
@@ -36,6 +39,9 @@ func (p *Platform) WayOut(place Place, subnet *Block) Way {
 	onward, gateway := p.defaultRoute(natSubnet)
 	if onward.Verdict == No || onward.Verdict == Yes && gateway.Type != "aws_internet_gateway" {
 		return noWay("the subnet of " + target.Path() + " has no route to an internet gateway")
+	}
+	if why := p.aclStops(natSubnet); why != "" {
+		return noWay(why)
 	}
 	return Way{Verdict: onward.Verdict, Through: slices.Concat(way.Through, onward.Through)}
 }

@@ -65,7 +65,7 @@ func (r *Record) madeUpText(at path) string {
 	case name == "region":
 		return r.region()
 	case name == "arn" || strings.HasSuffix(name, "_arn"):
-		whole = fmt.Sprintf("arn:%s:service:%s:%s:resource/%s", r.partition(), r.region(), account, token)
+		whole = fmt.Sprintf("arn:%s:%s:%s:%s:%[2]s/%[5]s", r.partition(), unknownText, r.region(), account, token)
 	case strings.Contains(name, "cidr") && strings.Contains(name, "ipv6"):
 		whole = fmt.Sprintf("2001:db8:%x::/56", r.serial%(1<<16))
 	case strings.Contains(name, "cidr"):

@@ -92,6 +92,11 @@ func (b *Block) Get(name string, path ...string) Value {
 	return value.Get(path...)
 }
 
+// Attribute is the value that a reference to one of the block's computed attributes has.
+func (b *Block) Attribute(name string) Value {
+	return b.Stack.model.unknownOf(unknown{block: b, attribute: name})
+}
+
 // Ignores reports whether the lifecycle ignores changes to an attribute of this name, at any depth.
 func (b *Block) Ignores(attribute string) bool {
 	var all []string
@@ -129,7 +134,7 @@ func (b *Block) Region() Value { return b.Get("region").Or(b.Provider().Get("reg
 func (b *Block) Link(value Value, kind string) *Block {
 	if target, _ := value.Ref(); target != nil {
 		if target.Type == "data."+kind && !target.Get("name").Absent() && target.Get("name").Text() != value.Text() {
-			return b.named(target.Get("name"), kind)
+			return b.Link(target.Get("name"), kind)
 		}
 		if target.Type == kind {
 			return target

@@ -19,6 +19,9 @@ func (b *Block) Waits(earlier *Block) bool {
 	return b.awaits[earlier]
 }
 
+// MayWait is Waits, and true too if that cannot be told.
+func (b *Block) MayWait(earlier *Block) bool { return b.Unsure() || b.Waits(earlier) }
+
 // Uses returns the blocks of its stack that the block names, with its provider.
 func (b *Block) Uses() []*Block {
 	if b.uses != nil {

@@ -1,0 +1,126 @@
+package preflight
+
+import (
+	"path"
+	"slices"
+
+	"github.com/drydock/drydock/internal/analysis/topology"
+)
+
+const karpenterChart = "karpenter"
+
+var karpenterRules = []Rule{
+	{
+		ID: "karpenter-settings", Summary: "Karpenter is not told its cluster's name, or selects a label that no node has.", check: checkKarpenterSettings, scope: ofKarpenter,
+		Consequence: "Its pods crash or stay Pending, or its nodes never join.",
+		Remedy:      "Set settings.clusterName to the cluster's name, and give a node group the labels of its nodeSelector.",
+	},
+	{
+		ID: "karpenter-discovery", Summary: "A node class selects no subnet or no security group.", check: checkKarpenterDiscovery, scope: ofKarpenter,
+		Consequence: "The apply succeeds, and then Karpenter launches no node.",
+		Remedy:      "Give the subnets and the nodes' security group the tags that the class selects.",
+	},
+	{
+		ID: "karpenter-role-not-admitted", Summary: "The role of Karpenter's nodes has no access entry and no aws-auth row.", check: checkKarpenterAdmitted, scope: ofKarpenter,
+		Consequence: "The instances run and are billed, but never join.",
+		Remedy:      "Give the role an access entry of type EC2_LINUX.",
+	},
+}
+
+func withKarpenter(p *platform) []*cluster {
+	return topology.Where(p.Clusters, func(c *cluster) bool { return c.Release(karpenterChart) != nil })
+}
+
+func nodeClasses(p *platform, c *cluster) []*block {
+	return topology.Where(p.Objects(c), func(b *block) bool { return topology.Manifest(b).Get("kind").Is("EC2NodeClass") })
+}
+
+func ofKarpenter(s *subject, see seer) {
+	for _, c := range withKarpenter(s.platform) {
+		see(c.Release(karpenterChart).Block, subnetDoubt(c.ControlPlane), doubtIf(len(karpenterRoles(s.platform, c)) == 0, "the role of its nodes is not made here"))
+	}
+}
+
+func checkKarpenterSettings(p *platform, report reporter) {
+	for _, c := range withKarpenter(p) {
+		release := c.Release(karpenterChart)
+		switch name := release.Value("settings", "clusterName").Or(release.Value("settings", "aws", "clusterName")); {
+		case name.Absent():
+			report(release.Block, "settings.clusterName is not set")
+		case same(name, c.Get("name")) == topology.No:
+			report(release.Block, "settings.clusterName is %s, and its cluster is %s", name, c.Get("name"))
+		}
+		labels, unmatched := unmatchedLabel(c, textsOf(release.Value("nodeSelector").Plain()))
+		if unmatched && p.KnowsItsFirstNodes(c) && len(c.FargateProfiles()) == 0 {
+			report(release.Block, "its pods ask for %s, which no node has", labels)
+		}
+	}
+}
+
+func checkKarpenterDiscovery(p *platform, report reporter) {
+	for _, c := range withKarpenter(p) {
+		// Only in a VPC that is made here is all that could be selected known.
+		if vpc := c.ControlPlane.Vpc(); vpc == nil || !vpc.FullyDeclared() || len(p.Of("aws_ec2_tag")) > 0 {
+			continue
+		}
+		for _, class := range nodeClasses(p, c) {
+			check := func(key string, candidates []*block) {
+				if every(topology.Manifest(class).Get("spec", key).Items(), func(term value) bool {
+					return !slices.ContainsFunc(candidates, func(b *block) bool { return mayHaveTags(b, term.Get("tags")) })
+				}) {
+					report(class, "nothing has the tags of its %s", key)
+				}
+			}
+			check("subnetSelectorTerms", p.Of("aws_subnet"))
+			check("securityGroupSelectorTerms", append(p.Of("aws_security_group"), c.Block))
+		}
+	}
+}
+
+// mayHaveTags takes a cluster for the security group that EKS makes and tags for it.
+func mayHaveTags(b *block, wanted value) bool {
+	return !slices.ContainsFunc(wanted.Keys(), func(key string) bool {
+		own, pattern := b.Get("tags", key).Or(b.Provider().Get("default_tags", "tags", key)), wanted.Get(key)
+		matches, _ := path.Match(pattern.Text(), own.Text()) // a malformed pattern matches nothing
+		ofEKS := b.Type == "aws_eks_cluster" && (key == "Name" || key == "aws:eks:cluster-name" || path.Dir(key) == "kubernetes.io/cluster")
+		return !ofEKS && wanted.WithText(key).Known() && (own.Absent() || own.Known() && pattern.Known() && !matches)
+	})
+}
+
+// karpenterRoles are those that the node classes name, or else those that the controller may pass to EC2.
+func karpenterRoles(p *platform, c *cluster) (roles []*block) {
+	add := func(role *block) {
+		if role != nil && role.Type == "aws_iam_role" && !slices.Contains(roles, role) {
+			roles = append(roles, role)
+		}
+	}
+	for _, class := range nodeClasses(p, c) {
+		add(class.Link(topology.Manifest(class).Get("spec", "role"), "aws_iam_role"))
+	}
+	if len(nodeClasses(p, c)) > 0 {
+		return roles
+	}
+	for _, b := range bindingsIn(p, c) {
+		grants, _ := topology.Grants(b.role)
+		for _, grant := range grants {
+			for _, statement := range topology.Allowing(grant.Document) {
+				if b.account.Is(karpenterChart) && topology.Covers(statement, "iam:PassRole") == topology.Yes {
+					for _, resource := range statement.Get("Resource").Items() {
+						add(b.at.Link(resource, "aws_iam_role"))
+					}
+				}
+			}
+		}
+	}
+	return roles
+}
+
+func checkKarpenterAdmitted(p *platform, report reporter) {
+	for _, c := range withKarpenter(p) {
+		for _, role := range karpenterRoles(p, c) {
+			if verdict, _ := admitted(p, &fleet{Cluster: c, Role: role, RoleArn: role.Attribute("arn")}); verdict == topology.No {
+				report(role, "nothing admits it to %s as a node", c)
+			}
+		}
+	}
+}
