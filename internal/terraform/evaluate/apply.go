@@ -39,6 +39,7 @@ func (s *session) apply(ctx context.Context, code *rootmodule.Copy, scratch stri
 		return nil, err
 	}
 	arguments := append([]string{"apply", "-json", "-auto-approve", "-input=false", "-lock=false", "-backup=-", "-state=" + stateFile}, variables...)
+	forget := s.ledger.Mark()
 	for round := 1; ; round++ {
 		var printed bytes.Buffer
 		cmd := exec.Command(s.Engine, arguments...)
@@ -56,6 +57,7 @@ func (s *session) apply(ctx context.Context, code *rootmodule.Copy, scratch stri
 		} else if round == mostRounds {
 			return nil, refusal(code, problems)
 		}
+		forget()
 		_ = os.Remove(stateFile) // which a failed plan has not written
 	}
 }

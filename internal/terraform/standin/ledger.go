@@ -3,6 +3,7 @@ package standin
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -16,9 +17,6 @@ const dataPrefix, ephemeralPrefix = "data.", "ephemeral."
 
 // Ledger holds what the stand-ins were given and what they made up. Its zero value is ready.
 type Ledger struct {
-	// Region is that of an AWS provider which names none. If it is empty too, the region is unknown.
-	Region string
-
 	mu      sync.Mutex
 	records []*Record
 	results sync.Map
@@ -34,6 +32,8 @@ type Record struct {
 	serial           int
 	kind             string
 	config, settings cty.Value
+	// applied is its state, once it has one.
+	applied cty.Value
 }
 
 func (l *Ledger) open(kind string, config, settings cty.Value) *Record {
@@ -44,6 +44,18 @@ func (l *Ledger) open(kind string, config, settings cty.Value) *Record {
 	return r
 }
 
+// Mark returns a function that forgets the records made since, for an apply that is to be tried again.
+func (l *Ledger) Mark() (forget func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	count := len(l.records)
+	return func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.records = l.records[:count]
+	}
+}
+
 // Record returns the record of a serial number, or nil.
 func (l *Ledger) Record(serial int) *Record {
 	l.mu.Lock()
@@ -52,6 +64,13 @@ func (l *Ledger) Record(serial int) *Record {
 		return nil
 	}
 	return l.records[serial]
+}
+
+// made returns the applied resources of a type.
+func (l *Ledger) made(kind string) []*Record {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(l.records), func(r *Record) bool { return r.kind != kind || r.applied.IsNull() })
 }
 
 func (l *Ledger) once(function string, arguments []*tfprotov6.DynamicValue, call func() cty.Value) cty.Value {
@@ -82,7 +101,7 @@ func (r *Record) state(block *tfjson.SchemaBlock) cty.Value {
 		known = answer(r)
 	}
 	known[SerialAttribute] = cty.NumberIntVal(int64(r.serial))
-	return complete(r.config, block, nil, func(at path, t cty.Type) cty.Value {
+	state := complete(r.config, block, nil, func(at path, t cty.Type) cty.Value {
 		if value, given := known[at.String()]; given {
 			if converted, err := convert.Convert(value, t); err == nil {
 				return converted
@@ -90,6 +109,10 @@ func (r *Record) state(block *tfjson.SchemaBlock) cty.Value {
 		}
 		return r.standIn(at, t)
 	})
+	r.ledger.mu.Lock()
+	defer r.ledger.mu.Unlock()
+	r.applied = state
+	return state
 }
 
 // facts are computed attributes that follow from the arguments.

@@ -85,7 +85,7 @@ func (r *Record) madeUpText(at path) string {
 }
 
 func (r *Record) region() string {
-	return cmp.Or(text(r.config, "region"), text(r.settings, "region"), r.ledger.Region, unknownText)
+	return cmp.Or(text(r.config, "region"), text(r.settings, "region"), unknownText)
 }
 
 func plainObject(object cty.Value) map[string]any {

@@ -87,6 +87,9 @@ func (b *Block) Get(name string, path ...string) Value {
 		if _, dynamic := object(b.body["dynamic"])[name]; !dynamic {
 			value = b.evaluate(b.body[name])
 		}
+		if value.Is("") {
+			value = Value{} // which is how modules leave an argument out, and how providers take it
+		}
 		b.values[name] = value
 	}
 	return value.Get(path...)
