@@ -48,7 +48,7 @@ lint: build
 	go vet -tags engine,rehearsal,table ./...
 	$(WITH) lint -- golangci-lint run
 	$(WITH) lint -- sh -c 'cd examples/importer && golangci-lint run'
-	$(WITH) lint -- shellcheck .ci/run $$(find internal -name '*.sh')
+	$(WITH) lint -- shellcheck .ci/run scripts/*.sh $$(find internal -name '*.sh')
 
 test: lint
 	$(TEST) -tags engine -timeout 30m ./...
@@ -59,9 +59,11 @@ test-full: test
 	$(TEST) -tags rehearsal -count 1 -timeout 120m -parallel 3 -v -skip $(IN_CI) ./test/rehearsal
 	$(TEST) -tags rehearsal -count 1 -timeout 60m -v ./test/nomad ./test/library
 	$(TEST) -tags engine,rehearsal -count 1 -timeout 30m -v -run Archived ./test/engine
+	$(TEST) -tags engine,rehearsal -count 1 -timeout 60m -run SameFindings ./test/terraform
 
 bench: build
 	$(TEST) -run '^$$' -bench App -benchtime 5x ./test/bench
+	$(TEST) -tags engine -run '^$$' -bench Check -benchtime 5x ./test/terraform
 	$(TEST) -run '^$$' -bench ColdBuild -benchtime 1x -timeout 30m ./test/bench
 	$(TEST) -tags rehearsal -run '^$$' -bench Deploy -benchtime 1x -timeout 60m ./test/rehearsal
 

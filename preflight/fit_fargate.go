@@ -45,7 +45,7 @@ func checkFargateProfiles(p *platform, report reporter) {
 
 // maySelect reports whether a profile can take pods of a namespace.
 func maySelect(profile *block, namespace value) bool {
-	return !namespace.Known() || slices.ContainsFunc(profile.Get("selector").Items(), func(selector value) bool {
+	return !namespace.Known() || profile.Get("selector").Absent() || slices.ContainsFunc(profile.Get("selector").Items(), func(selector value) bool {
 		matches, _ := path.Match(selector.Get("namespace").Text(), namespace.Text()) // a malformed pattern matches nothing
 		return matches || !selector.Get("namespace").Known()
 	})

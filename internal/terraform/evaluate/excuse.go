@@ -46,7 +46,7 @@ func (s *session) excuse(code *rootmodule.Copy, problems []tfjson.Diagnostic) (o
 // failedExpression returns the chain of calls and indexes that a problem lies in, or nil if no stand-in can be to blame.
 func failedExpression(code *rootmodule.Copy, problem tfjson.Diagnostic) (file string, found hclsyntax.Expression) {
 	// Objects have the attributes of their schema, or of their module, whatever their values.
-	if problem.Range == nil || !slices.Contains(excusable, problem.Summary) || strings.HasPrefix(problem.Detail, "This object") && !strings.Contains(problem.Detail, "does not have an attribute named") {
+	if problem.Range == nil || !slices.Contains(excusable, problem.Summary) || strings.HasPrefix(problem.Detail, "This object") {
 		return "", nil
 	}
 	if file = problem.Range.Filename; !filepath.IsAbs(file) {

@@ -34,7 +34,11 @@ func Plan(ctx context.Context, file, source string, options Options) (*Result, e
 	if source == "" {
 		s.result.Gaps = append(s.result.Gaps, "a plan alone hides what passes through locals and dynamic blocks; give its root module with --source")
 	} else if fromCode, err = s.evaluateFor(ctx, plan, source); err != nil {
-		return nil, fmt.Errorf("%w\nTo check the plan alone, add --source=\"\"", err)
+		if ctx.Err() != nil {
+			return nil, err
+		}
+		reason, _, _ := strings.Cut(err.Error(), "\n")
+		fromCode, s.result.Gaps = tfmodel.Root{Dir: source}, []string{"the plan is read alone, since its code cannot be evaluated: " + reason}
 	}
 	root := tfmodel.Root{Name: filepath.Base(file), Dir: fromCode.Dir, Instances: newPlanReader(plan, s.ledger, fromCode.Instances).instances()}
 	// A plan that was cut short, or made with -target, lacks resources that the code has.

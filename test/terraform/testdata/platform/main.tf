@@ -3,10 +3,12 @@ variable "name" {
 }
 
 variable "nat" {
+  type    = bool
   default = true
 }
 
 variable "groups" {
+  type    = map(string)
   default = { general = "m7i.large", batch = "c7i.large" }
 }
 
