@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -83,17 +84,34 @@ func checkTerraform(cmd *cobra.Command, input *terraformInput, args []string, wa
 			result = &evaluate.Result{}
 		}
 		for _, comment := range result.Waivers {
-			waiver := preflight.Waiver{Rule: comment.Rule, Path: comment.Path, Reason: comment.Reason}
+			waiver := waiverOf(comment)
 			if err := waiver.Validate().Err(); err != nil {
 				return fmt.Errorf("%s: %w\nA waiver reads: # drydock:waive RULE REASON", comment.Place, err)
 			}
 			waivers = append(waivers, waiver)
 		}
 		report, err = preflight.Check(path, waivers...)
-		report.Unevaluated = result.Gaps
+		report.Unevaluated, report.UnusedWaivers = result.Gaps, stillUnused(report.UnusedWaivers, result.Waivers)
 		return err
 	})
 	return report, err
+}
+
+func waiverOf(comment evaluate.Waiver) preflight.Waiver {
+	return preflight.Waiver{Rule: comment.Rule, Path: comment.Path, Reason: comment.Reason}
+}
+
+// stillUnused leaves out the waivers of a comment that covers a finding in another instance of its module.
+func stillUnused(unused []preflight.Waiver, comments []evaluate.Waiver) []preflight.Waiver {
+	left := slices.Clone(unused)
+	for _, used := range comments {
+		for _, sibling := range comments {
+			if sibling.Place == used.Place && !slices.Contains(unused, waiverOf(used)) {
+				left = slices.DeleteFunc(left, func(w preflight.Waiver) bool { return w == waiverOf(sibling) })
+			}
+		}
+	}
+	return left
 }
 
 func needsNoConfig(cmd *cobra.Command, path string, args []string) bool {
