@@ -25,6 +25,14 @@ func terraformInputFlags(cmd *cobra.Command) *terraformInput {
 	cmd.Flags().StringArrayVar(&in.options.Variables, "var", nil, "give a root module's variable, as `NAME=VALUE`")
 	cmd.Flags().StringArrayVar(&in.options.VariableFiles, "var-file", nil, "give a root module's variables from a `FILE`")
 	cmd.Flags().StringVar(&in.source, "source", "", "the root module `DIR` that a plan was made from (default: the plan's folder)")
+	cmd.Args = func(cmd *cobra.Command, paths []string) error {
+		for _, name := range []string{"var", "var-file", "source"} {
+			if len(paths) == 0 && cmd.Flags().Changed(name) {
+				return fmt.Errorf("--%s is for your own Terraform; name its folder", name)
+			}
+		}
+		return nil
+	}
 	return &in
 }
 

@@ -34,7 +34,7 @@ func engineEnv(cliConfig string) []string {
 // apply runs the copy against the stand-ins. A plan would leave unknown every text that holds a computed attribute.
 func (s *session) apply(ctx context.Context, code *rootmodule.Copy, scratch string, providers *standin.Providers) (*state, error) {
 	stateFile, cliConfig := filepath.Join(scratch, "state.json"), filepath.Join(scratch, "empty.tfrc")
-	variables, err := s.variableFlags(code)
+	variables, err := s.variableFlags(code, scratch)
 	if err = errors.Join(err, os.WriteFile(cliConfig, nil, 0o600)); err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ func (s *session) redirectRemoteState(code *rootmodule.Copy, scratch string) err
 			}
 			data.Remove("workspace")
 			if backend := data.Attribute("backend"); backend != nil {
-				backend.ReplaceWithText("local")
+				backend.Replace(rootmodule.Quote("local"))
 			}
 			if config := data.Attribute("config"); config != nil {
 				config.Replace("{ path = " + rootmodule.Quote(file) + " }")

@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,7 +30,19 @@ func checkDeclared(assignments []string, copies []*rootmodule.Copy) error {
 }
 
 // variableFlags leaves out the variables of other root modules, which the engine would refuse.
-func (s *session) variableFlags(code *rootmodule.Copy) (flags []string, _ error) {
+// One that has no value takes an earlier root module's output of its name, as in a rehearsal.
+func (s *session) variableFlags(code *rootmodule.Copy, scratch string) ([]string, error) {
+	passedOn, earlier := map[string]json.RawMessage{}, filepath.Join(scratch, "earlier.tfvars.json")
+	for name, variable := range code.Variables() {
+		if outputs := s.outputs[name]; variable.Required && len(outputs) > 0 {
+			passedOn[name] = outputs[len(outputs)-1].Value
+		}
+	}
+	content, _ := json.Marshal(passedOn) // it came from JSON
+	if err := os.WriteFile(earlier, content, 0o600); err != nil {
+		return nil, err
+	}
+	flags := []string{"-var-file=" + earlier}
 	for _, file := range s.VariableFiles {
 		path, err := filepath.Abs(file)
 		if _, statErr := os.Stat(path); err != nil || statErr != nil {
