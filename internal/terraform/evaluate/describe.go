@@ -60,5 +60,6 @@ func locate(code *rootmodule.Copy, instance *tfmodel.Instance) (rootmodule.Locat
 
 // bareNames returns the references in the source of a reference, or of a list of them, less their keys.
 func bareNames(source string) []string {
-	return strings.FieldsFunc(withoutKeys(strings.ReplaceAll(source, "[each.key]", "")), func(r rune) bool { return strings.ContainsRune(`[](), "`, r) })
+	source = strings.ReplaceAll(strings.TrimPrefix(source, "["), "[each.key]", "")
+	return strings.FieldsFunc(withoutKeys(source), func(r rune) bool { return strings.ContainsRune(`[](), "${}`, r) })
 }

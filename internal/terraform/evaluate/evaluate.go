@@ -122,6 +122,9 @@ func (s *session) evaluate(ctx context.Context, code *rootmodule.Copy) (tfmodel.
 	if err != nil {
 		return tfmodel.Root{}, err
 	}
+	for _, folder := range code.Folders {
+		s.ledger.Expect(folder.Text())
+	}
 	imported := importedBy(code)
 	if err := s.disarm(code, scratch); err != nil {
 		return tfmodel.Root{}, err

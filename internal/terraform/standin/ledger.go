@@ -19,6 +19,7 @@ const dataPrefix, ephemeralPrefix = "data.", "ephemeral."
 type Ledger struct {
 	mu      sync.Mutex
 	records []*Record
+	keys    map[string][]string
 	results sync.Map
 	tokens  atomic.Int64
 }
@@ -42,6 +43,28 @@ func (l *Ledger) open(kind string, config, settings cty.Value) *Record {
 	r := &Record{Computed: map[string]string{}, ledger: l, serial: len(l.records), kind: kind, config: config, settings: settings}
 	l.records = append(l.records, r)
 	return r
+}
+
+var keyRead = regexp.MustCompile(`\.(\w+)\[\\?"([^"\\]+)\\?"\]|\.(outputs|data|result|labels|annotations|tags)\.(\w+)`)
+
+// Expect notes the keys that some code reads from maps, so that a computed map has them.
+func (l *Ledger) Expect(code []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.keys == nil {
+		l.keys = map[string][]string{}
+	}
+	for _, match := range keyRead.FindAllStringSubmatch(string(code), -1) {
+		if name, key := match[1]+match[3], match[2]+match[4]; !slices.Contains(l.keys[name], key) {
+			l.keys[name] = append(l.keys[name], key)
+		}
+	}
+}
+
+func (l *Ledger) keysRead(attribute string) []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.keys[attribute])
 }
 
 // Mark returns a function that forgets the records made since, for an apply that is to be tried again.

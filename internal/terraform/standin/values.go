@@ -34,7 +34,7 @@ func (r *Record) standIn(at path, t cty.Type) cty.Value {
 	case t == cty.Bool:
 		return cty.False
 	case t.IsMapType():
-		return cty.MapValEmpty(t.ElementType())
+		return r.standInMap(at, t.ElementType())
 	case t.IsObjectType():
 		values := map[string]cty.Value{}
 		for name, inner := range t.AttributeTypes() {
@@ -53,6 +53,18 @@ func (r *Record) standIn(at path, t cty.Type) cty.Value {
 	default:
 		return cty.StringVal(r.madeUpText(at))
 	}
+}
+
+// standInMap has the keys that the code reads from an attribute of its name.
+func (r *Record) standInMap(at path, element cty.Type) cty.Value {
+	values := map[string]cty.Value{}
+	for _, key := range r.ledger.keysRead(at.name()) {
+		values[key] = r.standIn(at.to(key), element)
+	}
+	if len(values) == 0 {
+		return cty.MapValEmpty(element)
+	}
+	return cty.MapVal(values)
 }
 
 // madeUpText has the form that the attribute's name promises, since code takes such texts apart.
