@@ -72,9 +72,6 @@ func (in *terraformInput) read(cmd *cobra.Command, paths []string, use func(path
 	if err := result.Save(file); err != nil {
 		return err
 	}
-	if keep := os.Getenv("DD_KEEP"); keep != "" {
-		_ = result.Save(keep)
-	}
 	return use(file, result)
 }
 
