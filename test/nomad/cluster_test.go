@@ -104,7 +104,7 @@ func (c *cluster) readLogs() map[string]string {
 // withCache has the plugin, and the sample on the volume "cache".
 func (c *cluster) withCache(accessPoint string) nomadscript.Setup {
 	return nomadscript.Setup{
-		Region: machine.Region, OperatorSecret: "operator", Clients: len(c.clients), PluginJob: nomadscript.PluginJob("efs:1"),
+		Region: machine.Region, OperatorSecret: "operator", Clients: len(c.clients), PluginJob: nomadscript.PluginJob("efs:1", 512),
 		Volumes: map[string]string{"cache": nomadscript.VolumeSpec("cache", "fs-00000001", accessPoint)}, SampleVolume: "cache",
 	}
 }

@@ -48,11 +48,23 @@ func ReadBottlerocket(document any, node Node) *Settings {
 			s.checkChoice(setting(section, name, "mode"), "off", "once", "always")
 		}
 	}
+	s.checkHostContainers(setting("host-containers"))
 	if plugins := setting("kubelet-device-plugins"); plugins.value != nil && node.NoNvidia {
 		s.Faults.Add(plugins.path, "", "is known only to the image for NVIDIA's GPUs, and these nodes have none", "remove it")
 	}
 	s.checkKubelet()
 	return s
+}
+
+// checkHostContainers finds a misspelt name, which makes a new container that has no image.
+func (s *Settings) checkHostContainers(containers option) {
+	builtIn := []string{"admin", "control"}
+	byName, _ := containers.value.(map[string]any)
+	for _, name := range sortedKeys(byName) {
+		if fields, isTable := byName[name].(map[string]any); isTable && fields["source"] == nil && !slices.Contains(builtIn, name) {
+			s.Faults.Warn(containers.at(name), "", "is a host container of your own with no source, which cannot start", "give it a source, or name admin or control")
+		}
+	}
 }
 
 // checkBottlerocketTaints takes one "value:Effect" for a key, or a list of them.

@@ -67,6 +67,7 @@ func TestBottlerocket(t *testing.T) {
 		`host-containers.admin.user-data = "{\"ssh\": {}}"`:         "error not base64",
 		`kernel.sysctl."vm.max_map_count" = 262144`:                 "error quote it",
 		`kernel.sysctl.vm.max_map_count = "262144"`:                 "error dots needs quotes",
+		`host-containers.admn.enabled = true`:                       "warning no source",
 		`kernel.lockdown = "off"`:                                   "error integrity",
 		`kubernetes.eviction-hard.memory.available = "5%"`:          "error as one key",
 		`kubernetes.node-labels."node-role.kubernetes.io/a" = "b"`:  "error may not give itself",

@@ -159,9 +159,12 @@ func (b block) interpolated(name string) string {
 	return text.String()
 }
 
+// nodeRoots begin a reference to the node: the three that Nomad knows, and those that people write when they leave attr out.
+var nodeRoots = []string{"attr", "meta", "node", "consul", "cpu", "driver", "kernel", "memory", "nomad", "os", "platform", "plugins", "unique", "vault"}
+
 func reference(expression hclsyntax.Expression) string {
 	traversal, isReference := expression.(*hclsyntax.ScopeTraversalExpr)
-	if !isReference || !slices.Contains([]string{"attr", "meta", "node"}, traversal.Traversal.RootName()) {
+	if !isReference || !slices.Contains(nodeRoots, traversal.Traversal.RootName()) {
 		return Computed
 	}
 	names := []string{traversal.Traversal.RootName()}

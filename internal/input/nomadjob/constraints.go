@@ -76,6 +76,8 @@ func (r *review) unmet(c constraint, values []string) {
 		r.warn(c.line, what+"they have no meta", "remove it, or run `nomad node meta apply` on each new client")
 	case !strings.HasPrefix(c.attribute, "${"):
 		r.refuse(c.line, what+"its attribute is plain text", `write it like "${attr.kernel.name}"`)
+	case !strings.HasPrefix(c.attribute, "${attr.") && !strings.HasPrefix(c.attribute, "${node."):
+		r.refuse(c.line, what+"Nomad knows no such attribute", "write "+strings.Replace(c.attribute, "${", "${attr.", 1))
 	case len(values) == 0 || values[0] == "":
 		r.refuse(c.line, what+"they do not set it", "remove it")
 	default:

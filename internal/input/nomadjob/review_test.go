@@ -110,6 +110,7 @@ func TestWhatTheClientsLackIsNamed(t *testing.T) {
 
 		"has the constraint ${attr.cpu.arch} = arm64, which no client meets: theirs is amd64": where(`attribute = "${attr.cpu.arch}"; value = "arm64"`),
 		"has the constraint ${attr.kernel.name} != linux":                                     where(`attribute = attr.kernel.name; operator = "!="; value = "linux"`),
+		"has the constraint ${driver.docker} = 1, which no client meets: Nomad knows no such": where(`attribute = "${driver.docker}"; value = "1"`),
 		"has the constraint ${node.class} = web":                                              where(`attribute = "$${node.class}"; value = "web"`),
 		"has the constraint ${attr.nomad.version} semver >= 2.0":                              where(`attribute = "${attr.nomad.version}"; semver = ">= 2.0"`),
 		"has the constraint ${attr.cpu.numcores} >= 16":                                       where(`attribute = "${attr.cpu.numcores}"; operator = ">="; value = 16`),
