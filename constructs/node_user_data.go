@@ -27,11 +27,12 @@ func (o NodeGroupOptions) checkUserData(faults *fault.List) {
 	text, problem := o.renderUserData(&userdata.Join{
 		ClusterName: filler(100), Endpoint: filler(100), CertificateAuthority: filler(1600), ServiceCidr: filler(18), DNSAddress: filler(15),
 	}, true)
-	if problem != nil {
+	switch {
+	case problem != nil:
 		faults.Add(fault.At("userData"), o.UserData, problem.What, problem.Remedy)
-	} else if len(text) > userDataLimit {
+	case len(text) > userDataLimit:
 		faults.Add(fault.At("userData"), "", fmt.Sprintf("is about %d bytes too long for EC2's 16 KiB, with Drydock's own", len(text)-userDataLimit), "fetch the bulk of it from S3, or build it into an image")
-	} else {
+	default:
 		shellscript.Script{Text: o.UserData}.Check(faults, fault.At("userData"), "")
 	}
 }

@@ -32,8 +32,8 @@ nodeGroups:
 }
 
 func TestTheEfsPluginHasRoomForHeavyWrites(t *testing.T) {
-	for option, want := range map[string]string{"": "2048", "pluginMemoryMiB: 6000, ": "6000"} {
-		nomad := synth.Platform(t, "name: demo\nregion: us-west-2\nnetwork: {zones: [us-west-2a]}\nnomad: {efs: {"+option+"volumes: {data: {}}}}").Stack("nomad")
+	for option, want := range map[string]string{"": "2048", "pluginMemoryMiB: 6000,": "6000"} {
+		nomad := synth.Platform(t, "name: demo\nregion: us-west-2\nnetwork: {zones: [us-west-2a]}\nnomad: {efs: {"+option+" volumes: {data: {}}}}").Stack("nomad")
 		requireContains(t, nomad.One("local.*setup-script*").Text(), "memory_hard_limit = "+want+"\n")
 	}
 }

@@ -62,12 +62,12 @@ func TestValues(t *testing.T) {
 func TestPodSettings(t *testing.T) {
 	for values, want := range map[string]string{
 		`{tolerations: [{key: a, value: "true", effect: NoSchedule}, {operator: Exists}], resources: {requests: {cpu: 100m}, limits: {cpu: "1"}}}`: "",
-		`{tolerations: [{key: a, operator: NoSchedule}]}`:                      "error tolerations[0].operator",
-		`{controller: {tolerations: [{key: a, effect: NO_SCHEDULE}]}}`:         `error did you mean "NoSchedule"?`,
-		`{tolerations: [{key: a, value: true}]}`:                               "error quote it",
-		`{tolerations: [{key: a, value: b, operator: Exists}]}`:                "error use Equal",
-		`{node: {resources: {limits: {memory: 256MB}}}}`:                       "error node.resources.limits.memory",
-		`{resources: {requests: {memory: 1Gi}, limits: {memory: 512Mi}}}`:      "error above its limit",
+		`{tolerations: [{key: a, operator: NoSchedule}]}`:                 "error tolerations[0].operator",
+		`{controller: {tolerations: [{key: a, effect: NO_SCHEDULE}]}}`:    `error did you mean "NoSchedule"?`,
+		`{tolerations: [{key: a, value: true}]}`:                          "error quote it",
+		`{tolerations: [{key: a, value: b, operator: Exists}]}`:           "error use Equal",
+		`{node: {resources: {limits: {memory: 256MB}}}}`:                  "error node.resources.limits.memory",
+		`{resources: {requests: {memory: 1Gi}, limits: {memory: 512Mi}}}`: "error above its limit",
 	} {
 		verdict.Expect(t, values, eksaddon.CheckPodSettings(verdict.YAML(t, values)), want)
 	}

@@ -66,7 +66,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer secure.Close()
 	// One call to a connection, so that each is judged by the network as it is then.
 	if call, err := http.ReadRequest(bufio.NewReader(secure)); err == nil {
-		_ = s.review(call).Write(secure)
+		_ = s.review(call).Write(secure) //nolint:bodyclose // Write closes it
 	}
 }
 

@@ -92,7 +92,7 @@ func hyperPodPatches(place awsclient.Place) patches {
 				return c.refuse("ValidationError", "The stack would roll back: its policy denies Update:Replace, which a change to "+strings.Join(changed, ", ")+" needs"), nil
 			}
 			if err := s.parsed.CheckGroupUpdates(next); err != nil {
-				return c.refuse("ValidationError", "The stack would roll back: "+err.Error()), nil
+				return c.refuse("ValidationError", "The stack would roll back: "+err.Error()), nil //nolint:nilerr // the refusal is the answer
 			}
 			if err := s.take(c, "UPDATE_COMPLETE"); err != nil {
 				return nil, err

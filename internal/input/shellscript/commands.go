@@ -93,10 +93,9 @@ func (w *walker) changeDir(to []string) {
 }
 
 // run is for a script. One that is there may do anything.
-func (w *walker) run(line uint, verb, file string) (missing bool) {
-	missing = w.need(line, verb, file)
+func (w *walker) run(line uint, verb, file string) {
+	missing := w.need(line, verb, file)
 	w.filled = w.filled || !missing && !w.tolerant && !strings.HasPrefix(file, "/etc/")
-	return missing
 }
 
 func (w *walker) source(line uint, arguments []string) {

@@ -73,16 +73,24 @@ func (e entry) first(fits func(entry) bool) (entry, bool) {
 func (e entry) search(clue Clue) (entry, bool) {
 	leaf := leafOf(clue.Setting)
 	tests := []func(entry) bool{
-		func(c entry) bool { return clue.Setting != "" && strings.HasSuffix("."+c.path.String(), "."+clue.Setting) },
-		func(c entry) bool { return strings.Contains(c.text, "\n") && leaf != "" && strings.Contains(c.text, leaf) },
-		func(c entry) bool { return clue.Value != "" && (c.text == clue.Value || len(c.path) > 0 && c.path[len(c.path)-1] == clue.Value) },
+		func(c entry) bool {
+			return clue.Setting != "" && strings.HasSuffix("."+c.path.String(), "."+clue.Setting)
+		},
+		func(c entry) bool {
+			return strings.Contains(c.text, "\n") && leaf != "" && strings.Contains(c.text, leaf)
+		},
+		func(c entry) bool {
+			return clue.Value != "" && (c.text == clue.Value || len(c.path) > 0 && c.path[len(c.path)-1] == clue.Value)
+		},
 		// A key that is missing is shown at the deepest of its parents.
 		func(c entry) bool {
 			inner := c.path[len(e.path):].String()
 			leadsOn := func(k key) bool { return strings.HasPrefix(clue.Setting, inner+"."+k.name+".") }
 			return inner != "" && strings.HasPrefix(clue.Setting, inner+".") && !slices.ContainsFunc(c.keys, leadsOn)
 		},
-		func(c entry) bool { return clue.Value != "" && c.kind == scalar && strings.Contains(c.text, clue.Value) },
+		func(c entry) bool {
+			return clue.Value != "" && c.kind == scalar && strings.Contains(c.text, clue.Value)
+		},
 	}
 	for _, test := range tests {
 		if found, ok := e.first(test); ok {

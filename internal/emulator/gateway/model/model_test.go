@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -37,7 +38,7 @@ const passes, notJudged = "passes", "not judged"
 func outcome(protocol, target, header, body string) string {
 	ledger := &unjudged.Ledger{}
 	models := model.New(fstest.MapFS{"made/2020-01-01/service-2.json": {Data: fmt.Appendf(nil, made, protocol)}}, ledger)
-	request := httptest.NewRequest("PUT", target, nil)
+	request := httptest.NewRequest(http.MethodPut, target, nil)
 	if name, value, given := strings.Cut(header, ": "); given {
 		request.Header.Set(name, value)
 	}
