@@ -42,7 +42,7 @@ network: {zones: [us-east-1a, us-east-1e], endpoints: [iam, sqs, studio, bedrock
 cluster: {version: "1.35"}
 nodeGroups: {general: {instanceTypes: [m7i.large], min: 2}}
 addons:
-  coreDns: {values: {replicaCount: 3}}
+  coredns: {values: {replicaCount: 3}}
   kubeProxy: {version: v1.35.0-eksbuild.1}
   eks:
     adot: {}
@@ -56,7 +56,7 @@ addons:
 	report.Account(t.Context(), awsclient.Local(server.URL, "us-east-1"), platform)
 	for _, want := range []string{
 		"error    VPC endpoints: us-east-1 has none for bedrock;",
-		"ok       addons.coreDns: EKS offers coredns v9.0.0-eksbuild.1",
+		"ok       addons.coredns: EKS offers coredns v9.0.0-eksbuild.1",
 		"error    addons.kubeProxy: EKS does not offer v1.35.0-eksbuild.1 for Kubernetes 1.35; remove `version` to get v9.0.0-eksbuild.1",
 		"error    addons.eks.adot: EKS offers no adot",
 		"error    addons.eks.vendor_agent: values.replicaCont",
