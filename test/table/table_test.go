@@ -41,7 +41,7 @@ func added(findings []scan.Finding, m mistakes.Mistake) string {
 
 const preface = `# Which tool catches which mistake
 
-Made by ` + "`make mistakes`" + `. Each row breaks the synthesized output of a small, good platform in one way, as an escape hatch or
+The first table is made by ` + "`make mistakes`" + `. Each row breaks the synthesized output of a small, good platform in one way, as an escape hatch or
 someone else's stack might; [test/mistakes](../test/mistakes) has the edits, and further forms of them that only preflight is tested on.
 Drydock's own constructs and options cannot produce these.
 
@@ -51,6 +51,9 @@ rehearsal with this list in hand, so the table shows that they cover it, and not
 [destroying](destroying.md).
 
 `
+
+// outsideHeading begins the part of the page that is measured on code which is not in this repository.
+const outsideHeading = "\n## In other people's Terraform\n"
 
 func TestTable(t *testing.T) {
 	outputs, scanned := t.TempDir(), t.TempDir()
@@ -103,8 +106,11 @@ func TestTable(t *testing.T) {
 	if t.Failed() {
 		return // or -update would write a lost catch into the table
 	}
+	page, err := os.ReadFile(synth.Root("docs", "mistakes.md"))
+	synth.Must(t, err)
+	_, outside, _ := strings.Cut(string(page), outsideHeading)
 	golden.File(t, synth.Root("docs", "mistakes.md"), preface+"| # | mistake | `terraform validate` | Trivy | Checkov | preflight | rehearsal |\n|---|---|---|---|---|---|---|\n"+
 		lines.String()+fmt.Sprintf("| | **caught, of %d** | %d | %d | %d | %d | %d |\n", len(rows()), caught[0], caught[1], caught[2], caught[3], caught[4])+
 		"\nWhat the rehearsal said of each is in [refusals.json](../test/table/testdata/refusals.json). Mistakes that need the deployed state (19, 33, 36, and a\n"+
-		"jump of two versions) are also refused by [`drydock plan`](upgrading.md).\n")
+		"jump of two versions) are also refused by [`drydock plan`](upgrading.md).\n"+outsideHeading+outside)
 }
