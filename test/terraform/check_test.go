@@ -32,6 +32,11 @@ func TestAGoodPlatformIsQuietAndWhollyDecided(t *testing.T) {
 	}
 }
 
+func TestTheSelectedWorkspaceCounts(t *testing.T) {
+	f := platform(t).replace("main.tf", "nat    = var.nat", `nat    = terraform.workspace != "cheap"`).write(".terraform/environment", "cheap")
+	expect(t, f.check("."), "node-registry-unreachable at "+batch, "node-registry-unreachable at "+general)
+}
+
 func TestAFindingPointsAtTheCode(t *testing.T) {
 	f := platform(t)
 	// As Windows saves it.
@@ -72,10 +77,12 @@ func TestWhatCannotBeEvaluatedIsExplained(t *testing.T) {
 		"more.tf:2: Unsupported argument":           {func(f *folder) { f.write("more.tf", "resource \"aws_vpc\" \"b\" {\n  cidr = 1\n}") }, []string{"."}},
 		"more.tf:1: Unsupported attribute":          {func(f *folder) { f.write("more.tf", `output "a" { value = module.network.subnets }`) }, []string{"."}},
 		"more.tf:1: Unclosed configuration block":   {func(f *folder) { f.write("more.tf", "locals {\n") }, []string{"."}},
-		"did you mean user-data?":                   {func(f *folder) { f.replace("main.tf", `module "nodes"`, "# drydock:waive userdata why\n"+`module "nodes"`) }, []string{"."}},
-		"modules has no .tf file":                   {func(*folder) {}, []string{"modules"}},
-		"terraform.tfvars is not a plan":            {func(*folder) {}, []string{"terraform.tfvars"}},
-		"terraform show -json saved":                {func(f *folder) { f.write("saved", "PK\x03\x04") }, []string{"saved"}},
+		"did you mean user-data?": {func(f *folder) {
+			f.replace("main.tf", `module "nodes"`, "# drydock:waive userdata why\n"+`module "nodes"`)
+		}, []string{"."}},
+		"modules has no .tf file":        {func(*folder) {}, []string{"modules"}},
+		"terraform.tfvars is not a plan": {func(*folder) {}, []string{"terraform.tfvars"}},
+		"terraform show -json saved":     {func(f *folder) { f.write("saved", "PK\x03\x04") }, []string{"saved"}},
 	} {
 		f := platform(t)
 		c.edit(f)

@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -43,7 +44,7 @@ func (s *session) apply(ctx context.Context, code *rootmodule.Copy, scratch stri
 	for round := 1; ; round++ {
 		var printed bytes.Buffer
 		cmd := exec.Command(s.Engine, arguments...)
-		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = code.Dir(), append(engineEnv(cliConfig), providers.Variable(), "GOGC=400"), &printed, &printed
+		cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = code.Dir(), append(engineEnv(cliConfig), providers.Variable(), "GOGC=400", "TF_WORKSPACE="+workspaceOf(code)), &printed, &printed
 		err := process.Run(ctx, cmd)
 		if err == nil {
 			return readState(stateFile)
@@ -60,6 +61,12 @@ func (s *session) apply(ctx context.Context, code *rootmodule.Copy, scratch stri
 		forget()
 		_ = os.Remove(stateFile) // which a failed plan has not written
 	}
+}
+
+// workspaceOf returns the one that the user has selected, since code may choose its settings by that name.
+func workspaceOf(code *rootmodule.Copy) string {
+	selected, _ := os.ReadFile(filepath.Join(code.Original, ".terraform", "environment")) // there is none for the default
+	return cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)))
 }
 
 func lastLines(text string) string {

@@ -51,13 +51,23 @@ func Serve(ctx context.Context, dir string, schemas map[string]*tfjson.ProviderS
 			p.Close()
 			return nil, fmt.Errorf("cannot stand in for %s: %w; set TMPDIR to a folder with a short path", source, err)
 		}
-		server := grpc.NewServer(grpc.StatsHandler(connections{}), grpc.MaxRecvMsgSize(math.MaxInt32))
+		server := grpc.NewServer(grpc.StatsHandler(connections{}), grpc.UnaryInterceptor(withoutPanic), grpc.MaxRecvMsgSize(math.MaxInt32))
 		plugin := tf6server.GRPCProviderPlugin{Name: source, GRPCProvider: func() tfprotov6.ProviderServer { return &provider{schema: schema, ledger: ledger} }}
 		_ = plugin.GRPCServer(nil, server) // which only registers it
 		go server.Serve(listener)          //nolint:errcheck // it fails only by Close
 		p.servers, p.attachments[source] = append(p.servers, server), at
 	}
 	return p, nil
+}
+
+// withoutPanic is for cty, which panics at a value of a shape that no provider was seen to have. The engine then names the resource.
+func withoutPanic(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (response any, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("this is a fault of Drydock's stand-in for the provider, and not of your code: %v", cause)
+		}
+	}()
+	return handle(ctx, request)
 }
 
 // Variable sends the engine to the stand-ins.
