@@ -112,7 +112,7 @@ func Load(ctx context.Context, request Request, workshop Workshop) (*Code, error
 func (c *Code) refusals(i int) (problems Problems) {
 	root, applied := c.Roots[i], !c.request.PlanOnly || i < len(c.Roots)-1
 	for _, refusal := range isolate.Refusals(root.Copy, root.scope) {
-		if !(refusal.Exec && c.request.AllowExec) && (applied || !refusal.AtApply) {
+		if allowed := refusal.Exec && c.request.AllowExec; !allowed && (applied || !refusal.AtApply) {
 			problems = append(problems, refused(refusal))
 		}
 	}
