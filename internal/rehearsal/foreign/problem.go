@@ -88,10 +88,13 @@ func (r *Root) Explain(err error) error {
 	}
 	var problems Problems
 	for _, d := range failure.Diagnostics {
-		p := r.Blame(d.Address, strings.TrimSuffix(fmt.Sprintf("%s: %s", d.Summary, d.Detail), ": "))
+		var at rootmodule.Place
 		if d.Range.Filename != "" {
-			p.Place = cmp.Or(r.PlaceOf(d.Range.Filename, d.Range.Start.Line), p.Place)
+			at = r.PlaceOf(d.Range.Filename, d.Range.Start.Line)
 		}
+		// The engine gives no address for a fault in an expression.
+		p := r.Blame(cmp.Or(d.Address, r.AddressAt(at)), strings.TrimSuffix(fmt.Sprintf("%s: %s", d.Summary, d.Detail), ": "))
+		p.Place = cmp.Or(at, p.Place)
 		if !slices.ContainsFunc(problems, func(other Problem) bool { return other.String() == p.String() }) {
 			problems = append(problems, p)
 		}

@@ -16,8 +16,9 @@ type Block struct {
 	Labels []string
 	Place  Place
 
-	file    *file
-	members []member
+	file     *file
+	members  []member
+	lastLine int
 	// listed says that commas may part the members, as in an object.
 	listed bool
 }
@@ -31,7 +32,7 @@ type member struct {
 }
 
 func (f *file) bodyOf(body *hclsyntax.Body, line int) *Block {
-	b := &Block{file: f, Place: Place{f.shown, line}}
+	b := &Block{file: f, Place: Place{f.shown, line}, lastLine: body.SrcRange.End.Line}
 	for name, attribute := range body.Attributes {
 		b.members = append(b.members, member{name: name, key: attribute.NameRange, whole: attribute.SrcRange, value: attribute.Expr})
 	}
@@ -54,7 +55,7 @@ func (f *file) objectsIn(value hcl.Expression, line int) (objects []*Block) {
 	if problems.HasErrors() {
 		return nil
 	}
-	object := &Block{file: f, Place: Place{f.shown, line}, listed: true}
+	object := &Block{file: f, Place: Place{f.shown, line}, lastLine: value.Range().End.Line, listed: true}
 	for _, pair := range pairs {
 		// A key that is computed has no name, and so is on no list of names.
 		if name, _ := asText(pair.Key, nil); name != jsonComment {

@@ -74,6 +74,26 @@ func (c *Copy) Locate(address string) (Location, bool) {
 	return Location{}, false
 }
 
+// AddressAt returns that of the resource whose block holds a line, with no instance keys. It is "" unless there is just one.
+func (c *Copy) AddressAt(at Place) string {
+	if found := c.Root.addressesAt(at, ""); len(found) == 1 {
+		return found[0]
+	}
+	return ""
+}
+
+func (m *Module) addressesAt(at Place, prefix string) (found []string) {
+	for _, block := range m.Folder.Resources() {
+		if block.Place.File == at.File && block.Place.Line <= at.Line && at.Line <= block.lastLine {
+			found = append(found, prefix+strings.TrimPrefix(block.Type+"."+strings.Join(block.Labels, "."), "resource."))
+		}
+	}
+	for _, child := range m.Children {
+		found = append(found, child.addressesAt(at, prefix+"module."+child.Name+".")...)
+	}
+	return found
+}
+
 // PlaceOf turns a file and a line in one of the engine's diagnostics into the user's. It is empty for what is not a file, such as a flag.
 func (c *Copy) PlaceOf(file string, line int) Place {
 	if !filepath.IsAbs(file) {

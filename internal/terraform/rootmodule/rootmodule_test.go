@@ -175,4 +175,9 @@ check "up" {
 	if at, _ := c.Locate("data.http.a"); at.Place != (Place{filepath.Join(dir, "main.tf"), 14}) {
 		t.Errorf("the data source is at %v", at.Place)
 	}
+	for line, want := range map[int]string{12: "odd_thing.a", 13: "", 14: "data.http.a"} {
+		if got := c.AddressAt(Place{filepath.Join(dir, "main.tf"), line}); got != want {
+			t.Errorf("line %d is in %q", line, got)
+		}
+	}
 }
