@@ -13,7 +13,9 @@ import (
 func rootDirs(given []string) (dirs []string, _ error) {
 	for _, dir := range given {
 		var manifest struct {
-			Stacks map[string]struct {
+			// Configuration is in the output of Drydock's own app, whose guard works only there.
+			Configuration string
+			Stacks        map[string]struct {
 				WorkingDirectory string
 				Dependencies     []string
 			}
@@ -22,6 +24,9 @@ func rootDirs(given []string) (dirs []string, _ error) {
 		if json.Unmarshal(text, &manifest) != nil || len(manifest.Stacks) == 0 {
 			dirs = append(dirs, dir)
 			continue
+		}
+		if manifest.Configuration != "" {
+			return nil, fmt.Errorf("%s was synthesized from a drydock.yaml; leave out the folder, and pass --config %s", dir, filepath.Join(dir, manifest.Configuration))
 		}
 		var done []string
 		for waiting := slices.Sorted(maps.Keys(manifest.Stacks)); len(waiting) > 0; {

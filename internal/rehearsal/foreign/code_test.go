@@ -101,9 +101,11 @@ func TestABadRequestIsExplained(t *testing.T) {
 		"--var-file: bad.tfvars:1":            {VarFiles: []string{"bad.tfvars"}},
 		"is not the ARN of a role or a user":  {As: "me"},
 		"is not the name of one":              {Workspace: "../a"},
+		"pass --config drydock.yaml":          {Dirs: []string{"ours"}},
 		"need each other":                     {Dirs: []string{"out"}},
 	} {
 		files := filetree.Files{"main.tf": `variable "name" { default = "" }`, "bad.tfvars": "name =", "out/manifest.json": `{"stacks": {"a": {"dependencies": ["a"]}}}`}
+		files["ours/manifest.json"] = `{"configuration": "../drydock.yaml", "stacks": {"a": {}}}`
 		if _, err := load(t, files, request); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v", request, err)
 		}
