@@ -23,16 +23,13 @@ import (
 type Request struct {
 	// Dirs are root modules, or the output folders of cdktf apps, in the order in which they are applied.
 	Dirs []string
-	// Vars are NAME=VALUE. They win over VarFiles.
-	Vars, VarFiles []string
+	rootmodule.Inputs
 	// AllowExec lets the code run programs.
 	AllowExec bool
 	// As is the ARN of the role or user who deploys. Default: the role that the code assumes, or a user of the rehearsal's.
 	As string
 	// Workspace is the value of terraform.workspace. Default: default.
 	Workspace string
-	// PlanOnly says that the last root module is not applied, so its provisioners do not run.
-	PlanOnly bool
 }
 
 // Workshop is where and with what the code is made ready.
@@ -50,6 +47,8 @@ type Code struct {
 
 	workshop Workshop
 	request  Request
+	// given holds the values of the inputs.
+	given rootmodule.Values
 	// These are set by Enter.
 	stage  *stage.Stage
 	around isolate.Surroundings
@@ -65,9 +64,7 @@ type Root struct {
 	isolate.Result
 
 	workspace, workDir, cliConfig string
-	// given holds the values of --var and --var-file.
-	given rootmodule.Values
-	scope *hcl.EvalContext
+	scope                         *hcl.EvalContext
 	// backend names its real state, by which a later root module may read it.
 	backend string
 }
@@ -82,20 +79,21 @@ func Load(ctx context.Context, request Request, workshop Workshop) (*Code, error
 		return nil, err
 	}
 	c := &Code{workshop: workshop, request: request}
+	var copies []*rootmodule.Copy
 	for i, dir := range dirs {
 		root := &Root{Name: filepath.Clean(dir), workspace: cmp.Or(request.Workspace, defaultWorkspace), workDir: filepath.Join(workshop.Dir, "code", strconv.Itoa(i+1))}
 		root.Copy, err = rootmodule.Open(ctx, dir, rootmodule.Options{Into: filepath.Join(root.workDir, "copy"), Engine: workshop.Engine, Env: workshop.Tools.UserEnv()})
 		if err != nil {
 			return nil, err
 		}
-		c.Roots = append(c.Roots, root)
+		c.Roots, copies = append(c.Roots, root), append(copies, root.Copy)
 	}
-	if err := c.readVariables(); err != nil {
+	if c.given, err = request.Read(copies); err != nil {
 		return nil, err
 	}
 	var problems Problems
 	for i, root := range c.Roots {
-		root.scope = root.Scope(root.given, root.workspace)
+		root.scope = root.Scope(c.given, root.workspace)
 		root.backend = root.backendName()
 		problems = append(problems, c.unsetVariables(i)...)
 		problems = append(problems, c.refusals(i)...)
@@ -110,9 +108,9 @@ func Load(ctx context.Context, request Request, workshop Workshop) (*Code, error
 }
 
 func (c *Code) refusals(i int) (problems Problems) {
-	root, applied := c.Roots[i], !c.request.PlanOnly || i < len(c.Roots)-1
+	root := c.Roots[i]
 	for _, refusal := range isolate.Refusals(root.Copy, root.scope) {
-		if allowed := refusal.Exec && c.request.AllowExec; !allowed && (applied || !refusal.AtApply) {
+		if !refusal.Exec || !c.request.AllowExec {
 			problems = append(problems, refused(refusal))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/drydock/drydock/internal/sys/tools"
+	"github.com/drydock/drydock/internal/terraform/rootmodule"
 	"github.com/drydock/drydock/test/filetree"
 )
 
@@ -78,10 +79,8 @@ func TestWhatLiftsARefusal(t *testing.T) {
 		passes  bool
 	}{
 		{localExec, Request{AllowExec: true}, true}, {external, Request{AllowExec: true}, true}, {remoteExec, Request{AllowExec: true}, false},
-		{remoteExec, Request{PlanOnly: true}, true}, {external, Request{PlanOnly: true}, false},
-		{localExec, Request{PlanOnly: true, Dirs: []string{".", "."}}, false},
-		{`variable "name" {}`, Request{Vars: []string{"name=a"}}, true},
-		{`variable "name" {}`, Request{VarFiles: []string{"mine.json"}}, true},
+		{`variable "name" {}`, Request{Inputs: rootmodule.Inputs{Vars: []string{"name=a"}}}, true},
+		{`variable "name" {}`, Request{Inputs: rootmodule.Inputs{VarFiles: []string{"mine.json"}}}, true},
 		{`variable "loaded" {}`, Request{}, true},
 		{`variable "name" { default = null }`, Request{}, true},
 		{"variable \"name\" {}\n" + `data "terraform_remote_state" "a" {}`, Request{Dirs: []string{"first", "."}}, true},
@@ -95,10 +94,10 @@ func TestWhatLiftsARefusal(t *testing.T) {
 
 func TestABadRequestIsExplained(t *testing.T) {
 	for want, request := range map[string]Request{
-		"write --var name=VALUE":              {Vars: []string{"name"}},
-		"no root module declares":             {Vars: []string{"other=1"}},
-		"--var-file: cannot read gone.tfvars": {VarFiles: []string{"gone.tfvars"}},
-		"--var-file: bad.tfvars:1":            {VarFiles: []string{"bad.tfvars"}},
+		"write --var name=VALUE":              {Inputs: rootmodule.Inputs{Vars: []string{"name"}}},
+		"names no variable":                   {Inputs: rootmodule.Inputs{Vars: []string{"other=1"}}},
+		"--var-file: cannot read gone.tfvars": {Inputs: rootmodule.Inputs{VarFiles: []string{"gone.tfvars"}}},
+		"--var-file: bad.tfvars:1":            {Inputs: rootmodule.Inputs{VarFiles: []string{"bad.tfvars"}}},
 		"is not the ARN of a role or a user":  {As: "me"},
 		"is not the name of one":              {Workspace: "../a"},
 		"pass --config drydock.yaml":          {Dirs: []string{"ours"}},
@@ -131,7 +130,7 @@ provider "aws" {
   assume_role { role_arn = local.role }
 }`, "eu-west-1", "111122223333", "role/deploy"},
 	} {
-		code, err := load(t, filetree.Files{"main.tf": c.code, "variables.tf": `variable "account" {}`}, Request{Vars: []string{"account=111122223333"}})
+		code, err := load(t, filetree.Files{"main.tf": c.code, "variables.tf": `variable "account" {}`}, Request{Inputs: rootmodule.Inputs{Vars: []string{"account=111122223333"}}})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -18,8 +18,8 @@ import (
 type Refusal struct {
 	Place         rootmodule.Place
 	Cause, Remedy string
-	// Exec says that it runs a program, which the user may allow. AtApply says that a plan does not.
-	Exec, AtApply bool
+	// Exec says that it runs a program, which the user may allow.
+	Exec bool
 }
 
 const allowExec = "pass --allow-exec to run it, as you, in the rehearsal's environment and on a copy of the folder"
@@ -121,12 +121,8 @@ func (r *review) programs(block *rootmodule.Block) {
 		} else {
 			r.refuse(provisioner.Place, "rehearse a copy without it", "%s has a %s provisioner, which would connect to another machine", owner, kind)
 		}
-		r.found[len(r.found)-1].AtApply = true
 	}
-	if len(block.Labels) == 0 {
-		return
-	}
-	if slices.Contains(runsPrograms, block.Labels[0]) {
+	if len(block.Labels) > 0 && slices.Contains(runsPrograms, block.Labels[0]) {
 		r.refuse(block.Place, allowExec, "%s runs a program", owner)
 	}
 }

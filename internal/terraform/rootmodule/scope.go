@@ -15,8 +15,8 @@ import (
 // Values holds the values of variables by name.
 type Values map[string]cty.Value
 
-// ReadValues reads a file of variables, in HCL or JSON.
-func ReadValues(path string) (Values, error) {
+// readValues reads a file of variables, in HCL or JSON.
+func readValues(path string) (Values, error) {
 	f, err := readFile(path, path)
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func (c *Copy) Variables() map[string]Variable {
 		}
 	}
 	for _, name := range names {
-		values, _ := ReadValues(filepath.Join(c.Dir(), name)) // a missing one has none, and a fault is the engine's to report
+		values, _ := readValues(filepath.Join(c.Dir(), name)) // a missing one has none, and a fault is the engine's to report
 		maps.Copy(loaded, values)
 	}
 	variables := map[string]Variable{}
