@@ -14,8 +14,15 @@ import (
 
 // configuration is a mutating or a validating one.
 type configuration struct {
-	clients []*registration.WebhookClientConfig
-	update  func() error
+	clients, failingClosed []*registration.WebhookClientConfig
+	update                 func() error
+}
+
+func (c *configuration) add(client *registration.WebhookClientConfig, policy *registration.FailurePolicyType) {
+	c.clients = append(c.clients, client)
+	if policy == nil || *policy == registration.Fail {
+		c.failingClosed = append(c.failingClosed, client)
+	}
 }
 
 func (s *Server) configurations(ctx context.Context) (all []configuration, _ error) {
@@ -31,7 +38,7 @@ func (s *Server) configurations(ctx context.Context) (all []configuration, _ err
 			return err
 		}}
 		for i := range item.Webhooks {
-			one.clients = append(one.clients, &item.Webhooks[i].ClientConfig)
+			one.add(&item.Webhooks[i].ClientConfig, item.Webhooks[i].FailurePolicy)
 		}
 		all = append(all, one)
 	}
@@ -41,7 +48,7 @@ func (s *Server) configurations(ctx context.Context) (all []configuration, _ err
 			return err
 		}}
 		for i := range item.Webhooks {
-			one.clients = append(one.clients, &item.Webhooks[i].ClientConfig)
+			one.add(&item.Webhooks[i].ClientConfig, item.Webhooks[i].FailurePolicy)
 		}
 		all = append(all, one)
 	}

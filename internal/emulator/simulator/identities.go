@@ -74,6 +74,20 @@ func (s *Simulator) assumeForPod(ctx context.Context, association served.Associa
 	return role.With(session), role.CheckTrust(rights.Principal{Service: "pods.eks", Context: request}, "sts:AssumeRole")
 }
 
+// checkIdentityAgent takes the agent as an add-on, as a release, or as part of Auto Mode.
+func (s *Simulator) checkIdentityAgent(ctx context.Context, cluster *ekstypes.Cluster) error {
+	const agent = "eks-pod-identity-agent"
+	associations := s.Gateway.Associations(s.Cluster)
+	if len(associations) == 0 || autoMode(cluster) {
+		return nil
+	}
+	_, addonErr := s.AWS.EKS.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: &s.Cluster, AddonName: new(agent)})
+	if released, err := s.hasRelease(ctx, "pod-identity"); released || addonErr == nil || err != nil {
+		return err
+	}
+	return fmt.Errorf("the service account %s/%s has a Pod Identity association, and the cluster has no %s", associations[0].Namespace, associations[0].ServiceAccount, agent)
+}
+
 // CheckPodIdentities says which pods would get no credentials from their associations.
 func (s *Simulator) CheckPodIdentities(ctx context.Context) error {
 	var problems []error

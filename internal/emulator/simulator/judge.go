@@ -18,7 +18,7 @@ type Fault struct {
 	Err error
 }
 
-// Judge looks at what no call of a deploy waits for: Pod Identity, Auto Mode and Fargate. A deleted cluster has no faults.
+// Judge looks at what no call of a deploy waits for: Pod Identity, Auto Mode, Fargate and webhooks. A deleted cluster has no faults.
 func (s *Simulator) Judge(ctx context.Context) ([]Fault, error) {
 	cluster, err := s.cluster(ctx)
 	if _, deleted := errors.AsType[*ekstypes.ResourceNotFoundException](err); deleted {
@@ -31,7 +31,10 @@ func (s *Simulator) Judge(ctx context.Context) ([]Fault, error) {
 	if err := errors.Join(vpcErr, profilesErr); err != nil {
 		return nil, err
 	}
-	faults := []Fault{{aws.ToString(cluster.Arn), s.CheckPodIdentities(ctx)}, {aws.ToString(cluster.Arn), s.checkAutoMode(ctx, cluster, vpc)}}
+	var faults []Fault
+	for _, err := range []error{s.CheckPodIdentities(ctx), s.checkIdentityAgent(ctx, cluster), s.checkAutoMode(ctx, cluster, vpc), s.Webhooks.CheckReachable(ctx)} {
+		faults = append(faults, Fault{aws.ToString(cluster.Arn), err})
+	}
 	for _, profile := range profiles {
 		faults = append(faults, Fault{aws.ToString(profile.FargateProfileArn), s.checkFargate(ctx, cluster, vpc, profile)})
 	}

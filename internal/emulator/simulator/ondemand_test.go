@@ -42,6 +42,20 @@ func TestAPoolTakesThePodsThatTolerateIt(t *testing.T) {
 	}
 }
 
+func TestAStalledWorkloadIsNeitherAReleasesNorAnAddons(t *testing.T) {
+	pod := func(meta metav1.ObjectMeta) *core.Pod {
+		return &core.Pod{ObjectMeta: meta, Status: core.PodStatus{Conditions: []core.PodCondition{{Type: core.PodScheduled, Status: core.ConditionFalse, Message: "no GPU"}}}}
+	}
+	s := &Simulator{Kubernetes: fake.NewSimpleClientset(
+		pod(metav1.ObjectMeta{Namespace: "web", Name: "own"}),
+		pod(metav1.ObjectMeta{Namespace: "web", Name: "charted", Annotations: map[string]string{releaseAnnotation: "shop"}}),
+		pod(metav1.ObjectMeta{Namespace: "web", Name: "dns", Labels: map[string]string{addonLabel: "coredns"}}),
+	)}
+	if stalls, err := s.StalledWorkloads(t.Context()); err != nil || len(stalls) != 1 || stalls[0].Reason != "the pod web/own has nowhere to run: no GPU" {
+		t.Errorf("the stalls are %v: %v", stalls, err)
+	}
+}
+
 func TestAmazonLinux2JoinsByItsScript(t *testing.T) {
 	var packed bytes.Buffer
 	zip := gzip.NewWriter(&packed)

@@ -64,6 +64,23 @@ func (s *Simulator) Stalls(ctx context.Context) (stalls []Stall, _ error) {
 	return stalls, nil
 }
 
+// StalledWorkloads lists the pods with nowhere to run that belong to neither a release nor an add-on, such as those of a kubernetes_deployment.
+func (s *Simulator) StalledWorkloads(ctx context.Context) (stalls []Stall, _ error) {
+	pods, err := s.Kubernetes.CoreV1().Pods(metav1.NamespaceAll).List(ctx, metav1.ListOptions{FieldSelector: "spec.nodeName=", LabelSelector: "!" + addonLabel})
+	if err != nil {
+		return nil, err
+	}
+	for _, pod := range pods.Items {
+		if reason := unschedulable(pod); reason != "" && s.releaseOf(ctx, pod) == "" {
+			if grown, err := s.scaleUp(ctx); grown || err != nil {
+				return nil, err
+			}
+			stalls = append(stalls, Stall{Retried: true, Reason: fmt.Sprintf("the pod %s/%s has nowhere to run: %s", pod.Namespace, pod.Name, reason)})
+		}
+	}
+	return stalls, nil
+}
+
 // podsRefused returns the API server's reason for not creating a Deployment's pods, or "".
 func podsRefused(deployment apps.Deployment) string {
 	for _, condition := range deployment.Status.Conditions {

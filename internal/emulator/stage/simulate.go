@@ -69,25 +69,27 @@ func (s *Stage) NoteWork(addresses []string) {
 }
 
 // Stalls lists those of all clusters.
-func (s *Stage) Stalls(ctx context.Context) (all []simulator.Stall, _ error) {
-	for _, c := range s.Clusters() {
-		stalls, err := c.simulator.Stalls(ctx)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, stalls...)
-	}
-	return all, nil
+func (s *Stage) Stalls(ctx context.Context) ([]simulator.Stall, error) {
+	return ofAll(ctx, s, (*simulator.Simulator).Stalls)
+}
+
+// StalledWorkloads lists those of all clusters.
+func (s *Stage) StalledWorkloads(ctx context.Context) ([]simulator.Stall, error) {
+	return ofAll(ctx, s, (*simulator.Simulator).StalledWorkloads)
 }
 
 // Judge says what would not work in the clusters as they now are, though every call was accepted.
-func (s *Stage) Judge(ctx context.Context) (faults []simulator.Fault, _ error) {
+func (s *Stage) Judge(ctx context.Context) ([]simulator.Fault, error) {
+	return ofAll(ctx, s, (*simulator.Simulator).Judge)
+}
+
+func ofAll[T any](ctx context.Context, s *Stage, list func(*simulator.Simulator, context.Context) ([]T, error)) (all []T, _ error) {
 	for _, c := range s.Clusters() {
-		more, err := c.simulator.Judge(ctx)
+		more, err := list(c.simulator, ctx)
 		if err != nil {
 			return nil, err
 		}
-		faults = append(faults, more...)
+		all = append(all, more...)
 	}
-	return faults, nil
+	return all, nil
 }

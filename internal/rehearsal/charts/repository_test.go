@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"sigs.k8s.io/yaml"
@@ -31,7 +31,7 @@ func get(t *testing.T, address string) io.Reader {
 func pull(t *testing.T, repository *charts.Repository, chart, version string) (offered string, files []string) {
 	t.Helper()
 	expression, _ := repository.Redirect("null", "null", "null")
-	base, _, _ := strings.Cut(expression[strings.Index(expression, "http://"):], "?")
+	base := regexp.MustCompile(`http://[\d.:]+`).FindString(expression)
 	text, _ := io.ReadAll(get(t, base+"/index.yaml?"+url.Values{"repository": {"oci://charts.invalid"}, "chart": {chart}, "version": {version}}.Encode()))
 	var index struct {
 		Entries map[string][]struct {

@@ -35,6 +35,7 @@ var symptoms = []symptom{
 	when(`AMI Type AL2_`, "choose an ami_type of AL2023 or Bottlerocket"),
 	when(`is not a private subnet`, "give the Fargate profile only subnets with no route to an internet gateway"),
 	when(`the user data`, "give the launch template user data in its image's format, with the cluster's name, endpoint, certificate authority and service CIDR"),
+	when(`has no eks-pod-identity-agent`, "add that add-on to the cluster"),
 	when(`has no CNI`, "install the vpc-cni add-on before the nodes (in terraform-aws-eks, before_compute = true)"),
 	when(`not as a node|failed to join.*(no access entry|neither an access entry)|instance profile`, "give the nodes a role through an instance profile, and that role an access entry of the type EC2_LINUX"),
 	when(`has no access entry|has neither an access entry|\bUnauthorized\b|provide credentials|is forbidden: User`,
