@@ -123,7 +123,7 @@ func (c *checker) checkPattern(f field) {
 }
 
 // growing finds the names of the enums to which AWS adds all the time.
-var growing = regexp.MustCompile(`InstanceType|AMITypes|Region|Location|ResourceType|Runtime|Version`)
+var growing = regexp.MustCompile(`InstanceType|AMITypes|Region|Location|ResourceType|Runtime|Version$`)
 
 func (c *checker) checkEnum(f field, name string) {
 	switch {
