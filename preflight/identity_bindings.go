@@ -1,6 +1,7 @@
 package preflight
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/drydock/drydock/internal/analysis/topology"
@@ -32,7 +33,11 @@ func bindingsIn(p *platform, c *cluster) []binding {
 	}
 	addons, _ := c.Addons()
 	for _, b := range addons {
-		add(b, b.Get("service_account_role_arn"), value{}, value{}, true)
+		// EKS's webhook prefers Pod Identity, so the annotation for a role that is bound both ways is never used.
+		role := b.Get("service_account_role_arn")
+		if !slices.ContainsFunc(associations, func(other *block) bool { return other.Get("role_arn").Text() == role.Text() }) {
+			add(b, role, value{}, value{}, true)
+		}
 		for _, inline := range b.Get("pod_identity_association").Items() {
 			add(b, inline.Get("role_arn"), value{}, inline.Get("service_account"), false)
 		}

@@ -56,6 +56,12 @@ func TestWhatCannotBeKnownIsNotGuessed(t *testing.T) {
 		"a policy of the account's own": func(o *mistakes.Output) {
 			o.Set("nodes/aws_iam_role_policy_attachment.*CNI*", "policy_arn", `"arn:aws:iam::123456789012:policy/cni"`)
 		},
+		"a role that an add-on gets by IRSA and by Pod Identity": func(o *mistakes.Output) {
+			o.Add("nodes/aws_iam_role.both", `{"assume_role_policy": "{\"Statement\": [{\"Action\": \"sts:*Session\", \"Principal\": {\"Service\": \"pods.eks.amazonaws.com\"}}, `+
+				`{\"Action\": \"sts:AssumeRole\", \"Principal\": {\"Service\": \"pods.eks.amazonaws.com\"}}]}"}`)
+			o.Add("nodes/aws_eks_pod_identity_association.both", `{"cluster_name": "demo", "namespace": "a", "service_account": "b", "role_arn": "${aws_iam_role.both.arn}"}`)
+			o.Add("nodes/aws_eks_addon.both", `{"cluster_name": "demo", "addon_name": "external-dns", "service_account_role_arn": "${aws_iam_role.both.arn}"}`)
+		},
 		"Fargate beside empty groups": func(o *mistakes.Output) {
 			o.Set("nodes/aws_autoscaling_group.*", "min_size", "0")
 			o.Set("nodes/aws_autoscaling_group.*", "desired_capacity", "0")

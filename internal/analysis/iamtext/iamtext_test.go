@@ -26,6 +26,7 @@ func TestStatements(t *testing.T) {
 		{"bedrock:InvokeModel", "arn:aws:bedrock:us-west-2::foundation-model/*", ""},
 		{"secretsmanager:GetSecretValue", "arn:aws:secretsmanager:us-west-2:111122223333:secret:db-??????", ""},
 		{"sts:AssumeRole", "arn:aws:iam::444455556666:role/team/reader", ""},
+		{"elasticloadbalancing:AddTags", "arn:aws:elasticloadbalancing:*:*:listener/net/*/*/*", ""},
 		{"* ec2:Describe*", "*", ""},
 
 		{"s3:ListBucket", "arn:aws:s3:::b/*", "warning applies to none … arn:${Partition}:s3:::${BucketName}"},

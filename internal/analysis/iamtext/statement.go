@@ -124,6 +124,10 @@ func serves(resource string, groups []upstream.IamActions) bool {
 		if len(group.Resources) == 0 && everything {
 			return true
 		}
+		// Classic and newer load balancers share a prefix, and of an action that both have the table gives only the classic type.
+		if arn.Service == "elasticloadbalancing" && slices.ContainsFunc(group.Resources, func(format string) bool { return strings.HasSuffix(format, ":loadbalancer/${LoadBalancerName}") }) {
+			return true
+		}
 		if slices.ContainsFunc(group.Resources, func(format string) bool { return fits(resource, format) }) {
 			return true
 		}

@@ -54,9 +54,9 @@ func (s *session) apply(ctx context.Context, code *rootmodule.Copy, scratch stri
 			return nil, fmt.Errorf("the engine cannot evaluate %s: %w\n%s", code.Root.Folder.Shown, err, lastLines(printed.String()))
 		}
 		if left := s.excuse(code, problems); len(left) > 0 {
-			return nil, refusal(code, left)
+			return nil, s.refusal(code, left)
 		} else if round == mostRounds {
-			return nil, refusal(code, problems)
+			return nil, s.refusal(code, problems)
 		}
 		forget()
 		_ = os.Remove(stateFile) // which a failed plan has not written
@@ -86,15 +86,16 @@ func errorsIn(printed []byte) (problems []tfjson.Diagnostic) {
 }
 
 // refusal gives the engine's errors at the user's lines.
-func refusal(code *rootmodule.Copy, problems []tfjson.Diagnostic) error {
+func (s *session) refusal(code *rootmodule.Copy, problems []tfjson.Diagnostic) error {
 	var lines []string
 	for _, problem := range problems {
 		if line := sentenceOf(code, problem); !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}
-	return fmt.Errorf("%s\nThe engine cannot evaluate %s, so no rule has run. Mend the above, and give variables with --var or --var-file",
-		strings.Join(lines, "\n"), code.Root.Folder.Shown)
+	return fmt.Errorf("%s\nThe engine cannot evaluate %s with %s, so no rule has run.\n"+
+		"Mend the above, give variables with --var or --var-file, or pin the providers that the code was written for",
+		strings.Join(lines, "\n"), code.Root.Folder.Shown, cmp.Or(strings.Join(s.providers, ", "), "no provider"))
 }
 
 func sentenceOf(code *rootmodule.Copy, problem tfjson.Diagnostic) string {

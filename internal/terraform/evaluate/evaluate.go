@@ -51,6 +51,8 @@ type session struct {
 	work   string
 	ledger *standin.Ledger
 	result *Result
+	// providers names the versions whose schemas the current root module is held to.
+	providers []string
 	// outputs are those of the earlier root modules, by name.
 	outputs map[string][]output
 }

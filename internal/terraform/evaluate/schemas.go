@@ -41,11 +41,13 @@ func (s *session) schemas(ctx context.Context, code *rootmodule.Copy, scratch st
 		return nil, err
 	}
 	schemas := map[string]*tfjson.ProviderSchema{}
+	s.providers = nil
 	for _, supply := range supplies {
 		stored, err := s.storedSchema(ctx, supply, cliConfig, scratch)
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the schema of %s: %w", supply, err)
 		}
+		s.providers = append(s.providers, supply.Source+" "+supply.Version)
 		schema := &tfjson.ProviderSchema{ConfigSchema: stored.Provider, Functions: stored.Functions}
 		var errs [3]error
 		schema.ResourceSchemas, errs[0] = decodeUsed(stored.Resources, used)
