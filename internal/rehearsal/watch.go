@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,23 +34,36 @@ func (r *run) look(ctx context.Context, w *watch, underWay map[string]string) er
 	if err := r.Stage.TakeLockout(); err != nil {
 		return fmt.Errorf("the Kubernetes API does not admit the deployer: %w", err)
 	}
-	var stalls []simulator.Stall
-	releases, claims := waitersIn(underWay)
-	if len(underWay) > 0 && releases+claims == len(underWay) { // or something else may yet bring what they wait for
-		stalls, _ = r.stalls(ctx) // a look that fails is one more to wait
+	waiting := waitersIn(underWay)
+	if len(underWay) == 0 || waiting.others > 0 { // which may yet bring what the rest wait for
+		return w.judge(nil)
 	}
-	return w.judge(slices.DeleteFunc(stalls, func(stall simulator.Stall) bool { return stall.Release == "" && claims == 0 }))
+	stalls, _ := r.stalls(ctx) // a look that fails is one more to wait
+	stalls = slices.DeleteFunc(stalls, func(stall simulator.Stall) bool { return stall.Release == "" && waiting.claims == 0 })
+	if waiting.workloads > 0 {
+		more, _ := r.Stage.StalledWorkloads(ctx)
+		stalls = append(stalls, more...)
+	}
+	return w.judge(stalls)
 }
 
-func waitersIn(underWay map[string]string) (releases, claims int) {
+// waiters counts the resources under way by what they wait for. Releases need no count, since their stalls name them.
+type waiters struct{ claims, workloads, others int }
+
+var workloadType = regexp.MustCompile(`^kubernetes_(deployment|stateful_set|daemon_?set|job|pod)(_v1)?$|^kubectl_manifest$`)
+
+func waitersIn(underWay map[string]string) (waiting waiters) {
 	for address := range underWay {
-		if kind := rootmodule.ParseAddress(address).Type; kind == "helm_release" {
-			releases++
-		} else if strings.HasPrefix(kind, "kubernetes_persistent_volume_claim") {
-			claims++
+		switch kind := rootmodule.ParseAddress(address).Type; {
+		case strings.HasPrefix(kind, "kubernetes_persistent_volume_claim"):
+			waiting.claims++
+		case workloadType.MatchString(kind):
+			waiting.workloads++
+		case kind != "helm_release":
+			waiting.others++
 		}
 	}
-	return releases, claims
+	return waiting
 }
 
 func (w *watch) judge(stalls []simulator.Stall) error {

@@ -90,6 +90,27 @@ func TestAMistakeInOwnCodeIsPlaced(t *testing.T) {
 		"no route to 0.0.0.0/0", "remedy: route the subnets to a NAT gateway")
 }
 
+func TestAWorkloadThatWouldWaitForeverIsPlaced(t *testing.T) {
+	t.Parallel()
+	code := production(t)
+	code["cluster/pod.tf"] = `resource "kubernetes_pod_v1" "gpu" {
+  metadata { name = "gpu" }
+  spec {
+    node_selector = { gpu = "true" }
+    container {
+      name  = "a"
+      image = "a"
+    }
+  }
+  depends_on = [helm_release.shop]
+}`
+	report, status, printed := rehearseOwn(t, "terraform", code, "network", "cluster", "--var", "name=shop")
+	if status != 1 || len(report.Problems) != 1 {
+		t.Errorf("the exit status is %d, and the problems are %v", status, report.Problems)
+	}
+	contains(t, printed, "cluster/pod.tf:1: kubernetes_pod_v1.gpu", "the pod default/gpu has nowhere to run", "remedy: add nodes")
+}
+
 func TestWhatTheRehearsalLacksHasAStatusOfItsOwn(t *testing.T) {
 	t.Parallel()
 	for name, code := range map[string]string{
