@@ -22,8 +22,8 @@ type terraformInput struct {
 
 func terraformInputFlags(cmd *cobra.Command) *terraformInput {
 	var in terraformInput
-	cmd.Flags().StringArrayVar(&in.options.Variables, "var", nil, "give a root module's variable, as `NAME=VALUE`")
-	cmd.Flags().StringArrayVar(&in.options.VariableFiles, "var-file", nil, "give a root module's variables from a `FILE`")
+	cmd.Flags().StringArrayVar(&in.options.Vars, "var", nil, "give a root module's variable, as `NAME=VALUE`")
+	cmd.Flags().StringArrayVar(&in.options.VarFiles, "var-file", nil, "give a root module's variables from a `FILE`")
 	cmd.Flags().StringVar(&in.source, "source", "", "the root module `DIR` that a plan was made from (default: the plan's folder)")
 	cmd.Args = func(cmd *cobra.Command, paths []string) error {
 		for _, name := range []string{"var", "var-file", "source"} {
@@ -52,7 +52,7 @@ func (in *terraformInput) read(cmd *cobra.Command, paths []string, use func(path
 	switch {
 	case alone >= 0 && len(paths) > 1:
 		return fmt.Errorf("%s cannot be read together with others; give it alone, or give only root modules", paths[alone])
-	case alone >= 0 && len(in.options.Variables)+len(in.options.VariableFiles) > 0:
+	case alone >= 0 && len(in.options.Vars)+len(in.options.VarFiles) > 0:
 		return errors.New("--var and --var-file are for root modules; a plan and a cdktf output have their values already")
 	case in.source != "" && !isFile(paths[0]):
 		return errors.New("--source is for a plan; remove it")

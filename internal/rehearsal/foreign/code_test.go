@@ -94,14 +94,14 @@ func TestWhatLiftsARefusal(t *testing.T) {
 
 func TestABadRequestIsExplained(t *testing.T) {
 	for want, request := range map[string]Request{
-		"write --var name=VALUE":              {Inputs: rootmodule.Inputs{Vars: []string{"name"}}},
-		"names no variable":                   {Inputs: rootmodule.Inputs{Vars: []string{"other=1"}}},
-		"--var-file: cannot read gone.tfvars": {Inputs: rootmodule.Inputs{VarFiles: []string{"gone.tfvars"}}},
-		"--var-file: bad.tfvars:1":            {Inputs: rootmodule.Inputs{VarFiles: []string{"bad.tfvars"}}},
-		"is not the ARN of a role or a user":  {As: "me"},
-		"is not the name of one":              {Workspace: "../a"},
-		"pass --config drydock.yaml":          {Dirs: []string{"ours"}},
-		"need each other":                     {Dirs: []string{"out"}},
+		"write --var name=VALUE":               {Inputs: rootmodule.Inputs{Vars: []string{"name"}}},
+		"names no variable":                    {Inputs: rootmodule.Inputs{Vars: []string{"other=1"}}},
+		"--var-file gone.tfvars is not a file": {Inputs: rootmodule.Inputs{VarFiles: []string{"gone.tfvars"}}},
+		"--var-file: bad.tfvars:1":             {Inputs: rootmodule.Inputs{VarFiles: []string{"bad.tfvars"}}},
+		"is not the ARN of a role or a user":   {As: "me"},
+		"is not the name of one":               {Workspace: "../a"},
+		"pass --config drydock.yaml":           {Dirs: []string{"ours"}},
+		"need each other":                      {Dirs: []string{"out"}},
 	} {
 		files := filetree.Files{"main.tf": `variable "name" { default = "" }`, "bad.tfvars": "name =", "out/manifest.json": `{"stacks": {"a": {"dependencies": ["a"]}}}`}
 		files["ours/manifest.json"] = `{"configuration": "../drydock.yaml", "stacks": {"a": {}}}`

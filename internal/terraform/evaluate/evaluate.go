@@ -23,8 +23,7 @@ type Options struct {
 	Tools *tools.Toolbox
 	// Engine is the path of terraform or tofu.
 	Engine string
-	// Variables are NAME=VALUE, and win over VariableFiles.
-	Variables, VariableFiles []string
+	rootmodule.Inputs
 }
 
 // Result is some evaluated root modules.
@@ -70,7 +69,7 @@ func Folders(ctx context.Context, dirs []string, options Options) (*Result, erro
 		}
 		copies = append(copies, code)
 	}
-	if err := checkDeclared(options.Variables, copies); err != nil {
+	if _, err := options.Read(copies); err != nil {
 		return nil, err
 	}
 	for i, code := range copies {

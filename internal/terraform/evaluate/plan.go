@@ -55,9 +55,9 @@ func (s *session) evaluateFor(ctx context.Context, plan *tfjson.Plan, source str
 	for name, variable := range plan.Variables {
 		values[name] = variable.Value
 	}
-	s.VariableFiles = []string{filepath.Join(s.work, "plan.tfvars.json")}
+	s.VarFiles = []string{filepath.Join(s.work, "plan.tfvars.json")}
 	content, _ := json.Marshal(values) // it came from JSON
-	if err := os.WriteFile(s.VariableFiles[0], content, 0o600); err != nil {
+	if err := os.WriteFile(s.VarFiles[0], content, 0o600); err != nil {
 		return tfmodel.Root{}, err
 	}
 	code, err := s.open(ctx, source, 0)

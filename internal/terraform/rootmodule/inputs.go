@@ -22,6 +22,9 @@ type Inputs struct {
 func (in Inputs) Read(copies []*Copy) (Values, error) {
 	values := Values{}
 	for _, file := range in.VarFiles {
+		if info, err := os.Stat(file); err != nil || info.IsDir() {
+			return nil, fmt.Errorf("--var-file %s is not a file; give its path from the working directory", file)
+		}
 		more, err := readValues(file)
 		if err != nil {
 			return nil, fmt.Errorf("--var-file: %w", err)
