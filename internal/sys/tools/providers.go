@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/go-version"
 	"mvdan.cc/sh/v3/syntax"
@@ -111,7 +110,7 @@ func (t *Toolbox) find(ctx context.Context, need Need, search ProviderSearch) (S
 	return Supply{need, StandIn, chosen, binary, claimed}, err
 }
 
-// choose returns the wanted version if it is allowed, or else the newest allowed of its major version, or of any; or "".
+// choose returns the wanted version if it is allowed, or else the newest allowed of the nearest major version; or "".
 func choose(candidates []string, allowed version.Constraints, wanted string) string {
 	var fitting version.Collection
 	for _, candidate := range candidates {
@@ -122,17 +121,15 @@ func choose(candidates []string, allowed version.Constraints, wanted string) str
 	if len(fitting) == 0 {
 		return ""
 	}
-	nearness := func(v *version.Version) int {
-		major, _, _ := strings.Cut(wanted, ".")
-		switch {
-		case v.String() == wanted:
-			return 2
-		case strings.HasPrefix(v.String(), major+"."):
-			return 1
+	target, err := version.NewVersion(wanted)
+	distance := func(v *version.Version) int {
+		if err != nil || v.Equal(target) { // with nothing wanted, all are as near
+			return 0
 		}
-		return 0
+		apart := v.Segments()[0] - target.Segments()[0]
+		return 1 + max(apart, -apart)
 	}
-	return slices.MaxFunc(fitting, func(a, b *version.Version) int { return cmp.Or(nearness(a)-nearness(b), a.Compare(b)) }).String()
+	return slices.MaxFunc(fitting, func(a, b *version.Version) int { return cmp.Or(distance(b)-distance(a), a.Compare(b)) }).String()
 }
 
 var versionNumber = regexp.MustCompile(`\d+(\.\d+){0,2}`)

@@ -47,6 +47,7 @@ func TestProvidersAreSoughtInOrder(t *testing.T) {
 		{Need{Source: "hashicorp/helm", Locked: "2.9.0"}, Pinned, "2.17.0", "pinned helm=2.17.0"},
 		{Need{Source: "acme/thing", Constraints: "~> 1.0"}, Downloaded, "1.2.3", "downloaded with theirs"},
 		{Need{Source: "hashicorp/kubernetes", Constraints: ">= 2.20, 2.22.0"}, StandIn, "2.22.0", "pinned kubernetes=2.38.0"},
+		{Need{Source: "hashicorp/aws", Constraints: "~> 4.51"}, StandIn, "4.51.1", "pinned aws=5.100.0"},
 		{Need{Source: "gavinbunney/kubectl", Constraints: "~> 1.14"}, StandIn, "1.14.1", "pinned kubectl=2.1.3"},
 	} {
 		search.WorkDir = t.TempDir()
