@@ -73,8 +73,8 @@ func hostsOf(c *cluster, s installed) (hosts []*block) {
 func checkNodesFirst(p *platform, report reporter) {
 	eachHosted(p, func(c *cluster, s installed, hosts []*block) {
 		switch {
-		case len(hosts) == 0 && len(c.Fleets) == 0 && len(c.FargateProfiles()) > 0:
-			report(s.at, "%s needs a node, and no Fargate profile selects its namespace %s", s.name, s.namespace())
+		case len(hosts) == 0 && len(c.FargateProfiles()) > 0:
+			report(s.at, "%s needs a node, no group can take it, and no Fargate profile selects its namespace %s", s.name, s.namespace())
 		case len(hosts) == 0 && len(c.Fleets) == 0:
 			report(s.at, "%s needs a node, and its cluster has none", s.name)
 		case len(hosts) == 0:

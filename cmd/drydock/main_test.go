@@ -106,7 +106,7 @@ func TestExitStatus(t *testing.T) {
 	expect(t, "synth extra", 2)
 	expect(t, "init istoi", 1, "istio")
 	expect(t, "check", 1, "drydock.yaml")
-	expect(t, "check nowhere", 1, "holds no manifest.json")
+	expect(t, "check nowhere", 1, "nowhere has no .tf file and no manifest.json")
 }
 
 func TestCommandsAndFlagsArePromised(t *testing.T) {

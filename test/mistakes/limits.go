@@ -50,7 +50,8 @@ var ofLimits = []Mistake{
 	{
 		Title: "A cluster has 31 managed groups", Platform: "managed", Rule: overQuota, Says: "31 managed node groups",
 		Break: func(o *Output) {
-			o.addMany(30, "nodes/aws_eks_node_group.more#", `{"cluster_name": "demo", "launch_template": {"id": "${`+o.Address("nodes/aws_launch_template.*")+`.id}"}}`)
+			o.addMany(30, "nodes/aws_eks_node_group.more#", `{"cluster_name": "demo", "node_role_arn": "arn:aws:iam::123456789012:role/more", "subnet_ids": ["subnet-1"],
+				"scaling_config": {"min_size": 0, "desired_size": 0, "max_size": 1}, "launch_template": {"id": "${`+o.Address("nodes/aws_launch_template.*")+`.id}", "version": "1"}}`)
 		},
 	},
 	{
@@ -66,7 +67,8 @@ var ofLimits = []Mistake{
 	{
 		Title: "A security group has 72 rules", Platform: "managed", Rule: overQuota, Says: "72 ingress rules",
 		Break: func(o *Output) {
-			o.Add("network/aws_security_group.wide", `{"ingress": [{"protocol": "tcp", "from_port": 443, "to_port": 443, "cidr_blocks": [`+repeated(72, `"10.1.%d.0/24"`)+`]}]}`)
+			o.Add("network/aws_security_group.wide", `{"ingress": [{"protocol": "tcp", "from_port": 443, "to_port": 443, "cidr_blocks": [`+repeated(72, `"10.1.%d.0/24"`)+`],
+				"description": "", "ipv6_cidr_blocks": [], "prefix_list_ids": [], "security_groups": [], "self": false}]}`)
 		},
 	},
 	{

@@ -79,7 +79,7 @@ var ofOthers = []Mistake{
 		Title: "No Fargate profile selects coredns", Platform: "managed", Rule: "addon-before-nodes", Says: "no Fargate profile selects its namespace kube-system",
 		Break: func(o *Output) {
 			addFargate(o, "network/aws_subnet.*private*", "eks-fargate-pods")
-			o.Set(nodeGroup, "count", "0")
+			o.Set(nodeGroup, "scaling_config", `{"min_size": 0, "desired_size": 0, "max_size": 1}`)
 		},
 	},
 	{

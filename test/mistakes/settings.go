@@ -100,7 +100,7 @@ var ofSettings = []Mistake{
 	{
 		Title: "An endpoint is named ecr", Platform: "sealed", Rule: "endpoint-service", Says: `"ecr" was no endpoint service`,
 		Break: func(o *Output) {
-			o.Add("network/aws_vpc_endpoint.ecr", `{"service_name": "com.amazonaws.us-east-1.ecr"}`)
+			o.Add("network/aws_vpc_endpoint.ecr", `{"vpc_id": "vpc-1", "service_name": "com.amazonaws.us-east-1.ecr"}`)
 		},
 	},
 	{
