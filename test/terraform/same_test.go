@@ -16,7 +16,7 @@ import (
 )
 
 // refused lists the mistakes that the engine itself refuses, so that no rule gets to run.
-var refused = []string{}
+var refused = []string{"Two security groups name each other inline"}
 
 func findingsIn(t *testing.T, path string) (found []string) {
 	t.Helper()
