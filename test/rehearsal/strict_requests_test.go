@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatchlogs"
@@ -46,8 +47,10 @@ func (s *strict) models(t *testing.T) {
 				Bucket: new("tried"), VersioningConfiguration: &s3types.VersioningConfiguration{Status: s3types.BucketVersioningStatus(status)},
 			}))
 		}},
-		{"ValidationException", "less than or equal to 255", long(256), long(255), func(prefix string) error {
-			return failure(s.CloudWatch.DescribeAlarms(ctx, &cloudwatch.DescribeAlarmsInput{AlarmNamePrefix: &prefix}))
+		{"ValidationException", "less than or equal to 255", long(256), long(255), func(metric string) error {
+			return failure(s.CloudWatch.GetMetricStatistics(ctx, &cloudwatch.GetMetricStatisticsInput{
+				Namespace: new("AWS/FSx"), MetricName: &metric, StartTime: new(time.Now().Add(-time.Hour)), EndTime: new(time.Now()), Period: new(int32(60)),
+			}))
 		}},
 	} {
 		refusedWith(t, c.call(c.bad), c.code, c.reason)
