@@ -77,7 +77,7 @@ func Rules() []Rule {
 	}
 	add("reachability", clusterReachRules, storageReachRules)
 	add("order", nodeOrderRules, workloadOrderRules)
-	add("identity", admissionRules, workloadIdentityRules, volumeKeyRules)
+	add("identity", admissionRules, tokenRules, workloadIdentityRules, volumeKeyRules)
 	add("fit", clusterFitRules, nodeFitRules, groupRules, networkFitRules, autoModeRules, fargateRules, karpenterRules, lustreFitRules, nomadRules, limitRules)
 	add("settings", addonRules, cniRules, nodeSettingRules, arnRules, policyRules, chartRules, podSecurityRules)
 	return all
