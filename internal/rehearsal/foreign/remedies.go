@@ -33,6 +33,7 @@ var symptoms = []symptom{
 	when(`kubelet, .* is newer`, "take an image of the cluster's version, or raise that first"),
 	when(`unsupported Kubernetes version`, "choose a version that EKS still creates"),
 	when(`AMI Type AL2_`, "choose an ami_type of AL2023 or Bottlerocket"),
+	when(`SSM Parameter \(/aws/service/`, "AWS publishes no such image; check its system, architecture and Kubernetes version (Amazon Linux 2 ends at 1.32)"),
 	when(`is not a private subnet`, "give the Fargate profile only subnets with no route to an internet gateway"),
 	when(`the user data`, "give the launch template user data in its image's format, with the cluster's name, endpoint, certificate authority and service CIDR"),
 	when(`has no eks-pod-identity-agent`, "add that add-on to the cluster"),
