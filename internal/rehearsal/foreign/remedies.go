@@ -38,7 +38,7 @@ var symptoms = []symptom{
 	when(`the user data`, "give the launch template user data in its image's format, with the cluster's name, endpoint, certificate authority and service CIDR"),
 	when(`has no eks-pod-identity-agent`, "add that add-on to the cluster"),
 	when(`has no CNI`, "install the vpc-cni add-on before the nodes (in terraform-aws-eks, before_compute = true)"),
-	when(`not as a node|failed to join.*(no access entry|neither an access entry)|instance profile`, "give the nodes a role through an instance profile, and that role an access entry of the type EC2_LINUX"),
+	when(`not as a node|(failed to|would not) join.*(no access entry|neither an access entry)|instance profile`, "give the nodes a role through an instance profile, and that role an access entry of the type EC2_LINUX"),
 	when(`has no access entry|has neither an access entry|\bUnauthorized\b|provide credentials|is forbidden: User`,
 		"give the deployer an access entry with a policy, before anything in the cluster (in terraform-aws-eks, enable_cluster_creator_admin_permissions = true); if you deploy as a role that has one, name it with --as"),
 	when(`failed calling webhook.*security groups`, "let the control plane's security group in to the nodes' on that port"),
