@@ -45,7 +45,7 @@ func (r *folders) step(ctx context.Context, root appliedRoot, step deploy.Step, 
 	// The rehearsal gave up, so the engine has named no resource.
 	var problems foreign.Problems
 	for _, address := range slices.Sorted(maps.Keys(progress.InFlight)) {
-		if _, silent := errors.AsType[*limitation.Error](err); silent || !strings.HasPrefix(rootmodule.ParseAddress(address).Type, "aws_") {
+		if _, silent := errors.AsType[*limitation.Error](err); silent || !takesItsOwnTime(address) && !strings.HasPrefix(rootmodule.ParseAddress(address).Type, "aws_") {
 			problems = append(problems, root.Blame(address, err.Error()))
 		}
 	}

@@ -42,7 +42,9 @@ func addFargate(o *Output, subnet, service string) {
 var ofOthers = []Mistake{
 	{
 		Title: "Karpenter is told another cluster's name", Platform: "mesh", Rule: "karpenter-settings", Says: "settings.clusterName is staging",
-		Break: withKarpenter(func(o *Output) { o.Replace("addons/helm_release.karpenter", "clusterName: demo", "clusterName: staging") }),
+		Break: withKarpenter(func(o *Output) {
+			o.Replace("addons/helm_release.karpenter", "clusterName: demo", "clusterName: staging")
+		}),
 	},
 	{
 		Title: "Karpenter selects a label that no node has", Platform: "mesh", Rule: "karpenter-settings", Says: "karpenter.sh/controller=true",
