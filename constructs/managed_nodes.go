@@ -81,7 +81,8 @@ func (g nodeBuilder) pinRelease(parameter string, template launchtemplate.Launch
 
 func (g nodeBuilder) updateConfig() *eksnodegroup.EksNodeGroupUpdateConfig {
 	config := &eksnodegroup.EksNodeGroupUpdateConfig{MaxUnavailable: number(g.MaxUnavailable)}
-	if g.CapacityReservationID != "" { // which has no room for the nodes that EKS would launch first
+	// A reservation has no room for the nodes that EKS would launch first. The archived bindings' provider, 6.25, lacks the setting.
+	if g.CapacityReservationID != "" && !g.hasOlderProvider("6.46.0") {
 		config.UpdateStrategy = new("MINIMAL")
 	}
 	return config

@@ -19,7 +19,7 @@ func TestSnapshotsValidateOnArchivedProviders(t *testing.T) {
 	synth.Must(t, err)
 	t.Setenv("TF_CLI_CONFIG_FILE", box.Mirror(tools.Compat))
 	w := workspace{t, "terraform", t.TempDir()}
-	validateSnapshots(t, w)
+	validateSnapshots(t, w, "update_strategy") // which the constructs leave out beside such bindings; the snapshots are made with ours
 	used := w.run("version")
 	for _, provider := range []string{"aws v6.25.0", "kubernetes v2.38.0", "helm v3.1.1"} {
 		if !strings.Contains(used, provider) {

@@ -74,7 +74,7 @@ func TestUsersTextArrivesUnchanged(t *testing.T) {
 	}
 	groups := object{"toml": group(object{"os": "bottlerocket", "userData": string(settings), "keyName": want.KeyName})}
 	for name, text := range want.Scripts {
-		want.Scripts[name] = "#!/bin/sh\n" + text
+		want.Scripts[name] = "#!/bin/sh\ncat <<'END'\n" + text + "\nEND\n" // quoted, since a script must parse
 		groups[name] = group(object{"userData": want.Scripts[name]})
 	}
 	configuration, err := json.Marshal(object{

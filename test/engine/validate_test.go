@@ -13,11 +13,13 @@ import (
 	"github.com/drydock/drydock/test/synth"
 )
 
-func TestSnapshotsValidate(t *testing.T) { onBothEngines(t, validateSnapshots) }
+func TestSnapshotsValidate(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, w workspace) { validateSnapshots(t, w) })
+}
 
 // Each snapshot is a module of one root, since the engines spend most of
 // their time hashing the AWS provider, which they then do only once.
-func validateSnapshots(t *testing.T, w workspace) {
+func validateSnapshots(t *testing.T, w workspace, lacking ...string) {
 	examples, _ := filepath.Glob(synth.Root("__snapshots__", "[0-9]*", "*.json"))
 	constructs, _ := filepath.Glob(synth.Root("__snapshots__", "constructs", "*", "*.json"))
 	importer, _ := filepath.Glob(synth.Root("examples", "importer", "__snapshots__", "*.json"))
@@ -59,6 +61,7 @@ func validateSnapshots(t *testing.T, w workspace) {
 		case strings.HasPrefix(d.Range.Filename, "broken/"):
 			sawBroken = true
 		case d.Summary == "Redundant empty provider block": // said of modules only
+		case slices.ContainsFunc(lacking, func(argument string) bool { return strings.Contains(d.Detail, `is named "`+argument+`"`) }):
 		default:
 			t.Errorf("%s: %s: %s: %s", d.Range.Filename, d.Severity, d.Summary, d.Detail)
 		}

@@ -54,7 +54,7 @@ func TestWithoutACheckout(t *testing.T) {
 	t.Run("init, check and rehearse", func(t *testing.T) {
 		dir := newProject(t)
 		contains(t, run(t, dir, nil, drydock, "--version"), published.version)
-		contains(t, run(t, dir, nil, drydock, "check"), "Errors: 0. Warnings: 0.")
+		contains(t, run(t, dir, nil, drydock, "check"), "is a placeholder", "Errors: 0. Warnings: 1.")
 		contains(t, run(t, dir, nil, drydock, "rehearse"), "nothing is left")
 	})
 	t.Run("doctor, cdktf and cdktn", func(t *testing.T) { deployWithBothCLIs(t, newProject(t), drydock) })
