@@ -6,8 +6,12 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 )
 
+type archived struct{ cdktf.TerraformProvider }
+
+// ToString is there because jsii takes no subclass that overrides nothing.
+func (*archived) ToString() *string { return new("archived") }
+
 func TestTheProvidersVersionIsReadFromItsBindings(t *testing.T) {
-	type archived struct{ cdktf.TerraformProvider }
 	stack := cdktf.NewTerraformStack(cdktf.NewApp(&cdktf.AppConfig{Outdir: new(t.TempDir())}), new("stack"))
 	cdktf.NewTerraformProvider_Override(&archived{}, stack, new("aws"), &cdktf.TerraformProviderConfig{
 		TerraformResourceType:      new("aws"),
