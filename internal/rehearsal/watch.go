@@ -72,8 +72,19 @@ func (w *watch) judge(stalls []simulator.Stall) error {
 	for _, stall := range stalls {
 		looks := before[stall.Reason] + 1
 		if w.stalled[stall.Reason] = looks; looks >= retryPatience || looks >= podPatience && !stall.Retried {
-			return errors.New(stall.Reason)
+			return errors.New(reasonsBeside(stall, stalls))
 		}
 	}
 	return nil
+}
+
+// reasonsBeside gives all that a release waits for, since it is chance whether its claim or its pod was seen first.
+func reasonsBeside(lasting simulator.Stall, stalls []simulator.Stall) string {
+	var reasons []string
+	for _, stall := range stalls {
+		if stall == lasting || stall.Release != "" && stall.Release == lasting.Release && stall.Retried && lasting.Retried {
+			reasons = append(reasons, stall.Reason)
+		}
+	}
+	return strings.Join(reasons, "; ")
 }
