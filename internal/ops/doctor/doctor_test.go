@@ -72,11 +72,7 @@ nodeGroups:
 hyperpod: {instanceGroups: {a: {instanceType: ml.g5.8xlarge}, b: {instanceType: ml.p5.48xlarge}, c: {instanceType: ml.g5.2xlarge, count: 4}}}
 `))
 	synth.Must(t, faults.Err())
-	server := httptest.NewServer(smallAccount(t))
-	defer server.Close()
-	var out strings.Builder
-	report := doctor.Report{Out: &out}
-	report.Account(t.Context(), awsclient.Local(server.URL, "us-east-1"), platform)
+	report, out := examine(t, smallAccount(t), platform)
 	for _, want := range []string{
 		"error    identity: arn:aws:iam::111111111111:user/me is not in account 222222222222",
 		"ok       zone us-east-1a: us-east-1a (use1-az1)",
@@ -100,12 +96,12 @@ hyperpod: {instanceGroups: {a: {instanceType: ml.g5.8xlarge}, b: {instanceType: 
 		"error    key pair ops: is not in us-east-1",
 		"error    state bucket example-state: is not in us-east-1; set state.s3.region to eu-west-1",
 	} {
-		if !strings.Contains(out.String(), want) {
+		if !strings.Contains(out, want) {
 			t.Errorf("missing %q", want)
 		}
 	}
 	if report.Failures != 15 || t.Failed() {
-		t.Errorf("%d failures:\n%s", report.Failures, out.String())
+		t.Errorf("%d failures:\n%s", report.Failures, out)
 	}
 }
 
@@ -117,4 +113,14 @@ func TestABareMachine(t *testing.T) {
 	if report.Machine(); report.Failures != 4 || !strings.Contains(out.String(), "none of micromamba, mamba and conda") {
 		t.Errorf("got:\n%s", out.String())
 	}
+}
+
+// examine has doctor ask an account in us-east-1 about a platform, and returns what it prints.
+func examine(t *testing.T, account http.Handler, platform *config.Platform) (*doctor.Report, string) {
+	server := httptest.NewServer(account)
+	defer server.Close()
+	var out strings.Builder
+	report := &doctor.Report{Out: &out}
+	report.Account(t.Context(), awsclient.Local(server.URL, "us-east-1"), platform)
+	return report, out.String()
 }

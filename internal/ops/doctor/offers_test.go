@@ -3,13 +3,10 @@ package doctor_test
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/ops/doctor"
-	"github.com/drydock/drydock/internal/sys/awsclient"
 	"github.com/drydock/drydock/test/synth"
 )
 
@@ -49,11 +46,7 @@ addons:
     vendor_agent: {values: {replicaCont: 3}}
 `))
 	synth.Must(t, faults.Err())
-	server := httptest.NewServer(regionWithGaps(t))
-	defer server.Close()
-	var out strings.Builder
-	report := doctor.Report{Out: &out}
-	report.Account(t.Context(), awsclient.Local(server.URL, "us-east-1"), platform)
+	_, out := examine(t, regionWithGaps(t), platform)
 	for _, want := range []string{
 		"error    VPC endpoints: us-east-1 has none for bedrock;",
 		"ok       addons.coredns: EKS offers coredns v9.0.0-eksbuild.1",
@@ -61,8 +54,8 @@ addons:
 		"error    addons.eks.adot: EKS offers no adot",
 		"error    addons.eks.vendor_agent: values.replicaCont",
 	} {
-		if !strings.Contains(out.String(), want) {
-			t.Errorf("%q is missing from:\n%s", want, out.String())
+		if !strings.Contains(out, want) {
+			t.Errorf("%q is missing from:\n%s", want, out)
 		}
 	}
 }
