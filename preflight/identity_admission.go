@@ -213,20 +213,19 @@ func reportLacking(report reporter, role *block, rights ...right) {
 }
 
 func checkMachineRights(p *platform, report reporter) {
-	check := func(role *block, rights ...right) { reportLacking(report, role, rights...) }
 	for _, c := range p.Clusters {
-		check(c.Link(c.Get("role_arn"), "aws_iam_role"), clusterRight)
+		reportLacking(report, c.Link(c.Get("role_arn"), "aws_iam_role"), clusterRight)
 		cni, exists := c.Addon("vpc-cni")
 		own := topology.Where(bindingsIn(p, c), func(b binding) bool { return b.at == cni || b.account.Is("aws-node") })
 		for _, b := range own {
-			check(b.role, cniRight)
+			reportLacking(report, b.role, cniRight)
 		}
 		for _, f := range topology.Where(c.Fleets, func(f *fleet) bool { return f.Kind != topology.HyperPod }) {
-			check(f.Role, workerRight, pullRight)
+			reportLacking(report, f.Role, workerRight, pullRight)
 			// EKS installs the CNI unasked, and a managed group fails before anything could give that a role of its own.
 			bundled := exists == topology.No && !c.Get("bootstrap_self_managed_addons").Is("false") && f.Kind == topology.Managed && len(p.Objects(c)) == 0
 			if (exists == topology.Yes || bundled) && len(own) == 0 && !c.Get("kubernetes_network_config", "ip_family").Is("ipv6") {
-				check(f.Role, cniRight)
+				reportLacking(report, f.Role, cniRight)
 			}
 		}
 	}

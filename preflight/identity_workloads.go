@@ -50,18 +50,15 @@ func reportUntrusted(report reporter, role *block, service, action string, user 
 }
 
 func checkTrust(p *platform, report reporter) {
-	trusts := func(role *block, service, action string, user *block) []value {
-		return reportUntrusted(report, role, service, action, user)
-	}
 	for _, f := range p.Fleets {
 		service := "ec2"
 		if f.Kind == topology.HyperPod {
 			service = "sagemaker"
 		}
-		trusts(f.Role, service, "sts:AssumeRole", f.Block)
+		reportUntrusted(report, f.Role, service, "sts:AssumeRole", f.Block)
 	}
 	for _, c := range p.Clusters {
-		trusts(c.Link(c.Get("role_arn"), "aws_iam_role"), "eks", "sts:AssumeRole", c.Block)
+		reportUntrusted(report, c.Link(c.Get("role_arn"), "aws_iam_role"), "eks", "sts:AssumeRole", c.Block)
 		for _, b := range topology.Where(bindingsIn(p, c), func(b binding) bool { return b.role != nil }) {
 			if b.irsa {
 				if !b.isBare() {
@@ -69,9 +66,9 @@ func checkTrust(p *platform, report reporter) {
 				}
 				continue
 			}
-			statements := trusts(b.role, "pods.eks", "sts:AssumeRole", b.at)
+			statements := reportUntrusted(report, b.role, "pods.eks", "sts:AssumeRole", b.at)
 			if len(statements) > 0 {
-				trusts(b.role, "pods.eks", "sts:TagSession", b.at)
+				reportUntrusted(report, b.role, "pods.eks", "sts:TagSession", b.at)
 			}
 			if every(statements, func(s value) bool {
 				return min(topology.Demands(s, "/kubernetes-namespace", b.namespace), topology.Demands(s, "/kubernetes-service-account", b.account)) == topology.No

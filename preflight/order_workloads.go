@@ -48,14 +48,17 @@ var workloadOrderRules = []Rule{
 
 // eachHosted visits what an apply waits to see running, with the groups and the Fargate profiles that it could run on.
 func eachHosted(p *platform, visit func(c *cluster, s installed, hosts []*block)) {
-	eachInstalled(p, func(c *cluster, s installed) {
+	for _, c := range topology.Where(p.Clusters, p.KnowsItsFirstNodes) {
+		all := installedIn(c)
 		// Karpenter makes nodes for anything, once it has one itself.
-		karpenter := slices.IndexFunc(installedIn(c), func(other installed) bool { return other.name == karpenterChart })
-		helped := karpenter >= 0 && s.name != karpenterChart && len(hostsOf(c, installedIn(c)[karpenter])) > 0
-		if s.Pods.Replicas > 0 && p.KnowsItsFirstNodes(c) && !helped && (!s.at.Get("wait").Is("false") || s.name == karpenterChart) {
-			visit(c, s, hostsOf(c, s))
+		karpenter := slices.IndexFunc(all, func(s installed) bool { return s.name == karpenterChart })
+		karpenterRuns := karpenter >= 0 && len(hostsOf(c, all[karpenter])) > 0
+		for _, s := range all {
+			if s.Pods.Replicas > 0 && (s.name == karpenterChart || !karpenterRuns && !s.at.Get("wait").Is("false")) {
+				visit(c, s, hostsOf(c, s))
+			}
 		}
-	})
+	}
 }
 
 func hostsOf(c *cluster, s installed) (hosts []*block) {
@@ -178,10 +181,13 @@ func checkControllersFirst(p *platform, report reporter) {
 func warnBalancersOutlive(p *platform, report reporter) {
 	for _, c := range p.Clusters {
 		controller := c.Release(balancerController)
+		if controller == nil {
+			continue
+		}
 		for _, b := range p.Objects(c) {
 			isService := strings.HasPrefix(b.Type, "kubernetes_service") && b.Get("spec", "type").Is("LoadBalancer")
 			class := b.Get("spec", "ingress_class_name").Or(b.Get("metadata", "annotations", "kubernetes.io/ingress.class"))
-			if controller != nil && (isService || strings.HasPrefix(b.Type, "kubernetes_ingress") && class.Is("alb")) && !b.MayWait(controller.Block) {
+			if (isService || strings.HasPrefix(b.Type, "kubernetes_ingress") && class.Is("alb")) && !b.MayWait(controller.Block) {
 				report(b, "it does not wait for %s", controller)
 			}
 		}
