@@ -20,6 +20,7 @@ type Platform struct {
 	// Account is the only AWS account that the stacks may touch. Default: any.
 	Account                string `yaml:"account"`
 	constructs.Credentials `yaml:",inline"`
+	LandingZone            `yaml:",inline"`
 	// Tags go on every AWS resource that takes tags.
 	Tags map[string]string `yaml:"tags"`
 	// Protect is the default of every section's own `protect`. Default: true.
@@ -60,39 +61,6 @@ type Platform struct {
 	renamings []renaming
 }
 
-// State is the `state` section.
-type State struct {
-	// S3 keeps state in a bucket that you have, locked by a file beside it.
-	S3 *S3State `yaml:"s3"`
-}
-
-// S3State is the `state.s3` section.
-type S3State struct {
-	// Bucket is the bucket's name. Required.
-	Bucket string `yaml:"bucket"`
-	// Region is the bucket's region. Default: the platform's.
-	Region string `yaml:"region"`
-	// KmsKeyArn encrypts the state and its lock. Default: the bucket's own encryption.
-	KmsKeyArn string `yaml:"kmsKeyArn"`
-}
-
-// Network is the `network` section.
-type Network struct {
-	constructs.NetworkOptions `yaml:",inline"`
-	// Existing uses a VPC that you have, and creates none. Beside it, cidr and
-	// nat describe that VPC so that the other sections can be checked.
-	Existing *constructs.Vpc `yaml:"existing"`
-}
-
-// NodeGroup is an entry of `nodeGroups`.
-type NodeGroup struct {
-	constructs.NodeGroupOptions `yaml:",inline"`
-	// SelfManaged makes an Auto Scaling group instead of an EKS managed group. Default: false.
-	SelfManaged bool `yaml:"selfManaged"`
-	// RenamedFrom is the key that the entry had when it was deployed. The group keeps that name, and its nodes, for as long as this stays.
-	RenamedFrom string `yaml:"renamedFrom"`
-}
-
 // Chart is an entry of `charts`, whose key names the release.
 type Chart struct {
 	constructs.ChartOptions `yaml:",inline"`
@@ -103,21 +71,6 @@ type Chart struct {
 	Identity string `yaml:"identity"`
 	// RenamedFrom is the key that the entry had when it was deployed. The release keeps that name, and its volumes, for as long as this stays.
 	RenamedFrom string `yaml:"renamedFrom"`
-}
-
-// vpc returns the network as far as it is known before a deploy: the subnets
-// of a network that Drydock creates have placeholders for ids.
-func (n Network) vpc() constructs.Vpc {
-	if n.Existing != nil {
-		vpc := *n.Existing
-		vpc.Zones, vpc.Cidr = n.Zones, n.Cidr
-		return vpc
-	}
-	vpc := constructs.Vpc{Zones: n.Zones, Cidr: n.WithDefaults().Cidr, PublicSubnets: map[string]string{}, PrivateSubnets: map[string]string{}}
-	for _, zone := range n.Zones {
-		vpc.PublicSubnets[zone], vpc.PrivateSubnets[zone] = "public-"+zone, "private-"+zone
-	}
-	return vpc
 }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

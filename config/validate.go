@@ -3,9 +3,7 @@ package config
 import (
 	"slices"
 
-	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
-	"github.com/drydock/drydock/internal/analysis/iamtext"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/input/check"
 )
@@ -21,20 +19,15 @@ func (p *Platform) validate() fault.List {
 	check.Name.Require(&faults, fault.At("name"), p.Name)
 	check.Region.Require(&faults, fault.At("region"), p.Region)
 	check.Account.Check(&faults, fault.At("account"), p.Account)
-	faults.Nest(nil, p.Credentials.Validate())
-	p.checkAssumedRole(&faults)
 	check.Tags(&faults, fault.At("tags"), p.Tags)
 	check.Registry.Check(&faults, fault.At("imageMirror"), p.ImageMirror)
-	if s3 := p.State.S3; s3 != nil {
-		check.Bucket.Require(&faults, fault.At("state", "s3", "bucket"), s3.Bucket)
-		check.Region.Check(&faults, fault.At("state", "s3", "region"), s3.Region)
-		s3.checkKey(&faults, p.Region)
-	}
+	p.checkState(&faults)
 	for i, waiver := range p.Waivers {
 		faults.Nest(fault.At("waivers", fault.Index(i)), waiver.Validate())
 	}
 	r := p.resolve()
 	p.checkGiveUp(&faults)
+	p.checkLandingZone(&faults, r)
 	p.checkStacks(&faults, r)
 	faults.Nest(fault.At("network"), p.Network.validate(p.Region))
 	p.checkCluster(&faults, r)
@@ -46,33 +39,6 @@ func (p *Platform) validate() fault.List {
 	p.checkIdentities(&faults, r)
 	p.checkCharts(&faults, r)
 	p.checkNomad(&faults)
-	return faults
-}
-
-func (p *Platform) checkAssumedRole(faults *fault.List) {
-	path := fault.At("assumeRole")
-	role, _ := iamtext.ParseArn(p.AssumeRole)
-	if check.RoleArn.Matches(p.AssumeRole) && iamtext.CheckPartition(faults, path, p.AssumeRole, p.Region) && p.Account != "" && role.Account != p.Account {
-		faults.Add(path, p.AssumeRole, "is not in "+p.Account+", the only account that the stacks may touch", "name a role of that account, or correct `account`")
-	}
-}
-
-func (n Network) validate(region string) fault.List {
-	if n.Existing == nil {
-		return n.Validate(region)
-	}
-	var faults fault.List
-	faults.Nest(fault.At("existing"), n.vpc().Validate())
-	check.Zones(&faults, fault.At("zones"), n.Zones, region)
-	check.Cidr(&faults, fault.At("cidr"), n.Cidr)
-	check.OneOf(&faults, fault.At("nat"), n.Nat, constructs.NatSingle, constructs.NatPerZone, constructs.NatNone)
-	const problem, remedy = "cannot be added to an existing VPC", "remove it, and set it up where the VPC is managed"
-	if n.FlowLogs != nil {
-		faults.Add(fault.At("flowLogs"), "", problem, remedy)
-	}
-	if len(n.Endpoints) > 0 {
-		faults.Add(fault.At("endpoints"), "", problem, remedy)
-	}
 	return faults
 }
 

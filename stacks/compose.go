@@ -94,7 +94,7 @@ func (c *composer) add(name string, fill func(*stack) error) error {
 	s := &stack{composer: c, name: name, scope: cdktf.NewTerraformStack(c.app, &name)}
 	s.scope.AddOverride(new("terraform.required_version"), ">= 1.10.0") // of both engines: the first that locks state in S3
 	s.backend()
-	if _, err := NewAwsProvider(s.scope, "aws", AwsProviderProps{Credentials: c.Credentials, Region: c.Region, Account: c.Account, Tags: c.Tags}); err != nil {
+	if err := s.enterAccount(); err != nil {
 		return err
 	}
 	if _, err := NewLocalProvider(s.scope, "local"); err != nil {

@@ -4,8 +4,18 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
 )
+
+// NodeGroup is an entry of `nodeGroups`.
+type NodeGroup struct {
+	constructs.NodeGroupOptions `yaml:",inline"`
+	// SelfManaged makes an Auto Scaling group instead of an EKS managed group. Default: false.
+	SelfManaged bool `yaml:"selfManaged"`
+	// RenamedFrom is the key that the entry had when it was deployed. The group keeps that name, and its nodes, for as long as this stays.
+	RenamedFrom string `yaml:"renamedFrom"`
+}
 
 func (p *Platform) checkCompute(faults *fault.List, r *resolution) {
 	for _, compute := range r.Compute {
