@@ -1,16 +1,20 @@
 package config
 
 import (
+	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/analysis/iamtext"
 	"github.com/drydock/drydock/internal/input/check"
 )
 
 // LandingZone holds the top-level keys that fit a platform into an organisation's account.
-type LandingZone struct{}
+type LandingZone struct {
+	constructs.LandingZoneOptions `yaml:",inline"`
+}
 
 func (p *Platform) checkLandingZone(faults *fault.List, _ *resolution) {
 	faults.Nest(nil, p.Credentials.Validate())
+	faults.Nest(nil, p.LandingZoneOptions.Validate())
 	p.checkAssumedRole(faults)
 }
 

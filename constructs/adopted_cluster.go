@@ -30,6 +30,7 @@ func (o EksClusterOptions) ValidateAdopted() fault.List {
 		"publicAccessCidrs": o.PublicAccessCidrs != nil, "privateAccessCidrs": o.PrivateAccessCidrs != nil,
 		"access": len(o.Access) > 0, "nodeAuth": o.NodeAuth != "", "egressCidrs": o.EgressCidrs != nil,
 		"logRetentionDays": o.LogRetentionDays != 0, "kmsKeyArn": o.KmsKeyArn != "", "roleArn": o.RoleArn != "",
+		"roleName": o.RoleName != "", "identityProvider": o.IdentityProvider != nil,
 	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if given[key] {

@@ -1,8 +1,6 @@
 package constructs
 
 import (
-	"strings"
-
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -50,10 +48,7 @@ func NewAwsAuth(scope cdk.Construct, id string, props AwsAuthProps) (*AwsAuth, e
 
 // admit adds a node role's row, and returns what its nodes must wait for.
 func (a *AwsAuth) admit(nodeRole *role) dependable {
-	arn := nodeRole.arn
-	if account, _, found := strings.Cut(arn, ":role/"); found {
-		arn = account + ":role/" + nodeRole.name // aws-auth matches no ARN that has a path
-	}
+	arn := nodeRole.arnWithoutPath() // aws-auth matches no ARN that has a path
 	a.rows = append(a.rows, awsAuthRow{arn, "system:node:{{EC2PrivateDNSName}}", []string{"system:bootstrappers", "system:nodes"}})
 	a.configMap.SetData(tftext.Map(map[string]string{"mapRoles": yamltext.Must(a.rows)}))
 	return a.configMap

@@ -16,6 +16,8 @@ type Cluster struct {
 	ImageRevision string
 	// PrefixDelegation is VpcCniOptions.PrefixDelegation.
 	PrefixDelegation bool
+	// CniHasRole says that the VPC CNI has a role of its own, so that nodes' roles go without its policy.
+	CniHasRole bool
 	// LogRetentionDays is EksClusterOptions.LogRetentionDays, which the CloudWatch add-on's logs follow. Default: 90.
 	LogRetentionDays int
 	// OnlyHyperPodNodes says that add-ons have to run on HyperPod's nodes, and so

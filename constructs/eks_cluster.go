@@ -55,6 +55,8 @@ type EksCluster struct {
 	ControlPlaneSecurityGroupID string
 	// Resource is the aws_eks_cluster.
 	Resource cdktf.TerraformResource
+	// Role is the control plane's aws_iam_role, or nil if the role was given.
+	Role cdktf.TerraformResource
 }
 
 // NewEksCluster creates a control plane with its role, key, logs, security
@@ -79,6 +81,7 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 			ImageRevision:           props.ImageRevision,
 			LogRetentionDays:        props.LogRetentionDays,
 			PrefixDelegation:        props.Addons.VpcCni.PrefixDelegation,
+			CniHasRole:              props.Addons.VpcCni.HasRole(),
 			Endpoint:                *resource.Endpoint(),
 			CertificateAuthority:    *resource.CertificateAuthority().Get(number(0)).Data(),
 			ProxyURL:                props.ProxyURL,
@@ -90,11 +93,13 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 			Arn:                     *resource.Arn(),
 		}
 		c.kubeconfig(cluster)
-		prerequisites := slices.Concat(c.access(cluster), c.firstAddons(cluster), c.oidcProvider(cluster))
+		oidcProvider := c.oidcProvider(cluster)
+		prerequisites := slices.Concat(c.access(cluster), c.firstAddons(cluster, oidcProvider), oidcProvider)
+		prerequisites = append(prerequisites, c.identityProvider(cluster, prerequisites)...)
 		cluster.Name = inputOf(s.waitingFor(prerequisites...).terraformData("ready", cluster.Name))
 		return &EksCluster{
 			Construct: s.scope, Cluster: cluster,
-			ControlPlaneSecurityGroupID: groups.controlPlane.id, Resource: resource,
+			ControlPlaneSecurityGroupID: groups.controlPlane.id, Resource: resource, Role: s.createdRole(),
 		}
 	})
 }
@@ -177,7 +182,7 @@ func (c clusterBuilder) controlPlaneRole(keyArn string) *role {
 	if c.RoleArn != "" {
 		return existingRole(c.RoleArn)
 	}
-	created := c.newRole(c.Name+"-cluster", c.trustService("eks"))
+	created := c.newRoleAs(roleSettings{exactName: c.RoleName}, c.Name+"-cluster", c.trustService("eks"))
 	created.attach("AmazonEKSClusterPolicy")
 	created.allow("secrets-key", iampolicy.Statement{
 		Action: iampolicy.Actions("kms:", "Decrypt DescribeKey Encrypt ListGrants"), Resource: []string{keyArn},
@@ -186,7 +191,7 @@ func (c clusterBuilder) controlPlaneRole(keyArn string) *role {
 }
 
 func (c clusterBuilder) oidcProvider(cluster Cluster) []dependable {
-	if !c.Irsa {
+	if !c.Irsa && c.Addons.VpcCni.Binding != Irsa {
 		return nil
 	}
 	return []dependable{iamopenidconnectprovider.NewIamOpenidConnectProvider(c.scope, new("oidc-provider"),

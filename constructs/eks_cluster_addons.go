@@ -43,6 +43,30 @@ type VpcCniOptions struct {
 	// PrefixDelegation gives nodes addresses in blocks of 16, so that small ones
 	// hold up to 110 pods. Nodes that exist keep their limit. Default: false.
 	PrefixDelegation bool `yaml:"prefixDelegation"`
+	// Binding is podIdentity or irsa, and gives the CNI a role of its own. The roles of
+	// node groups then go without AmazonEKS_CNI_Policy. Default: the CNI uses its node's role.
+	Binding Binding `yaml:"binding"`
+}
+
+const cniPolicy = "AmazonEKS_CNI_Policy"
+
+// HasRole reports whether the CNI has a role of its own.
+func (o VpcCniOptions) HasRole() bool { return o.Binding != "" }
+
+var cniAccount = serviceAccount{"kube-system", "aws-node"}
+
+func (o VpcCniOptions) validate() fault.List {
+	faults := o.AddonOptions.validate()
+	checkBinding(&faults, o.Binding)
+	return faults
+}
+
+func (o VpcCniOptions) resolve(d addon.Descriptor, _ installer.Platform) installer.AddOn {
+	a := installer.AddOn{Descriptor: d, Faults: o.validate()}
+	if o.HasRole() {
+		a.Role = roleFor(cniAccount, o.Binding)
+	}
+	return a
 }
 
 func (o VpcCniOptions) addonOptions() AddonOptions {
@@ -61,15 +85,20 @@ func (o ClusterAddonOptions) validate() fault.List {
 }
 
 // firstAddons are all DaemonSets, which turn active with no node.
-func (c clusterBuilder) firstAddons(cluster Cluster) []dependable {
-	var created []dependable
-	for _, first := range []addonInstall{
-		{name: vpcCni.EksName, AddonOptions: c.Addons.VpcCni.addonOptions()},
-		{name: kubeProxy.EksName, AddonOptions: c.Addons.KubeProxy},
-		{name: podIdentityAgent.EksName, AddonOptions: c.Addons.PodIdentityAgent},
-	} {
-		first.preserve = true // if the cluster then refuses to go, its pods keep their network
-		created = append(created, c.child(first.name).addon(cluster, first))
+func (c clusterBuilder) firstAddons(cluster Cluster, oidcProvider []dependable) []dependable {
+	install := func(s resourceScope, a addonInstall) dependable {
+		a.preserve = true // if the cluster then refuses to go, its pods keep their network
+		return s.addon(cluster, a)
 	}
-	return created
+	proxy := install(c.child(kubeProxy.EksName), addonInstall{name: kubeProxy.EksName, AddonOptions: c.Addons.KubeProxy})
+	agent := install(c.child(podIdentityAgent.EksName), addonInstall{name: podIdentityAgent.EksName, AddonOptions: c.Addons.PodIdentityAgent})
+
+	s, cni := c.child(vpcCni.EksName), addonInstall{name: vpcCni.EksName, AddonOptions: c.Addons.VpcCni.addonOptions()}
+	if c.Addons.VpcCni.HasRole() {
+		cni.identity = s.newIdentity(cluster, cniAccount, c.Addons.VpcCni.Binding)
+		cni.identity.attach(cniPolicy)
+		// On a live cluster its pods restart at once, and need whatever hands out the credentials.
+		cni.after = append([]dependable{agent}, oidcProvider...)
+	}
+	return []dependable{install(s, cni), proxy, agent}
 }

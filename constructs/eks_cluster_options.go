@@ -64,7 +64,8 @@ type EksClusterOptions struct {
 	// KmsKeyArn encrypts Secrets, and cannot change later. Default: a new key.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 	// RoleArn is the control plane's role, used as it is. Default: a new role.
-	RoleArn string `yaml:"roleArn"`
+	RoleArn                string `yaml:"roleArn"`
+	ClusterIdentityOptions `yaml:",inline"`
 	// Protect makes the control plane and its key refuse destroy and replacement. Default: true.
 	Protect *bool `yaml:"protect"`
 }
@@ -97,6 +98,7 @@ func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
 	check.OneOf(&faults, fault.At("nodeAuth"), o.NodeAuth, NodeAuthAccessEntries, NodeAuthAwsAuth)
 	check.LogRetention(&faults, fault.At("logRetentionDays"), o.LogRetentionDays)
 	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
+	o.checkIdentities(&faults, o.RoleArn)
 	check.RoleArn.Check(&faults, fault.At("roleArn"), o.RoleArn)
 	return faults
 }

@@ -66,7 +66,7 @@ func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*
 		g.tagScalingGroup(scalingGroup)
 		return &ManagedNodes{NodeGroup{
 			Construct: g.scope, RoleName: nodeRole.name, RoleArn: nodeRole.arn, LaunchTemplate: template, Resource: group,
-			AutoScalingGroupName: *scalingGroup,
+			Role: nodeRole.resource, AutoScalingGroupName: *scalingGroup,
 		}}
 	})
 }

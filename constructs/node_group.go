@@ -36,6 +36,8 @@ type NodeGroup struct {
 	Construct cdk.Construct
 	// RoleName and RoleArn identify the nodes' role.
 	RoleName, RoleArn string
+	// Role is the aws_iam_role, or nil if the role was given.
+	Role cdktf.TerraformResource
 	// AutoScalingGroupName is the group that holds the instances.
 	AutoScalingGroupName string
 	// LaunchTemplate is the aws_launch_template.
@@ -86,17 +88,6 @@ func buildNodes[T any](scope cdk.Construct, id string, props NodeGroupProps, sel
 func (g nodeBuilder) fullName() string { return g.Cluster.Name + "-" + g.Name }
 
 func (g nodeBuilder) subnetIDs() []string { return g.Vpc.subnetIDs(g.Subnets, g.Zones) }
-
-func (g nodeBuilder) nodeRole() *role {
-	if g.RoleArn != "" {
-		return existingRole(g.RoleArn)
-	}
-	created := g.newRole(g.fullName(), g.trustService("ec2"))
-	// The CNI uses the node's role, so that it has its rights from the first boot.
-	created.attach("AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonEC2ContainerRegistryPullOnly", "AmazonSSMManagedInstanceCore")
-	created.attach(g.Policies...)
-	return created
-}
 
 // The labels by which device plugins and the autoscaler know nodes.
 const (

@@ -76,7 +76,8 @@ type NodeGroupOptions struct {
 	// Policies are more IAM policies for the nodes' role: ARNs, or names of AWS's own. No tokens.
 	Policies []string `yaml:"policies"`
 	// RoleArn is the nodes' role, used as it is. Default: a new role.
-	RoleArn string `yaml:"roleArn"`
+	RoleArn         string `yaml:"roleArn"`
+	NodeRoleOptions `yaml:",inline"`
 }
 
 // WithDefaults returns the options with every default filled in for nodes in vpc.
@@ -122,6 +123,7 @@ func (o NodeGroupOptions) Validate(vpc Vpc) fault.List {
 	checkNodeLabels(&faults, o.Labels)
 	checkTaints(&faults, o.Taints)
 	checkPolicies(&faults, fault.At("policies"), o.Policies)
+	o.checkRole(&faults, o.RoleArn)
 	check.RoleArn.Check(&faults, fault.At("roleArn"), o.RoleArn)
 	if o.RoleArn != "" && len(o.Policies) > 0 {
 		faults.Add(fault.At("policies"), "", "cannot be attached to the role in roleArn, which is used as it is", "attach them where that role is managed")

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/internal/providers/aws/autoscalinggroup"
-	"github.com/drydock/drydock/internal/providers/aws/iaminstanceprofile"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
 	"github.com/drydock/drydock/internal/synth/iampolicy"
 	"github.com/drydock/drydock/internal/synth/nomadscript"
@@ -58,14 +57,11 @@ func (m machineBuilder) tags() map[string]string {
 }
 
 func (m machineBuilder) template(userData string) launchtemplate.LaunchTemplate {
-	profile := iaminstanceprofile.NewIamInstanceProfile(m.scope, new("profile"), &iaminstanceprofile.IamInstanceProfileConfig{
-		Provider: m.provider, NamePrefix: namePrefix(m.name, 100), Role: &m.role.name,
-	})
 	image := "/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-" + string(m.architecture())
 	config := m.privateTemplate(m.name, m.tags())
 	config.ImageId = new(inputOf(m.pinParameter(image, m.cluster.Version, m.cluster.ImageRevision)))
 	config.InstanceType = &m.InstanceType
-	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: profile.Arn()}
+	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: m.instanceProfile(m.name, m.role)}
 	config.UserData = m.encodeUserData(userData)
 	config.BlockDeviceMappings = []*launchtemplate.LaunchTemplateBlockDeviceMappings{encryptedDisk("/dev/xvda", number(m.DiskGiB))}
 	config.NetworkInterfaces = []*launchtemplate.LaunchTemplateNetworkInterfaces{{

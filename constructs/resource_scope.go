@@ -30,6 +30,8 @@ type lookups struct {
 	scope     cdk.Construct
 	partition string
 	caller    dataawscalleridentity.DataAwsCallerIdentity
+	// landingZone is no data source, but is as slow to find.
+	landingZone *LandingZoneOptions
 }
 
 // build is the body of every constructor: it creates nothing if there are

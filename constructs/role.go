@@ -1,6 +1,7 @@
 package constructs
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -8,6 +9,7 @@ import (
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsserviceprincipal"
+	"github.com/drydock/drydock/internal/providers/aws/iaminstanceprofile"
 	"github.com/drydock/drydock/internal/providers/aws/iamrole"
 	"github.com/drydock/drydock/internal/providers/aws/iamrolepolicy"
 	"github.com/drydock/drydock/internal/providers/aws/iamrolepolicyattachment"
@@ -28,14 +30,61 @@ type role struct {
 	grants []dependable
 }
 
+// roleSettings are what a section says of its own role, in place of the landing zone.
+type roleSettings struct{ exactName, boundary string }
+
 func (s resourceScope) newRole(name string, trust iampolicy.Statement) *role {
-	created := iamrole.NewIamRole(s.scope, new("role"), &iamrole.IamRoleConfig{
+	return s.newRoleAs(roleSettings{}, name, trust)
+}
+
+func (s resourceScope) newRoleAs(own roleSettings, name string, trust iampolicy.Statement) *role {
+	iam := s.landingZone().Iam
+	config := &iamrole.IamRoleConfig{
 		Provider: s.provider, DependsOn: s.after(),
-		// Role names are global to an account, and the same platform may be in two regions.
-		NamePrefix:       namePrefix(name, rolePrefixLimit),
-		AssumeRolePolicy: tftext.Ptr(iampolicy.Document(trust)),
-	})
+		Name:                tftext.Ptr(own.exactName),
+		Path:                tftext.Ptr(iam.Path),
+		PermissionsBoundary: s.boundaryArn(cmp.Or(own.boundary, iam.PermissionsBoundary)),
+		AssumeRolePolicy:    tftext.Ptr(iampolicy.Document(trust)),
+	}
+	if own.exactName == "" { // role names are global to an account, and the same platform may be in two regions
+		config.NamePrefix = namePrefix(iam.NamePrefix+name, rolePrefixLimit)
+	}
+	created := iamrole.NewIamRole(s.scope, new("role"), config)
 	return &role{resourceScope: s, name: *created.Name(), arn: *created.Arn(), resource: created}
+}
+
+// boundaryArn takes a token for an ARN.
+func (s resourceScope) boundaryArn(policy string) *string {
+	if !check.Known(policy) || strings.HasPrefix(policy, "arn:") {
+		return tftext.Ptr(policy)
+	}
+	return new(s.arn("iam::" + *s.caller().AccountId() + ":policy/" + strings.TrimPrefix(policy, "/")))
+}
+
+// createdRole returns the aws_iam_role that newRole made in this scope, or nil.
+func (s resourceScope) createdRole() cdktf.TerraformResource {
+	created, _ := s.scope.Node().TryFindChild(new("role")).(cdktf.TerraformResource)
+	return created
+}
+
+// instanceProfile returns the ARN of a new profile that holds the role.
+func (s resourceScope) instanceProfile(name string, held *role) *string {
+	iam := s.landingZone().Iam
+	return iaminstanceprofile.NewIamInstanceProfile(s.scope, new("profile"), &iaminstanceprofile.IamInstanceProfileConfig{
+		Provider: s.provider, DependsOn: s.after(),
+		NamePrefix: namePrefix(iam.NamePrefix+name, 100), Path: tftext.Ptr(iam.Path), Role: &held.name,
+	}).Arn()
+}
+
+// arnWithoutPath is how the role appears in its sessions' ARNs.
+func (r *role) arnWithoutPath() string {
+	if account, _, found := strings.Cut(r.arn, ":role/"); found {
+		return account + ":role/" + r.name
+	}
+	if s := r.resourceScope; r.resource != nil && s.landingZone().Iam.Path != "" {
+		return s.arn("iam::" + *s.caller().AccountId() + ":role/" + r.name)
+	}
+	return r.arn
 }
 
 func existingRole(arn string) *role {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/drydock/drydock/internal/providers/aws/autoscalinggroup"
 	"github.com/drydock/drydock/internal/providers/aws/eksaccessentry"
-	"github.com/drydock/drydock/internal/providers/aws/iaminstanceprofile"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
 	"github.com/drydock/drydock/internal/synth/iampolicy"
 	"github.com/drydock/drydock/internal/synth/tftext"
@@ -61,7 +60,7 @@ func NewSelfManagedNodes(scope cdk.Construct, id string, props SelfManagedNodesP
 		group := autoscalinggroup.NewAutoscalingGroup(g.scope, new("group"), config)
 		return &SelfManagedNodes{NodeGroup{
 			Construct: g.scope, RoleName: nodeRole.name, RoleArn: nodeRole.arn, LaunchTemplate: template, Resource: group,
-			AutoScalingGroupName: *group.Name(),
+			Role: nodeRole.resource, AutoScalingGroupName: *group.Name(),
 		}}
 	})
 }
@@ -76,11 +75,8 @@ func (g nodeBuilder) admission(nodeRole *role) dependable {
 }
 
 func (g nodeBuilder) selfManagedTemplate(nodeRole *role) launchtemplate.LaunchTemplate {
-	profile := iaminstanceprofile.NewIamInstanceProfile(g.scope, new("profile"), &iaminstanceprofile.IamInstanceProfileConfig{
-		Provider: g.provider, DependsOn: g.after(), NamePrefix: namePrefix(g.fullName(), 100), Role: &nodeRole.name,
-	})
 	config := g.templateConfig()
-	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: profile.Arn()}
+	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: g.instanceProfile(g.fullName(), nodeRole)}
 	if g.ImageID == "" {
 		config.ImageId = new(inputOf(g.pinImage(g.image(g.Cluster.Version).IDParameter)))
 	}

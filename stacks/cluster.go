@@ -78,6 +78,7 @@ func (s *stack) clusterFrom(state cdktf.TerraformRemoteState) constructs.Cluster
 		cluster.ImageRevision, cluster.ProxyURL = s.Cluster.ImageRevision, s.Cluster.ProxyURL
 		cluster.LogRetentionDays = s.Cluster.LogRetentionDays
 		cluster.PrefixDelegation = s.options.Addons.VpcCni.PrefixDelegation
+		cluster.CniHasRole = s.options.Addons.VpcCni.HasRole()
 	}
 	return cluster
 }
