@@ -61,7 +61,7 @@ func (m machineBuilder) template(userData string) launchtemplate.LaunchTemplate 
 	config := m.privateTemplate(m.name, m.tags())
 	config.ImageId = new(inputOf(m.pinParameter(image, m.cluster.Version, m.cluster.ImageRevision)))
 	config.InstanceType = &m.InstanceType
-	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: m.instanceProfile(m.name, m.role)}
+	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: m.instanceProfile(m.name, m.role, nil)}
 	config.UserData = m.encodeUserData(userData)
 	config.BlockDeviceMappings = []*launchtemplate.LaunchTemplateBlockDeviceMappings{encryptedDisk("/dev/xvda", number(m.DiskGiB))}
 	config.NetworkInterfaces = []*launchtemplate.LaunchTemplateNetworkInterfaces{{

@@ -68,10 +68,10 @@ func (s resourceScope) createdRole() cdktf.TerraformResource {
 }
 
 // instanceProfile returns the ARN of a new profile that holds the role.
-func (s resourceScope) instanceProfile(name string, held *role) *string {
+func (s resourceScope) instanceProfile(name string, held *role, dependsOn *[]dependable) *string {
 	iam := s.landingZone().Iam
 	return iaminstanceprofile.NewIamInstanceProfile(s.scope, new("profile"), &iaminstanceprofile.IamInstanceProfileConfig{
-		Provider: s.provider, DependsOn: s.after(),
+		Provider: s.provider, DependsOn: dependsOn,
 		NamePrefix: namePrefix(iam.NamePrefix+name, 100), Path: tftext.Ptr(iam.Path), Role: &held.name,
 	}).Arn()
 }

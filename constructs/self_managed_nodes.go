@@ -76,7 +76,7 @@ func (g nodeBuilder) admission(nodeRole *role) dependable {
 
 func (g nodeBuilder) selfManagedTemplate(nodeRole *role) launchtemplate.LaunchTemplate {
 	config := g.templateConfig()
-	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: g.instanceProfile(g.fullName(), nodeRole)}
+	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: g.instanceProfile(g.fullName(), nodeRole, g.after())}
 	if g.ImageID == "" {
 		config.ImageId = new(inputOf(g.pinImage(g.image(g.Cluster.Version).IDParameter)))
 	}
