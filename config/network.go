@@ -26,6 +26,12 @@ func (n Network) vpc() constructs.Vpc {
 	for _, zone := range n.Zones {
 		vpc.PublicSubnets[zone], vpc.PrivateSubnets[zone] = "public-"+zone, "private-"+zone
 	}
+	if n.ControlPlaneSubnets {
+		vpc.ControlPlaneSubnets = map[string]string{}
+		for _, zone := range n.Zones {
+			vpc.ControlPlaneSubnets[zone] = "control-plane-" + zone
+		}
+	}
 	return vpc
 }
 
@@ -41,6 +47,9 @@ func (n Network) validate(region string) fault.List {
 	const problem, remedy = "cannot be added to an existing VPC", "remove it, and set it up where the VPC is managed"
 	if n.FlowLogs != nil {
 		faults.Add(fault.At("flowLogs"), "", problem, remedy)
+	}
+	if n.ControlPlaneSubnets {
+		faults.Add(fault.At("controlPlaneSubnets"), "true", problem, "remove it, and list your own under existing.controlPlaneSubnets")
 	}
 	if len(n.Endpoints) > 0 {
 		faults.Add(fault.At("endpoints"), "", problem, remedy)

@@ -29,6 +29,8 @@ func (o EksClusterOptions) ValidateAdopted() fault.List {
 		"zones": o.Zones != nil, "subnets": o.Subnets != "", "serviceCidr": o.ServiceCidr != "",
 		"publicAccessCidrs": o.PublicAccessCidrs != nil, "privateAccessCidrs": o.PrivateAccessCidrs != nil,
 		"access": len(o.Access) > 0, "nodeAuth": o.NodeAuth != "", "egressCidrs": o.EgressCidrs != nil,
+		"allowFrom": o.AllowFrom != nil, "securityGroupIds": o.SecurityGroupIDs != nil,
+		"tags": o.Tags != nil, "zonalShift": o.ZonalShift != nil, "logTypes": o.LogTypes != nil,
 		"logRetentionDays": o.LogRetentionDays != 0, "kmsKeyArn": o.KmsKeyArn != "", "roleArn": o.RoleArn != "",
 		"roleName": o.RoleName != "", "identityProvider": o.IdentityProvider != nil,
 	}

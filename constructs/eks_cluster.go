@@ -27,6 +27,9 @@ type EksClusterProps struct {
 	Region string
 	// Vpc is the cluster's network. Required.
 	Vpc Vpc
+	// AdmitClusterSecurityGroup opens the nodes' security groups and the one that EKS makes to each other. Set it if
+	// a node group has a LaunchTemplate that names no security group, since EKS then attaches its own. Default: false.
+	AdmitClusterSecurityGroup bool
 
 	// KubeconfigDir is the folder, absolute or relative to the stack's own, that
 	// gets <name>.<region>.yaml. It needs the local provider. Default: no file.
@@ -94,7 +97,7 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 		}
 		c.kubeconfig(cluster)
 		oidcProvider := c.oidcProvider(cluster)
-		prerequisites := slices.Concat(c.access(cluster), c.firstAddons(cluster, oidcProvider), oidcProvider)
+		prerequisites := slices.Concat(c.clusterGroupRules(resource, groups), c.access(cluster), c.firstAddons(cluster, oidcProvider), oidcProvider)
 		prerequisites = append(prerequisites, c.identityProvider(cluster, prerequisites)...)
 		cluster.Name = inputOf(s.waitingFor(prerequisites...).terraformData("ready", cluster.Name))
 		return &EksCluster{
@@ -128,7 +131,7 @@ func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.Ek
 		RoleArn:   &role.arn,
 		VpcConfig: &ekscluster.EksClusterVpcConfig{
 			SubnetIds:        tftext.List(c.Vpc.subnetIDs(c.Subnets, c.Zones)),
-			SecurityGroupIds: &[]*string{&groups.controlPlane.id},
+			SecurityGroupIds: tftext.List(append([]string{groups.controlPlane.id}, c.SecurityGroupIDs...)),
 			// Always on, so that nodes join whatever the public ranges are.
 			EndpointPrivateAccess: true,
 			EndpointPublicAccess:  len(c.PublicAccessCidrs) > 0,
@@ -140,7 +143,9 @@ func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.Ek
 			Provider:  &ekscluster.EksClusterEncryptionConfigProvider{KeyArn: &keyArn},
 			Resources: tftext.List([]string{"secrets"}),
 		},
-		EnabledClusterLogTypes:     tftext.List([]string{"api", "audit", "authenticator", "controllerManager", "scheduler"}),
+		EnabledClusterLogTypes:     tftext.List(c.LogTypes),
+		ZonalShiftConfig:           c.zonalShift(),
+		Tags:                       tftext.Map(c.Tags),
 		BootstrapSelfManagedAddons: false,
 		// Under STANDARD, AWS upgrades the control plane when standard support ends.
 		UpgradePolicy:      &ekscluster.EksClusterUpgradePolicy{SupportType: new("EXTENDED")},
@@ -151,6 +156,13 @@ func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.Ek
 			IgnoreChanges: []string{"bootstrap_self_managed_addons", "access_config[0].bootstrap_cluster_creator_admin_permissions"},
 		},
 	})
+}
+
+func (c clusterBuilder) zonalShift() *ekscluster.EksClusterZonalShiftConfig {
+	if c.ZonalShift == nil {
+		return nil
+	}
+	return &ekscluster.EksClusterZonalShiftConfig{Enabled: *c.ZonalShift}
 }
 
 // sweep lies between the groups and the control plane, so a destroy runs it
@@ -166,8 +178,8 @@ func (c clusterBuilder) sweep(groupRules []dependable, keepGroups []string) []de
 }
 
 func (c clusterBuilder) secretsKey() string {
-	if c.KmsKeyArn != "" {
-		return c.KmsKeyArn
+	if given := c.kmsKey(c.KmsKeyArn); given != "" {
+		return given
 	}
 	return *kmskey.NewKmsKey(c.scope, new("secrets-key"), &kmskey.KmsKeyConfig{
 		Provider: c.provider, DependsOn: c.after(),

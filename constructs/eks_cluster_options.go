@@ -2,6 +2,7 @@ package constructs
 
 import (
 	"cmp"
+	"maps"
 	"net/netip"
 	"slices"
 	"time"
@@ -21,6 +22,8 @@ const (
 	NodeAuthAwsAuth       NodeAuth = "awsAuth"
 )
 
+var clusterLogTypes = []string{"api", "audit", "authenticator", "controllerManager", "scheduler"}
+
 // EksClusterOptions are the `cluster` section of drydock.yaml.
 type EksClusterOptions struct {
 	// Version is the Kubernetes minor version, such as "1.36". Required.
@@ -32,7 +35,7 @@ type EksClusterOptions struct {
 	// Zones hold the control plane's interfaces, and cannot change later.
 	// Default: the network's first two.
 	Zones []string `yaml:"zones"`
-	// Subnets is private or public. Default: private.
+	// Subnets is private, public or controlPlane. Default: controlPlane if the network has such subnets, or else private.
 	Subnets SubnetKind `yaml:"subnets"`
 	// ServiceCidr is the range of Kubernetes Services, and cannot change later.
 	// Default: EKS picks one outside the VPC.
@@ -43,6 +46,10 @@ type EksClusterOptions struct {
 	// PrivateAccessCidrs may reach the private endpoint, as nodes always can.
 	// No tokens. Default: the VPC's range; an empty list admits only nodes.
 	PrivateAccessCidrs []string `yaml:"privateAccessCidrs"`
+	// AllowFrom admits more to the private endpoint, such as a security group, by rules under names of your choice.
+	AllowFrom map[string]IngressRule `yaml:"allowFrom"`
+	// SecurityGroupIDs are up to four more security groups for the control plane's interfaces.
+	SecurityGroupIDs []string `yaml:"securityGroupIds"`
 	// EgressCidrs are the ranges beyond the VPC and S3 that nodes and pods may send to. No tokens.
 	// Default: 0.0.0.0/0; in drydock.yaml none, if it builds a network with no NAT and no public nodes.
 	EgressCidrs []string `yaml:"egressCidrs"`
@@ -59,9 +66,17 @@ type EksClusterOptions struct {
 	// Irsa creates the IAM OIDC provider that IRSA needs. Default: false.
 	Irsa bool `yaml:"irsa"`
 
+	// Tags go on the EKS cluster alone.
+	Tags map[string]string `yaml:"tags"`
+	// ZonalShift lets Application Recovery Controller move traffic out of an impaired zone.
+	// Once it is deployed, turn it off with false, and not by removing it. Default: off.
+	ZonalShift *bool `yaml:"zonalShift"`
+
+	// LogTypes are some of api, audit, authenticator, controllerManager and scheduler. Default: all; an empty list logs nothing.
+	LogTypes []string `yaml:"logTypes"`
 	// LogRetentionDays is how long control plane logs are kept. Default: 90.
 	LogRetentionDays int `yaml:"logRetentionDays"`
-	// KmsKeyArn encrypts Secrets, and cannot change later. Default: a new key.
+	// KmsKeyArn encrypts Secrets, and cannot change later. Default: the platform's key, or else a new one.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 	// RoleArn is the control plane's role, used as it is. Default: a new role.
 	RoleArn                string `yaml:"roleArn"`
@@ -72,6 +87,9 @@ type EksClusterOptions struct {
 
 // WithDefaults returns the options with every default filled in for a cluster in vpc.
 func (o EksClusterOptions) WithDefaults(vpc Vpc) EksClusterOptions {
+	if len(vpc.ControlPlaneSubnets) > 0 {
+		o.Subnets = cmp.Or(o.Subnets, ControlPlaneSubnets)
+	}
 	o.Subnets = cmp.Or(o.Subnets, PrivateSubnets)
 	if len(o.Zones) == 0 {
 		zones := vpc.zonesWith(o.Subnets)
@@ -79,6 +97,16 @@ func (o EksClusterOptions) WithDefaults(vpc Vpc) EksClusterOptions {
 	}
 	o.Access = rename.Entries(o.Access, (*AccessOptions).oldKey)
 	o.NodeAuth = cmp.Or(o.NodeAuth, NodeAuthAccessEntries)
+	if o.LogTypes == nil {
+		o.LogTypes = slices.Clone(clusterLogTypes)
+	}
+	o.AllowFrom = maps.Clone(o.AllowFrom)
+	for name, rule := range o.AllowFrom {
+		if rule.protocol() == "tcp" && rule.Ports == nil {
+			rule.Ports = []string{"443"}
+			o.AllowFrom[name] = rule
+		}
+	}
 	o.LogRetentionDays = cmp.Or(o.LogRetentionDays, defaultLogRetentionDays)
 	o.Protect = cmp.Or(o.Protect, new(true))
 	return o
@@ -96,6 +124,8 @@ func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
 	checkRuleCidrs(&faults, fault.At("egressCidrs"), o.EgressCidrs, "NodeSecurityGroupID")
 	checkAccess(&faults, access)
 	check.OneOf(&faults, fault.At("nodeAuth"), o.NodeAuth, NodeAuthAccessEntries, NodeAuthAwsAuth)
+	check.Tags(&faults, fault.At("tags"), o.Tags)
+	check.Each(&faults, fault.At("logTypes"), o.LogTypes, func(path fault.Path, name string) { check.OneOf(&faults, path, name, clusterLogTypes...) })
 	check.LogRetention(&faults, fault.At("logRetentionDays"), o.LogRetentionDays)
 	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
 	o.checkIdentities(&faults, o.RoleArn)
@@ -104,7 +134,7 @@ func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
 }
 
 func (o EksClusterOptions) checkZones(faults *fault.List, vpc Vpc) {
-	vpc.checkPlacement(faults, o.Subnets, o.Zones)
+	vpc.checkPlacement(faults, o.Subnets, o.Zones, ControlPlaneSubnets)
 	if len(o.Zones) == 1 {
 		faults.Add(fault.At("zones"), o.Zones[0], "is the only zone, and EKS needs two", "give the network, and this list if you set it, a second zone")
 	}
@@ -151,6 +181,11 @@ func (o EksClusterOptions) checkEndpoint(faults *fault.List) {
 		faults.Add(fault.At("publicAccessCidrs"), "", "has more than the 40 ranges that EKS allows", "merge some")
 	}
 	checkRuleCidrs(faults, fault.At("privateAccessCidrs"), o.PrivateAccessCidrs, "ControlPlaneSecurityGroupID")
+	checkIngressRules(faults, o.AllowFrom)
+	checkIDs(faults, fault.At("securityGroupIds"), o.SecurityGroupIDs, securityGroupID)
+	if len(o.SecurityGroupIDs) > 4 {
+		faults.Add(fault.At("securityGroupIds"), "", "come to more than the five that EKS allows, with Drydock's own", "list at most four")
+	}
 	check.URL(faults, fault.At("proxyUrl"), o.ProxyURL, "http", "https", "socks5")
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsprefixlist"
 	"github.com/drydock/drydock/internal/providers/aws/dataawsvpc"
+	"github.com/drydock/drydock/internal/providers/aws/ekscluster"
 	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/synth/tftext"
 )
@@ -56,7 +57,14 @@ func (c clusterBuilder) securityGroups() clusterSecurityGroups {
 			rules = append(rules, group.egress(way.id, way.description, way.on, way.to))
 		}
 	}
+	return clusterSecurityGroups{controlPlane, nodes, efa, hyperPod, append(rules, c.endpointRules(controlPlane, vpcCidr)...)}
+}
+
+// endpointRules admit others than the nodes to the private endpoint.
+func (c clusterBuilder) endpointRules(controlPlane securityGroup, vpcCidr func() string) (rules []dependable) {
+	admitted := map[string]bool{}
 	admit := func(id, cidr string) {
+		admitted["api-from-"+id] = true
 		rules = append(rules, controlPlane.ingress("api-from-"+id, "Kubernetes API from "+cidr, tcp(443, 443), cidrPeer(cidr)))
 	}
 	cidrs := c.PrivateAccessCidrs
@@ -71,7 +79,28 @@ func (c clusterBuilder) securityGroups() clusterSecurityGroups {
 	for _, cidr := range cidrs {
 		admit(cidrID(cidr), cidr)
 	}
-	return clusterSecurityGroups{controlPlane, nodes, efa, hyperPod, rules}
+	for _, open := range openings(c.AllowFrom) {
+		// Named as above, since EC2 refuses a second rule for the same range.
+		if id := strings.Replace(open.id, "tcp-443-from-", "api-from-", 1); !admitted[id] {
+			rules = append(rules, controlPlane.ingress(id, open.rule, open.on, open.from))
+		}
+	}
+	return rules
+}
+
+// clusterGroupRules let pods talk between our nodes and those in the group that EKS makes, which the control plane is in too.
+func (c clusterBuilder) clusterGroupRules(cluster ekscluster.EksCluster, groups clusterSecurityGroups) []dependable {
+	if !c.AdmitClusterSecurityGroup {
+		return nil
+	}
+	own := securityGroup{c.child("cluster-group"), *cluster.VpcConfig().ClusterSecurityGroupId()}
+	const description = "Pods on nodes in the cluster security group, on any port"
+	return []dependable{
+		own.ingress("all-from-nodes", "Pods on EKS nodes, on any port", allTraffic, groups.nodes.peer()),
+		own.ingress("all-from-hyperpod", "Pods on HyperPod nodes, on any port", allTraffic, groups.hyperPod.peer()),
+		groups.nodes.ingress("all-from-cluster-group", description, allTraffic, own.peer()),
+		groups.hyperPod.ingress("all-from-cluster-group", description, allTraffic, own.peer()),
+	}
 }
 
 func cidrID(cidr string) string { return strings.NewReplacer(".", "-", "/", "-").Replace(cidr) }

@@ -32,9 +32,9 @@ func (s resourceScope) privateTemplate(name string, tags map[string]string) *lau
 	}
 }
 
-func encryptedDisk(device string, sizeGiB *float64) *launchtemplate.LaunchTemplateBlockDeviceMappings {
+func encryptedDisk(device string, sizeGiB *float64, keyArn string) *launchtemplate.LaunchTemplateBlockDeviceMappings {
 	return &launchtemplate.LaunchTemplateBlockDeviceMappings{DeviceName: &device, Ebs: &launchtemplate.LaunchTemplateBlockDeviceMappingsEbs{
-		VolumeType: new("gp3"), VolumeSize: sizeGiB, Encrypted: new("true"), DeleteOnTermination: new("true"),
+		VolumeType: new("gp3"), VolumeSize: sizeGiB, Encrypted: new("true"), KmsKeyId: tftext.Ptr(keyArn), DeleteOnTermination: new("true"),
 	}}
 }
 

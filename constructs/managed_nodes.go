@@ -4,13 +4,12 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
-	"github.com/drydock/drydock/internal/providers/aws/autoscalinggrouptag"
 	"github.com/drydock/drydock/internal/providers/aws/eksnodegroup"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
 	"github.com/drydock/drydock/internal/synth/tfblock"
@@ -30,29 +29,33 @@ const nodeGroupPrefixLimit = 37
 func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*ManagedNodes, error) {
 	return buildNodes(scope, id, props, false, func(g nodeBuilder) *ManagedNodes {
 		nodeRole := g.nodeRole()
-		prerequisites := nodeRole.grants
+		prerequisites := slices.Concat(nodeRole.grants, g.beforeSecurityGroup())
 		if g.AwsAuth != nil {
 			prerequisites = append(prerequisites, g.AwsAuth.admit(nodeRole))
 		}
-		template := launchtemplate.NewLaunchTemplate(g.scope, new("template"), g.templateConfig())
+		template, reference := g.managedTemplate()
+		name, prefix := g.names(g.Name, nodeGroupPrefixLimit)
 		config := &eksnodegroup.EksNodeGroupConfig{
 			Provider: g.provider, DependsOn: g.after(prerequisites...), Lifecycle: g.lifecycle("scaling_config[0].desired_size"),
 			ClusterName:         &g.Cluster.Name,
-			NodeGroupNamePrefix: namePrefix(g.Name, nodeGroupPrefixLimit),
+			NodeGroupName:       name,
+			NodeGroupNamePrefix: prefix,
 			NodeRoleArn:         &nodeRole.arn,
 			SubnetIds:           tftext.List(g.subnetIDs()),
 			CapacityType:        new(g.capacityType()),
-			LaunchTemplate:      &eksnodegroup.EksNodeGroupLaunchTemplate{Id: template.Id(), Version: latestVersion(template)},
+			LaunchTemplate:      reference,
 			ScalingConfig:       &eksnodegroup.EksNodeGroupScalingConfig{MinSize: number(g.Min), MaxSize: number(g.Max), DesiredSize: g.desiredSize()},
 			UpdateConfig:        g.updateConfig(),
 			Timeouts:            &eksnodegroup.EksNodeGroupTimeouts{Update: g.updateTimeout()},
 			Labels:              tftext.Map(g.nodeLabels()),
 			Taint:               g.managedTaints(),
+			NodeRepairConfig:    g.repairConfig(),
+			Tags:                tftext.Map(g.GroupTags),
 		}
-		if !g.CapacityBlock { // whose type is in the template
+		if typeInTemplate := g.CapacityBlock || g.LaunchTemplate != nil && g.LaunchTemplate.SetsInstanceType; !typeInTemplate {
 			config.InstanceTypes = tftext.List(g.InstanceTypes)
 		}
-		if g.ImageID == "" {
+		if !g.hasOwnImage() {
 			image := g.image(g.Cluster.Version)
 			config.AmiType = &image.AmiType
 			config.Version = &g.Cluster.Version
@@ -71,9 +74,21 @@ func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*
 	})
 }
 
+// managedTemplate returns no resource if the template is the user's.
+func (g nodeBuilder) managedTemplate() (cdktf.TerraformResource, *eksnodegroup.EksNodeGroupLaunchTemplate) {
+	if own := g.LaunchTemplate; own != nil {
+		return nil, &eksnodegroup.EksNodeGroupLaunchTemplate{Id: &own.ID, Version: &own.Version}
+	}
+	template := launchtemplate.NewLaunchTemplate(g.scope, new("template"), g.templateConfig())
+	return template, &eksnodegroup.EksNodeGroupLaunchTemplate{Id: template.Id(), Version: latestVersion(template)}
+}
+
 // pinRelease renews the pin with each version of the template. The provider sends a release only
 // if it has changed, and without one EKS takes its newest, from which it cannot go back.
-func (g nodeBuilder) pinRelease(parameter string, template launchtemplate.LaunchTemplate) *string {
+func (g nodeBuilder) pinRelease(parameter string, template cdktf.TerraformResource) *string {
+	if own := g.LaunchTemplate; own != nil {
+		return new(inputOf(g.pinImage(parameter, own.ID, own.Version)))
+	}
 	pin := g.pinImage(parameter)
 	pin.AddOverride(new("lifecycle.replace_triggered_by"), []string{tfblock.Address(template) + ".latest_version"})
 	return new(inputOf(pin))
@@ -105,23 +120,15 @@ func (o NodeGroupOptions) ValidateManaged() fault.List {
 			faults.Add(fault.At("labels", key), key, "is longer than the 63 characters, prefix included, that EKS allows in a managed group", "shorten it, or make the group self-managed")
 		}
 	}
+	for _, key := range o.spotKeys() {
+		faults.Add(fault.At(key), "", "cannot be set for a managed group, which is all Spot or all on-demand, by EKS's own strategy",
+			"make the group self-managed, or have one group of each kind")
+	}
+	if len(o.TargetGroupArns) > 0 {
+		faults.Add(fault.At("targetGroupArns"), "", "cannot be set for a managed group, whose Auto Scaling group is EKS's",
+			"make the group self-managed, or use a TargetGroupBinding of the load balancer controller")
+	}
 	return faults
-}
-
-// tagScalingGroup tags the group that EKS made, which the node group's own tags
-// do not reach. EKS has already given it the discovery tags.
-func (g nodeBuilder) tagScalingGroup(name *string) {
-	if !g.Autoscaled {
-		return
-	}
-	tags := g.scaleFromZeroTags()
-	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		id := "tag-" + strings.ReplaceAll(strings.TrimPrefix(key, nodeTemplateTag), "/", "__")
-		autoscalinggrouptag.NewAutoscalingGroupTagA(g.scope, &id, &autoscalinggrouptag.AutoscalingGroupTagAConfig{
-			Provider: g.provider, AutoscalingGroupName: name,
-			Tag: &autoscalinggrouptag.AutoscalingGroupTagTag{Key: &key, Value: new(tags[key]), PropagateAtLaunch: false},
-		})
-	}
 }
 
 func (g nodeBuilder) capacityType() string {

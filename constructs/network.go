@@ -82,6 +82,7 @@ func NewNetwork(scope cdk.Construct, id string, props NetworkProps) (*Network, e
 		network := &Network{Construct: s.scope, Resource: resource, Vpc: Vpc{ID: *n.vpcID, Cidr: props.Cidr, Zones: slices.Clone(props.Zones)}}
 		network.Vpc.PublicSubnets = n.publicSide()
 		network.Vpc.PrivateSubnets, network.PrivateRouteTables = n.privateSide(network.Vpc.PublicSubnets)
+		network.Vpc.ControlPlaneSubnets = n.controlPlaneSide()
 		return network
 	})
 }
@@ -137,20 +138,43 @@ func (n networkBuilder) privateSide(publicSubnets map[string]string) (subnets, t
 	return subnets, tables
 }
 
-func (n networkBuilder) subnet(kind SubnetKind, zone string) subnet.Subnet {
-	layOut, roleTag := subnetplan.Private, "kubernetes.io/role/internal-elb"
-	if kind == PublicSubnets {
-		layOut, roleTag = subnetplan.Public, "kubernetes.io/role/elb"
+// controlPlaneSide returns the control plane's subnets by zone. Their table has only the route within the VPC.
+func (n networkBuilder) controlPlaneSide() map[string]string {
+	if !n.ControlPlaneSubnets {
+		return nil
 	}
-	id := string(kind) + "-" + zone
-	tags := map[string]string{"Name": n.Name + "-" + id, roleTag: "1"}
-	if n.ClusterName != "" {
+	table, subnets := n.routeTable("control-plane"), map[string]string{}
+	for _, zone := range n.Zones {
+		subnets[zone] = n.associate("control-plane-"+zone, n.subnet(ControlPlaneSubnets, zone).Id(), table)
+	}
+	return subnets
+}
+
+// subnetLayouts give each kind of subnet its name, its range, and the tag by which load balancers find it.
+var subnetLayouts = map[SubnetKind]struct {
+	name    string
+	layOut  func(netip.Prefix, int) netip.Prefix
+	roleTag string
+}{
+	PrivateSubnets:      {"private", subnetplan.Private, "kubernetes.io/role/internal-elb"},
+	PublicSubnets:       {"public", subnetplan.Public, "kubernetes.io/role/elb"},
+	ControlPlaneSubnets: {"control-plane", subnetplan.ControlPlane, ""},
+}
+
+func (n networkBuilder) subnet(kind SubnetKind, zone string) subnet.Subnet {
+	layout := subnetLayouts[kind]
+	id := layout.name + "-" + zone
+	tags := nameTag(n.Name + "-" + id)
+	if layout.roleTag != "" {
+		tags[layout.roleTag] = "1"
+	}
+	if layout.roleTag != "" && n.ClusterName != "" {
 		tags[clusterTag(n.ClusterName)] = "shared"
 	}
 	config := &subnet.SubnetConfig{
 		Provider:            n.provider,
 		VpcId:               n.vpcID,
-		CidrBlock:           new(layOut(netip.MustParsePrefix(n.Cidr), slices.Index(n.Zones, zone)).String()),
+		CidrBlock:           new(layout.layOut(netip.MustParsePrefix(n.Cidr), slices.Index(n.Zones, zone)).String()),
 		MapPublicIpOnLaunch: kind == PublicSubnets && n.PublicNodes,
 		Tags:                tftext.Map(tags),
 	}

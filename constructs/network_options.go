@@ -32,6 +32,8 @@ type NetworkOptions struct {
 	Zones []string `yaml:"zones"`
 	// Nat is single, perZone or none. Default: single.
 	Nat Nat `yaml:"nat"`
+	// ControlPlaneSubnets gives each zone a /28 with no way out, for the EKS control plane. It moves no other subnet. Default: false.
+	ControlPlaneSubnets bool `yaml:"controlPlaneSubnets"`
 	// Endpoints lists more services to reach through interface endpoints, such as secretsmanager.
 	Endpoints []string `yaml:"endpoints"`
 	// FlowLogs sends the VPC's flow logs to CloudWatch Logs. Default: off.
@@ -69,6 +71,11 @@ func (o NetworkOptions) Validate(region string) fault.List {
 	check.Zones(&faults, fault.At("zones"), o.Zones, region)
 	if len(o.Zones) > subnetplan.MaxZones {
 		faults.Add(fault.At("zones"), "", fmt.Sprintf("lists %d zones", len(o.Zones)), fmt.Sprintf("list at most %d", subnetplan.MaxZones))
+	}
+	if vpc, err := netip.ParsePrefix(o.Cidr); err == nil && o.ControlPlaneSubnets && vpc.Addr().Is4() && vpc.Bits() <= subnetplan.LongestPrefix {
+		if room := subnetplan.ControlPlaneZones(vpc); room < min(len(o.Zones), subnetplan.MaxZones) {
+			faults.Add(fault.At("controlPlaneSubnets"), "true", fmt.Sprintf("fit only %d zones of %s", room, o.Cidr), "use a /20 or larger, or fewer zones")
+		}
 	}
 	check.OneOf(&faults, fault.At("nat"), o.Nat, NatSingle, NatPerZone, NatNone)
 	check.Each(&faults, fault.At("endpoints"), o.Endpoints, func(path fault.Path, service string) {

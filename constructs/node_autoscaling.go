@@ -36,7 +36,10 @@ func (g nodeBuilder) desiredSize() *float64 {
 
 // scaleFromZeroTags tell the autoscaler what a node would offer, when the group has none to look at.
 func (o NodeGroupOptions) scaleFromZeroTags() map[string]string {
-	tags := map[string]string{nodeTemplateTag + "resources/ephemeral-storage": strconv.Itoa(o.DiskGiB) + "G"}
+	tags := map[string]string{}
+	if o.LaunchTemplate == nil { // whose disks are not known
+		tags[nodeTemplateTag+"resources/ephemeral-storage"] = strconv.Itoa(o.DiskGiB) + "G"
+	}
 	for key, value := range o.nodeLabels() {
 		tags[nodeTemplateTag+"label/"+key] = value
 	}
@@ -59,7 +62,7 @@ func (o NodeGroupOptions) ValidateAutoscaled(tags map[string]string) fault.List 
 	const mostTags, ownTags, longestKey = 50, 5, 128
 	var faults fault.List
 	templateTags := o.scaleFromZeroTags()
-	if excess := len(templateTags) + len(tags) + ownTags - mostTags; excess > 0 {
+	if excess := len(templateTags) + len(o.tagsOver(tags)) + ownTags - mostTags; excess > 0 {
 		faults.Add(fault.At("labels"), "", fmt.Sprintf("become tags for the autoscaler, and exceed AWS's 50 by %d", excess), "use fewer labels, taints or tags")
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.Labels)) {

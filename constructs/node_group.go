@@ -24,7 +24,9 @@ type NodeGroupProps struct {
 	Autoscaled bool
 	// Guard starts the successor of an autoscaled group at the size that the group had reached. Default: at Desired.
 	Guard *Guard
-	// Tags go on instances, disks and interfaces, which a provider's default tags do not reach.
+	// InterfaceSweep frees the security group of AllowFrom in a destroy. Default: an interface that the CNI leaks would stop it.
+	InterfaceSweep *InterfaceSweep
+	// Tags go on instances, disks and interfaces, which a provider's default tags do not reach. GroupTags win over them.
 	Tags map[string]string
 
 	Provider  cdktf.TerraformProvider
@@ -40,7 +42,7 @@ type NodeGroup struct {
 	Role cdktf.TerraformResource
 	// AutoScalingGroupName is the group that holds the instances.
 	AutoScalingGroupName string
-	// LaunchTemplate is the aws_launch_template.
+	// LaunchTemplate is the aws_launch_template, or nil if the group has your own.
 	LaunchTemplate cdktf.TerraformResource
 	// Resource is the aws_eks_node_group or the aws_autoscaling_group. Whatever
 	// needs a node to run on should depend on it.
@@ -60,7 +62,10 @@ func buildNodes[T any](scope cdk.Construct, id string, props NodeGroupProps, sel
 	}
 	faults := props.Validate(props.Vpc)
 	check.NodeGroupName.Check(&faults, fault.At("Name"), props.Name)
-	if !selfManaged {
+	faults.Nest(nil, props.ValidateTags(props.Tags))
+	if selfManaged {
+		faults.Nest(nil, props.ValidateSelfManaged())
+	} else {
 		faults.Nest(nil, props.ValidateManaged())
 	}
 	if props.Autoscaled {
@@ -87,7 +92,13 @@ func buildNodes[T any](scope cdk.Construct, id string, props NodeGroupProps, sel
 
 func (g nodeBuilder) fullName() string { return g.Cluster.Name + "-" + g.Name }
 
-func (g nodeBuilder) subnetIDs() []string { return g.Vpc.subnetIDs(g.Subnets, g.Zones) }
+// names returns the group's exact name, or else the prefix of its name.
+func (g nodeBuilder) names(stem string, limit int) (exact, prefix *string) {
+	if g.GroupName != "" {
+		return &g.GroupName, nil
+	}
+	return nil, namePrefix(stem, limit)
+}
 
 // The labels by which device plugins and the autoscaler know nodes.
 const (

@@ -134,7 +134,7 @@ func (o NodeGroupOptions) checkInstanceTypes(faults *fault.List) {
 		case !instanceType.Matches(name):
 			instanceType.Check(faults, path, name)
 			return
-		case o.ImageID == "" && !o.os().Boots(name):
+		case !o.hasOwnImage() && !o.os().Boots(name):
 			faults.Add(path, name, "has a first-generation Graviton, on which AL2023 does not boot", "choose Graviton2 or later, such as c6g.large")
 		case !known:
 			remedy := "describe it under instanceFacts"
@@ -147,7 +147,7 @@ func (o NodeGroupOptions) checkInstanceTypes(faults *fault.List) {
 			faults.Add(path, name, fmt.Sprintf("is %s, but %s is %s, and a group has one image", facts.imageKind(), o.InstanceTypes[0], first.imageKind()), "put it in a group of its own")
 		}
 	})
-	if !o.os().HasImage(first.forImage()) && o.ImageID == "" {
+	if !o.os().HasImage(first.forImage()) && !o.hasOwnImage() {
 		faults.Add(fault.At("instanceTypes"), o.InstanceTypes[0], "has no EKS image", "give your own in imageId")
 	}
 }

@@ -18,6 +18,6 @@ func (o NodeGroupOptions) image(version string) nodeos.Image {
 
 // pinImage reads an image parameter, whose name holds the version, the OS and
 // the architecture, and holds its value until one of them or a revision changes.
-func (g nodeBuilder) pinImage(parameter string) cdktf.TerraformResource {
-	return g.pinParameter(parameter, g.Cluster.ImageRevision, g.ImageRevision)
+func (g nodeBuilder) pinImage(parameter string, alsoUntil ...string) cdktf.TerraformResource {
+	return g.pinParameter(parameter, append([]string{g.Cluster.ImageRevision, g.ImageRevision}, alsoUntil...)...)
 }

@@ -3,6 +3,8 @@ package constructs
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/drydock/drydock/fault"
@@ -21,6 +23,12 @@ const (
 
 // NodeGroupOptions are an entry of `nodeGroups` in drydock.yaml.
 type NodeGroupOptions struct {
+	// GroupName is the exact name of the node group, or of a self-managed one's Auto Scaling group. An edit that
+	// replaces the group must then change it too. Default: a name with a suffix that Terraform adds.
+	GroupName string `yaml:"groupName"`
+	// GroupTags go on the group, its instances, disks and interfaces. Name names the instances.
+	GroupTags map[string]string `yaml:"tags"`
+
 	// InstanceTypes lists up to 20 types that share an architecture and a kind
 	// of accelerator, most preferred first. No tokens. Required.
 	InstanceTypes []string `yaml:"instanceTypes"`
@@ -28,6 +36,17 @@ type NodeGroupOptions struct {
 	InstanceFacts map[string]InstanceFacts `yaml:"instanceFacts"`
 	// Spot uses Spot Instances. Default: false.
 	Spot bool `yaml:"spot"`
+	// OnDemandBase is how many of a self-managed Spot group's first nodes are on-demand. Default: 0.
+	OnDemandBase int `yaml:"onDemandBase"`
+	// OnDemandPercent is the share of on-demand nodes among the rest. Default: 0.
+	OnDemandPercent int `yaml:"onDemandPercent"`
+	// SpotAllocationStrategy is price-capacity-optimized, capacity-optimized, capacity-optimized-prioritized
+	// or lowest-price, for a self-managed group. Default: price-capacity-optimized.
+	SpotAllocationStrategy string `yaml:"spotAllocationStrategy"`
+	// SpotPools is how many of the cheapest pools lowest-price uses, up to 20. Default: 2.
+	SpotPools int `yaml:"spotPools"`
+	// SpotMaxPrice is the most that a self-managed group pays for a node, in US dollars an hour. Default: no limit.
+	SpotMaxPrice string `yaml:"spotMaxPrice"`
 
 	// Min is the fewest nodes. Default: 0.
 	Min int `yaml:"min"`
@@ -42,6 +61,18 @@ type NodeGroupOptions struct {
 	Subnets SubnetKind `yaml:"subnets"`
 	// Zones hold the nodes. Default: all of the network's.
 	Zones []string `yaml:"zones"`
+	// SubnetIDs choose among the subnets of an existing VPC, and so decide the kind and the zones. Default: one in each zone.
+	SubnetIDs []string `yaml:"subnetIds"`
+	// SecurityGroupIDs are more security groups for the nodes, beside Drydock's own.
+	SecurityGroupIDs []string `yaml:"securityGroupIds"`
+	// AllowFrom opens ports on this group's nodes and their pods, by rules under names of your choice.
+	// Adding or removing the whole key replaces the nodes, and editing its rules does not.
+	AllowFrom map[string]IngressRule `yaml:"allowFrom"`
+	// TargetGroupArns are target groups with which a self-managed group registers its instances.
+	TargetGroupArns []string `yaml:"targetGroupArns"`
+
+	// LaunchTemplate is your own for a managed group, in place of all that Drydock would put in one.
+	LaunchTemplate *OwnLaunchTemplate `yaml:"launchTemplate"`
 
 	// OS is al2023 or bottlerocket. Default: al2023.
 	OS OS `yaml:"os"`
@@ -51,8 +82,19 @@ type NodeGroupOptions struct {
 	ImageRevision string `yaml:"imageRevision"`
 	// DiskGiB is the size of the encrypted disk. Default: 50, or 100 with accelerators.
 	DiskGiB int `yaml:"diskGiB"`
-	// KeyName is an EC2 key pair. No port is opened; connect through SSM. Default: none.
+	// DiskType is gp3, gp2, io1 or io2. Default: gp3.
+	DiskType string `yaml:"diskType"`
+	// DiskIops are provisioned for the disk. io1 and io2 need them. Default: 3000 for gp3.
+	DiskIops int `yaml:"diskIops"`
+	// DiskThroughputMiBps is provisioned for a gp3 disk. Default: 125.
+	DiskThroughputMiBps int `yaml:"diskThroughputMiBps"`
+	// DiskKmsKeyArn encrypts the disks. Its policy must admit the role of Auto Scaling.
+	// Default: the platform's key, or else the account's default for EBS.
+	DiskKmsKeyArn string `yaml:"diskKmsKeyArn"`
+	// KeyName is an EC2 key pair. It opens no port: connect through SSM, or open port 22 in AllowFrom. Default: none.
 	KeyName string `yaml:"keyName"`
+	// PublicKey is an OpenSSH public key, of which Drydock makes the key pair. Default: none.
+	PublicKey string `yaml:"publicKey"`
 	// UserData is added to Drydock's own: a script, cloud-config or NodeConfig
 	// for AL2023, and TOML settings for Bottlerocket.
 	UserData string `yaml:"userData"`
@@ -60,6 +102,15 @@ type NodeGroupOptions struct {
 	MaxPods int `yaml:"maxPods"`
 	// PodsUseNodeRole lets pods reach instance metadata, and so the node's role. Default: false.
 	PodsUseNodeRole bool `yaml:"podsUseNodeRole"`
+
+	// NodeRepair has EKS replace or reboot a managed group's unhealthy nodes. Default: off, but a live group stays as it is.
+	NodeRepair *bool `yaml:"nodeRepair"`
+	// RepairMaxUnhealthy is the number or share of unhealthy nodes above which repairs stop, such as 3 or 20%. No tokens. Default: EKS's.
+	RepairMaxUnhealthy string `yaml:"repairMaxUnhealthy"`
+	// RepairMaxParallel is the number or share of unhealthy nodes that are repaired at once. No tokens. Default: EKS's.
+	RepairMaxParallel string `yaml:"repairMaxParallel"`
+	// RepairOverrides change what EKS does about particular faults.
+	RepairOverrides []RepairOverride `yaml:"repairOverrides"`
 
 	// Labels are Kubernetes labels of the nodes.
 	Labels map[string]string `yaml:"labels"`
@@ -85,11 +136,19 @@ func (o NodeGroupOptions) WithDefaults(vpc Vpc) NodeGroupOptions {
 	o.Max = cmp.Or(o.Max, o.Min)
 	o.Desired = cmp.Or(o.Desired, new(o.Min))
 	o.MaxUnavailable = cmp.Or(o.MaxUnavailable, 1)
-	o.Subnets = cmp.Or(o.Subnets, PrivateSubnets)
+	kind, zones := o.placeOfSubnets(vpc)
+	o.Subnets = cmp.Or(o.Subnets, kind, PrivateSubnets)
+	if len(zones) == 0 {
+		zones = vpc.zonesWith(o.Subnets)
+	}
 	if len(o.Zones) == 0 {
-		o.Zones = vpc.zonesWith(o.Subnets)
+		o.Zones = zones
 	}
 	o.OS = cmp.Or(o.OS, AL2023)
+	if o.LaunchTemplate != nil {
+		return o // which has the disks
+	}
+	o.DiskType = cmp.Or(o.DiskType, defaultDiskType)
 	if o.DiskGiB == 0 {
 		o.DiskGiB = 50
 		if o.Hardware().Accelerator != "" {
@@ -100,8 +159,10 @@ func (o NodeGroupOptions) WithDefaults(vpc Vpc) NodeGroupOptions {
 }
 
 var (
-	imageID       = check.ID("ami", "an image")
-	reservationID = check.ID("cr", "a capacity reservation")
+	imageID        = check.ID("ami", "an image")
+	reservationID  = check.ID("cr", "a capacity reservation")
+	targetGroupArn = check.NewFormat(`arn:aws[a-z-]*:elasticloadbalancing:[a-z0-9-]+:\d{12}:targetgroup/[A-Za-z0-9-]{1,32}/[0-9a-f]+`,
+		"the ARN of a target group", "copy it from `aws elbv2 describe-target-groups`")
 )
 
 // Validate reports what is wrong with the options for nodes in vpc.
@@ -110,12 +171,25 @@ func (o NodeGroupOptions) Validate(vpc Vpc) fault.List {
 	var faults fault.List
 	o.checkInstanceTypes(&faults)
 	o.checkSizes(&faults)
+	check.NodeGroupName.Check(&faults, fault.At("groupName"), o.GroupName)
+	o.checkTags(&faults)
+	o.checkSpot(&faults)
+	o.checkRepair(&faults)
 	vpc.checkPlacement(&faults, o.Subnets, o.Zones)
+	o.checkSubnetIDs(&faults, vpc)
+	checkIDs(&faults, fault.At("securityGroupIds"), o.SecurityGroupIDs, securityGroupID)
+	checkIngressRules(&faults, o.AllowFrom)
+	checkIDs(&faults, fault.At("targetGroupArns"), o.TargetGroupArns, targetGroupArn)
+	o.checkPublicKey(&faults)
 	o.checkEfa(&faults)
 	o.checkReservation(&faults)
 	check.OneOf(&faults, fault.At("os"), string(o.OS), nodeos.Names()...)
 	imageID.Check(&faults, fault.At("imageId"), o.ImageID)
-	check.Between(&faults, fault.At("diskGiB"), o.DiskGiB, 20, 16384)
+	if o.LaunchTemplate != nil {
+		o.checkOwnTemplate(&faults)
+	} else {
+		o.checkDisk(&faults)
+	}
 	if o.MaxPods != 0 {
 		check.Between(&faults, fault.At("maxPods"), o.MaxPods, 4, 1000)
 	}
@@ -129,6 +203,11 @@ func (o NodeGroupOptions) Validate(vpc Vpc) fault.List {
 		faults.Add(fault.At("policies"), "", "cannot be attached to the role in roleArn, which is used as it is", "attach them where that role is managed")
 	}
 	return faults
+}
+
+// givenKeys returns, in order, the keys that are marked as set.
+func givenKeys(set map[string]bool) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(set)), func(key string) bool { return !set[key] })
 }
 
 func (o NodeGroupOptions) checkSizes(faults *fault.List) {

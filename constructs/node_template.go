@@ -8,11 +8,11 @@ import (
 
 // templateConfig returns what the launch templates of both kinds of group share.
 func (g nodeBuilder) templateConfig() *launchtemplate.LaunchTemplateConfig {
-	config := g.privateTemplate(g.fullName(), g.Tags)
+	config := g.privateTemplate(g.fullName(), g.tagsOver(g.Tags))
 	if g.PodsUseNodeRole {
 		config.MetadataOptions.HttpPutResponseHopLimit = number(2)
 	}
-	config.ImageId, config.KeyName = tftext.Ptr(g.ImageID), tftext.Ptr(g.KeyName)
+	config.ImageId, config.KeyName = tftext.Ptr(g.ImageID), g.keyName()
 	config.UserData, config.BlockDeviceMappings = g.userData(), g.disks()
 	config.NetworkInterfaces, config.Placement = g.interfaces(), g.placement()
 	if g.CapacityReservationID != "" {
@@ -29,25 +29,10 @@ func (g nodeBuilder) templateConfig() *launchtemplate.LaunchTemplateConfig {
 	return config
 }
 
-func (g nodeBuilder) disks() []*launchtemplate.LaunchTemplateBlockDeviceMappings {
-	var mappings []*launchtemplate.LaunchTemplateBlockDeviceMappings
-	for _, disk := range g.os().Disks() {
-		var size *float64
-		if disk.Data {
-			size = number(g.DiskGiB)
-		}
-		mappings = append(mappings, encryptedDisk(disk.Device, size))
-	}
-	return mappings
-}
-
 // interfaces name the security groups, which keeps EKS from adding its own:
 // two groups with the cluster's tag would break load balancers.
 func (g nodeBuilder) interfaces() []*launchtemplate.LaunchTemplateNetworkInterfaces {
-	groups := []string{g.Cluster.NodeSecurityGroupID}
-	if g.Efa {
-		groups = append(groups, g.Cluster.EfaSecurityGroupID)
-	}
+	groups := g.securityGroupIDs()
 	onCard := func(card, device int) *launchtemplate.LaunchTemplateNetworkInterfaces {
 		return &launchtemplate.LaunchTemplateNetworkInterfaces{
 			NetworkCardIndex: number(card), DeviceIndex: number(device),

@@ -25,7 +25,7 @@ var allTraffic = ports{protocol: "-1"}
 
 func tcp(from, to int) ports { return ports{"tcp", number(from), number(to)} }
 
-// peer is the other end of a rule: a range, a group or, for egress, a prefix list.
+// peer is the other end of a rule: a range, a group or a prefix list.
 type peer struct{ cidr, groupID, prefixListID *string }
 
 func cidrPeer(cidr string) peer { return peer{cidr: &cidr} }
@@ -34,15 +34,19 @@ func (g securityGroup) peer() peer { return peer{groupID: &g.id} }
 
 func (s resourceScope) securityGroup(id, name, description, vpcID string, tags map[string]string) securityGroup {
 	s = s.child(id)
-	group := securitygroup.NewSecurityGroup(s.scope, new("group"), &securitygroup.SecurityGroupConfig{
+	group := securitygroup.NewSecurityGroup(s.scope, new("group"), s.securityGroupConfig(name, description, vpcID, tags))
+	return securityGroup{resourceScope: s, id: *group.Id()}
+}
+
+func (s resourceScope) securityGroupConfig(name, description, vpcID string, tags map[string]string) *securitygroup.SecurityGroupConfig {
+	return &securitygroup.SecurityGroupConfig{
 		Provider: s.provider, DependsOn: s.after(),
 		// The fixed start keeps a name from beginning with sg-, which EC2 refuses.
 		NamePrefix:  new("drydock-" + name + "-"),
 		Description: &description,
 		VpcId:       &vpcID,
 		Tags:        tftext.Map(nameTag(name), tags),
-	})
-	return securityGroup{resourceScope: s, id: *group.Id()}
+	}
 }
 
 func (g securityGroup) ingress(id, description string, on ports, from peer) cdktf.TerraformResource {
@@ -50,7 +54,7 @@ func (g securityGroup) ingress(id, description string, on ports, from peer) cdkt
 		&vpcsecuritygroupingressrule.VpcSecurityGroupIngressRuleConfig{
 			Provider: g.resourceScope.provider, DependsOn: g.resourceScope.after(), SecurityGroupId: &g.id, Description: &description,
 			IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
-			CidrIpv4: from.cidr, ReferencedSecurityGroupId: from.groupID,
+			CidrIpv4: from.cidr, ReferencedSecurityGroupId: from.groupID, PrefixListId: from.prefixListID,
 		})
 }
 

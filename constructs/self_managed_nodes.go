@@ -1,10 +1,11 @@
 package constructs
 
 import (
-	"maps"
+	"slices"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
 
+	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/providers/aws/autoscalinggroup"
 	"github.com/drydock/drydock/internal/providers/aws/eksaccessentry"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
@@ -34,13 +35,17 @@ func NewSelfManagedNodes(scope cdk.Construct, id string, props SelfManagedNodesP
 		nodeRole := g.nodeRole()
 		hooks := g.drainHooks(nodeRole)
 		template := g.selfManagedTemplate(nodeRole)
+		prerequisites := slices.Concat(nodeRole.grants, []dependable{g.admission(nodeRole)}, g.beforeSecurityGroup())
+		name, prefix := g.names(g.fullName(), 200)
 		config := &autoscalinggroup.AutoscalingGroupConfig{
-			Provider: g.provider, DependsOn: g.after(append(nodeRole.grants, g.admission(nodeRole))...), Lifecycle: g.lifecycle("desired_capacity"),
-			NamePrefix:           namePrefix(g.fullName(), 200),
+			Provider: g.provider, DependsOn: g.after(prerequisites...), Lifecycle: g.lifecycle("desired_capacity"),
+			Name:                 name,
+			NamePrefix:           prefix,
 			MinSize:              number(g.Min),
 			MaxSize:              number(g.Max),
 			DesiredCapacity:      g.desiredSize(),
 			VpcZoneIdentifier:    tftext.List(g.subnetIDs()),
+			TargetGroupArns:      tftext.List(g.TargetGroupArns),
 			InitialLifecycleHook: hooks,
 			InstanceRefresh:      g.instanceRefresh(),
 			// Rebalancing would terminate healthy nodes unasked.
@@ -63,6 +68,18 @@ func NewSelfManagedNodes(scope cdk.Construct, id string, props SelfManagedNodesP
 			Role: nodeRole.resource, AutoScalingGroupName: *group.Name(),
 		}}
 	})
+}
+
+// ValidateSelfManaged reports what only a managed group may have.
+func (o NodeGroupOptions) ValidateSelfManaged() (faults fault.List) {
+	if o.NodeRepair != nil && *o.NodeRepair {
+		faults.Add(fault.At("nodeRepair"), "true", "is what EKS does for managed groups only", "make the group managed, or remove it")
+	}
+	if o.LaunchTemplate != nil {
+		faults.Add(fault.At("launchTemplate"), "", "cannot be used by a self-managed group, whose template must hold its role and the cluster's address",
+			"make the group managed, or change Drydock's template with `overrides`")
+	}
+	return faults
 }
 
 func (g nodeBuilder) admission(nodeRole *role) dependable {
@@ -123,10 +140,6 @@ func (g nodeBuilder) mixedInstances(template launchtemplate.LaunchTemplate) *aut
 	for _, name := range g.InstanceTypes {
 		overrides = append(overrides, &autoscalinggroup.AutoscalingGroupMixedInstancesPolicyLaunchTemplateOverride{InstanceType: &name})
 	}
-	onDemandPercent := 100
-	if g.Spot {
-		onDemandPercent = 0
-	}
 	return &autoscalinggroup.AutoscalingGroupMixedInstancesPolicy{
 		LaunchTemplate: &autoscalinggroup.AutoscalingGroupMixedInstancesPolicyLaunchTemplate{
 			LaunchTemplateSpecification: &autoscalinggroup.AutoscalingGroupMixedInstancesPolicyLaunchTemplateLaunchTemplateSpecification{
@@ -134,22 +147,6 @@ func (g nodeBuilder) mixedInstances(template launchtemplate.LaunchTemplate) *aut
 			},
 			Override: overrides,
 		},
-		InstancesDistribution: &autoscalinggroup.AutoscalingGroupMixedInstancesPolicyInstancesDistribution{
-			OnDemandBaseCapacity:                number(0),
-			OnDemandPercentageAboveBaseCapacity: number(onDemandPercent),
-			OnDemandAllocationStrategy:          new("prioritized"),
-			SpotAllocationStrategy:              new("price-capacity-optimized"),
-		},
+		InstancesDistribution: g.instancesDistribution(),
 	}
-}
-
-func (g nodeBuilder) groupTags() []*autoscalinggroup.AutoscalingGroupTag {
-	tags := map[string]string{"Name": g.fullName(), clusterTag(g.Cluster.Name): "owned"}
-	maps.Copy(tags, g.Tags)
-	list := scalingGroupTags(tags, true)
-	if g.Autoscaled {
-		list = append(list, scalingGroupTags(map[string]string{autoscalerTag + "enabled": "true", autoscalerTag + g.Cluster.Name: "owned"}, false)...)
-		list = append(list, scalingGroupTags(g.scaleFromZeroTags(), false)...)
-	}
-	return list
 }

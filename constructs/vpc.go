@@ -8,13 +8,15 @@ import (
 	"github.com/drydock/drydock/internal/input/check"
 )
 
-// SubnetKind chooses between a VPC's two sets of subnets.
+// SubnetKind chooses between a VPC's sets of subnets.
 type SubnetKind string
 
 // The kinds of subnet.
 const (
 	PrivateSubnets SubnetKind = "private"
 	PublicSubnets  SubnetKind = "public"
+	// ControlPlaneSubnets hold nothing but the network interfaces of an EKS control plane.
+	ControlPlaneSubnets SubnetKind = "controlPlane"
 )
 
 // Vpc is all that other constructs need of a network. Take it from a Network,
@@ -26,6 +28,12 @@ type Vpc struct {
 	PrivateSubnets map[string]string `yaml:"privateSubnets"`
 	// PublicSubnets maps zones to the ids of their public subnets.
 	PublicSubnets map[string]string `yaml:"publicSubnets"`
+	// ControlPlaneSubnets maps zones to the ids of subnets for the EKS control plane alone.
+	ControlPlaneSubnets map[string]string `yaml:"controlPlaneSubnets"`
+	// MorePrivateSubnets maps zones to lists of further private subnets, which a node group's subnetIds can choose.
+	MorePrivateSubnets map[string][]string `yaml:"morePrivateSubnets"`
+	// MorePublicSubnets is the same for public subnets.
+	MorePublicSubnets map[string][]string `yaml:"morePublicSubnets"`
 	// Zones lists the zones in the order that defaults follow. No tokens.
 	Zones []string `yaml:"-"`
 	// Cidr is the VPC's range. Default: looked up where it is needed.
@@ -45,28 +53,66 @@ func (v Vpc) Validate() fault.List {
 		faults.Add(fault.At("privateSubnets"), "", "is missing", "map each zone to the id of its subnet")
 	}
 	seen := map[string]bool{}
-	for _, kind := range []SubnetKind{PrivateSubnets, PublicSubnets} {
-		subnets := v.subnets(kind)
+	checkSubnet := func(path fault.Path, id string) {
+		subnetID.Require(&faults, path, id)
+		if seen[id] && id != "" {
+			faults.Add(path, id, "is given twice", "give each subnet once")
+		}
+		seen[id] = true
+	}
+	for _, kind := range []SubnetKind{PrivateSubnets, PublicSubnets, ControlPlaneSubnets} {
+		key, subnets := string(kind)+"Subnets", v.subnets(kind)
 		for _, zone := range slices.Sorted(maps.Keys(subnets)) {
-			path, id := fault.At(string(kind)+"Subnets", zone), subnets[zone]
-			subnetID.Require(&faults, path, id)
+			checkSubnet(fault.At(key, zone), subnets[zone])
 			if !slices.Contains(v.Zones, zone) {
-				faults.Add(path, zone, "is not one of the network's zones", "add it to zones")
+				faults.Add(fault.At(key, zone), zone, "is not one of the network's zones", "add it to zones")
 			}
-			if seen[id] && id != "" {
-				faults.Add(path, id, "is given twice", "give each subnet once")
+		}
+		moreKey, more := v.moreSubnets(kind)
+		for _, zone := range slices.Sorted(maps.Keys(more)) {
+			check.Each(&faults, fault.At(moreKey, zone), more[zone], checkSubnet)
+			if _, hasFirst := subnets[zone]; !hasFirst {
+				faults.Add(fault.At(moreKey, zone), zone, "is not in "+key, "put the zone's first subnet there")
 			}
-			seen[id] = true
 		}
 	}
 	return faults
 }
 
 func (v Vpc) subnets(kind SubnetKind) map[string]string {
-	if kind == PublicSubnets {
+	switch kind {
+	case PublicSubnets:
 		return v.PublicSubnets
+	case ControlPlaneSubnets:
+		return v.ControlPlaneSubnets
+	default:
+		return v.PrivateSubnets
 	}
-	return v.PrivateSubnets
+}
+
+// moreSubnets returns the further subnets of a kind, and their key.
+func (v Vpc) moreSubnets(kind SubnetKind) (key string, byZone map[string][]string) {
+	switch kind {
+	case PrivateSubnets:
+		return "morePrivateSubnets", v.MorePrivateSubnets
+	case PublicSubnets:
+		return "morePublicSubnets", v.MorePublicSubnets
+	default:
+		return "", nil
+	}
+}
+
+// placeOf finds a subnet that nodes may be in. The zone is empty if there is none with that id.
+func (v Vpc) placeOf(id string) (kind SubnetKind, zone string) {
+	for _, kind := range []SubnetKind{PrivateSubnets, PublicSubnets} {
+		_, more := v.moreSubnets(kind)
+		for _, zone := range v.zonesWith(kind) {
+			if v.subnets(kind)[zone] == id || slices.Contains(more[zone], id) {
+				return kind, zone
+			}
+		}
+	}
+	return "", ""
 }
 
 // zonesWith returns the zones that have a subnet of the kind, in order.
@@ -88,11 +134,12 @@ func (v Vpc) subnetIDs(kind SubnetKind, zones []string) []string {
 	return ids
 }
 
-// checkPlacement checks the `subnets` and `zones` options of something placed in the VPC.
-func (v Vpc) checkPlacement(faults *fault.List, kind SubnetKind, zones []string) {
-	check.OneOf(faults, fault.At("subnets"), kind, PrivateSubnets, PublicSubnets)
-	if len(v.Zones) == 0 {
-		return // the network's own fault
+// checkPlacement checks the `subnets` and `zones` options of something placed in the VPC, in private or public subnets or in others.
+func (v Vpc) checkPlacement(faults *fault.List, kind SubnetKind, zones []string, others ...SubnetKind) {
+	kinds := append([]SubnetKind{PrivateSubnets, PublicSubnets}, others...)
+	check.OneOf(faults, fault.At("subnets"), kind, kinds...)
+	if len(v.Zones) == 0 || !slices.Contains(kinds, kind) {
+		return // the network's own fault, or the kind's
 	}
 	available := v.zonesWith(kind)
 	if len(available) == 0 {

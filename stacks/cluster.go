@@ -5,6 +5,7 @@ import (
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
+	"github.com/drydock/drydock/internal/platform"
 )
 
 var (
@@ -33,6 +34,7 @@ func fillCluster(s *stack) error {
 		Sweep:             true,
 		Guard:             s.guard,
 	}
+	props.AdmitClusterSecurityGroup = platform.ComputeOf[platform.NodeGroups](s.Resolved).HaveOwnTemplates()
 	if s.Adopted {
 		return fillAdoptedCluster(s, props)
 	}

@@ -8,11 +8,12 @@ import (
 )
 
 var (
-	vpcIDOutput          = output{"vpc_id", "The VPC's id"}
-	vpcCidrOutput        = output{"vpc_cidr", "The VPC's range"}
-	publicSubnetsOutput  = output{"public_subnet_ids", "Public subnets by zone"}
-	privateSubnetsOutput = output{"private_subnet_ids", "Private subnets by zone"}
-	routeTablesOutput    = output{"private_route_table_ids", "The private subnets' route tables by zone"}
+	vpcIDOutput               = output{"vpc_id", "The VPC's id"}
+	vpcCidrOutput             = output{"vpc_cidr", "The VPC's range"}
+	publicSubnetsOutput       = output{"public_subnet_ids", "Public subnets by zone"}
+	privateSubnetsOutput      = output{"private_subnet_ids", "Private subnets by zone"}
+	controlPlaneSubnetsOutput = output{"control_plane_subnet_ids", "The control plane's subnets by zone"}
+	routeTablesOutput         = output{"private_route_table_ids", "The private subnets' route tables by zone"}
 )
 
 func fillNetwork(s *stack) error {
@@ -34,6 +35,9 @@ func fillNetwork(s *stack) error {
 	publish(s, publicSubnetsOutput, network.Vpc.PublicSubnets)
 	publish(s, privateSubnetsOutput, network.Vpc.PrivateSubnets)
 	publish(s, routeTablesOutput, network.PrivateRouteTables)
+	if options.ControlPlaneSubnets {
+		publish(s, controlPlaneSubnetsOutput, network.Vpc.ControlPlaneSubnets)
+	}
 	return nil
 }
 
@@ -46,6 +50,9 @@ func (s *stack) readVpc() constructs.Vpc {
 		vpc.ID = vpcIDOutput.from(state)
 		vpc.PublicSubnets = publicSubnetsOutput.entriesFrom(state, vpc.Zones)
 		vpc.PrivateSubnets = privateSubnetsOutput.entriesFrom(state, vpc.Zones)
+		if len(vpc.ControlPlaneSubnets) > 0 {
+			vpc.ControlPlaneSubnets = controlPlaneSubnetsOutput.entriesFrom(state, vpc.Zones)
+		}
 	}
 	return vpc
 }

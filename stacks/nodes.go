@@ -22,6 +22,10 @@ func fillNodes(s *stack) error {
 	if err != nil {
 		return err
 	}
+	sweep, err := s.interfaceSweep(cluster)
+	if err != nil {
+		return err
+	}
 	vpc := s.readVpc()
 	// A parent for each kind gives a group that changes its kind a new role,
 	// which EKS admits separately, and keeps users' names apart from ours.
@@ -32,7 +36,7 @@ func fillNodes(s *stack) error {
 		name := options.Name
 		props := constructs.NodeGroupProps{
 			NodeGroupOptions: options.NodeGroupOptions, Cluster: cluster, Vpc: vpc, AwsAuth: awsAuth, Autoscaled: options.Autoscaled,
-			Tags: s.Tags, Guard: s.guard,
+			Tags: s.Tags, Guard: s.guard, InterfaceSweep: sweep,
 		}
 		var group constructs.NodeGroup
 		if options.SelfManaged {
@@ -58,6 +62,14 @@ func fillNodes(s *stack) error {
 	publish(s, nodeRolesOutput, roles)
 	publish(s, scalingGroupsOutput, scalingGroups)
 	return nil
+}
+
+// interfaceSweep returns nil if no group has a security group of its own.
+func (s *stack) interfaceSweep(cluster constructs.Cluster) (*constructs.InterfaceSweep, error) {
+	if !platform.ComputeOf[platform.NodeGroups](s.Resolved).HaveOwnRules() {
+		return nil, nil
+	}
+	return constructs.NewInterfaceSweep(s.scope, "interfaces", constructs.InterfaceSweepProps{Cluster: cluster, Credentials: s.Credentials})
 }
 
 // awsAuth returns nil if access entries admit the nodes.

@@ -54,6 +54,8 @@ func (s *stack) empty(guard hook.Guard) error {
 		hook.Removed[hook.Volumes](s.scope, "terraform_data.ebs-csi_wait_0731C07D")
 	case stackgraph.Lustre:
 		hook.Removed[hook.Exports](s.scope, "terraform_data.lustre_exports_5B165553")
+	case stackgraph.Nodes:
+		hook.Removed[hook.Interfaces](s.scope, "terraform_data.interfaces_sweep_F9A8E953")
 	case stackgraph.Cluster:
 		hook.Removed[hook.Sweep](s.scope, "terraform_data.eks_sweep_06A64C5D")
 	}

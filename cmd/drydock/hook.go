@@ -21,6 +21,7 @@ func hookCommand() *cobra.Command {
 		&cobra.Command{Use: hook.WaitCommand, Short: "Wait for the load balancers of deleted objects", Args: cobra.NoArgs, RunE: waitHook},
 		&cobra.Command{Use: hook.VolumesCommand, Short: "Wait for the volumes of deleted claims", Args: cobra.NoArgs, RunE: volumesHook},
 		&cobra.Command{Use: hook.ExportsCommand, Short: "Wait until Lustre has written its changes to S3", Args: cobra.NoArgs, RunE: exportsHook},
+		&cobra.Command{Use: hook.InterfacesCommand, Short: "Free a node group's security group", Args: cobra.NoArgs, RunE: interfacesHook},
 		tokenHook(),
 	)
 	return cmd

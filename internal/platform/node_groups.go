@@ -37,9 +37,10 @@ func (NodeGroups) BringsDevicePlugins() bool { return false }
 // Pools implements Compute.
 func (groups NodeGroups) Pools() (pools []Pool) {
 	for _, g := range groups {
+		placed := g.WithDefaults(g.Vpc)
 		pools = append(pools, Pool{
 			Path: fault.At("nodeGroups", g.Name), Stack: groups.Stack(),
-			Zones: g.WithDefaults(g.Vpc).Zones, Public: g.Subnets == constructs.PublicSubnets, Taints: g.Taints,
+			Zones: placed.Zones, Public: placed.Subnets == constructs.PublicSubnets, Taints: g.Taints,
 			Accelerator: g.Hardware().Accelerator, Devices: g.Devices(), RunsSystemPods: g.RunsSystemPods(), Autoscaled: g.Autoscaled,
 		})
 	}
@@ -52,7 +53,10 @@ func (groups NodeGroups) Validate(r *Resolved) (faults fault.List) {
 		path := fault.At("nodeGroups", g.Name)
 		check.NodeGroupName.Require(&faults, path, g.Name)
 		faults.Nest(path, g.Validate(r.Vpc))
-		if !g.SelfManaged {
+		faults.Nest(path, g.ValidateTags(r.Tags))
+		if g.SelfManaged {
+			faults.Nest(path, g.ValidateSelfManaged())
+		} else {
 			faults.Nest(path, g.ValidateManaged())
 		}
 		if g.Autoscaled {
@@ -60,7 +64,31 @@ func (groups NodeGroups) Validate(r *Resolved) (faults fault.List) {
 		}
 	}
 	groups.checkRoles(&faults, r)
+	groups.checkNames(&faults)
 	return faults
+}
+
+// HaveOwnTemplates reports whether any group has a launch template of the user's.
+func (groups NodeGroups) HaveOwnTemplates() bool {
+	return slices.ContainsFunc(groups, func(g NodeGroup) bool { return g.LaunchTemplate != nil })
+}
+
+// HaveOwnRules reports whether any group has a security group of its own.
+func (groups NodeGroups) HaveOwnRules() bool {
+	return slices.ContainsFunc(groups, func(g NodeGroup) bool { return g.AllowFrom != nil })
+}
+
+// checkNames finds two groups of one kind with the same exact name.
+func (groups NodeGroups) checkNames(faults *fault.List) {
+	for i, group := range groups {
+		same := func(other NodeGroup) bool {
+			return other.GroupName == group.GroupName && other.SelfManaged == group.SelfManaged
+		}
+		if first := slices.IndexFunc(groups, same); group.GroupName != "" && first < i {
+			faults.Add(fault.At("nodeGroups", group.Name, "groupName"), group.GroupName,
+				"is also the name of nodeGroups."+groups[first].Name, "give each group its own")
+		}
+	}
 }
 
 // checkRoles finds a role that would get two access entries. Managed groups

@@ -48,27 +48,50 @@ func (r *Session) seedNetwork(ctx context.Context) error {
 		return err
 	}
 	for i, zone := range network.Zones {
-		for _, side := range []struct {
-			ids     map[string]string
-			cidr    netip.Prefix
-			roleTag string
-		}{
-			{network.Existing.PrivateSubnets, subnetplan.Private(cidr, i), "kubernetes.io/role/internal-elb"},
-			{network.Existing.PublicSubnets, subnetplan.Public(cidr, i), "kubernetes.io/role/elb"},
-		} {
-			id := side.ids[zone]
-			if id == "" {
-				continue
-			}
-			if err := r.replaceID(&id, func() (*string, error) {
-				return r.createSubnet(ctx, network.Existing.ID, zone, side.cidr, side.roleTag)
-			}); err != nil {
-				return err
-			}
-			side.ids[zone] = id
+		if err := r.seedZone(ctx, cidr, zone, i); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func (r *Session) seedZone(ctx context.Context, cidr netip.Prefix, zone string, position int) error {
+	vpc := r.platform.Network.Existing
+	replace := func(id *string, roleTag string, layOut func(netip.Prefix, int) netip.Prefix) error {
+		return r.replaceID(id, func() (*string, error) { return r.createSubnet(ctx, vpc.ID, zone, layOut(cidr, position), roleTag) })
+	}
+	for _, side := range []struct {
+		first   map[string]string
+		more    []string
+		layOut  func(netip.Prefix, int) netip.Prefix
+		roleTag string
+	}{
+		{vpc.PrivateSubnets, vpc.MorePrivateSubnets[zone], subnetplan.Private, "kubernetes.io/role/internal-elb"},
+		{vpc.PublicSubnets, vpc.MorePublicSubnets[zone], subnetplan.Public, "kubernetes.io/role/elb"},
+		{vpc.ControlPlaneSubnets, nil, r.spareRange, ""},
+	} {
+		if id := side.first[zone]; id != "" {
+			if err := replace(&id, side.roleTag, side.layOut); err != nil {
+				return err
+			}
+			side.first[zone] = id
+		}
+		for i := range side.more {
+			if err := replace(&side.more[i], side.roleTag, r.spareRange); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// spareRange returns one that no stand-in has yet.
+func (r *Session) spareRange(vpc netip.Prefix, _ int) netip.Prefix {
+	number := 0
+	for !r.isNew(fmt.Sprint("spare range ", number)) {
+		number++
+	}
+	return subnetplan.Spare(vpc, number)
 }
 
 func (r *Session) createVpc(ctx context.Context, cidr netip.Prefix) (*string, error) {
@@ -104,12 +127,11 @@ func (r *Session) routeOut(ctx context.Context, vpc *string) error {
 }
 
 func (r *Session) createSubnet(ctx context.Context, vpc, zone string, cidr netip.Prefix, roleTag string) (*string, error) {
-	in := &ec2.CreateSubnetInput{
-		VpcId:     &vpc,
-		CidrBlock: new(cidr.String()),
-		TagSpecifications: []types.TagSpecification{
+	in := &ec2.CreateSubnetInput{VpcId: &vpc, CidrBlock: new(cidr.String())}
+	if roleTag != "" {
+		in.TagSpecifications = []types.TagSpecification{
 			{ResourceType: types.ResourceTypeSubnet, Tags: []types.Tag{{Key: &roleTag, Value: new("1")}}},
-		},
+		}
 	}
 	if check.IsZoneID(zone) {
 		in.AvailabilityZoneId = &zone

@@ -1,9 +1,9 @@
 // Package subnetplan divides a VPC's range among its zones.
 //
 // The range is cut into eighths. The first six are the private subnets of up
-// to six zones, the seventh is kept free, and the last is cut into eight public
-// subnets. A subnet depends only on its zone's position, so appending a zone
-// moves none.
+// to six zones, the seventh is kept free, and the last is cut into eight: six
+// public subnets, and two that hold the control plane's. A subnet depends only on
+// its zone's position, so appending a zone moves none.
 package subnetplan
 
 import (
@@ -18,6 +18,7 @@ const (
 	LongestPrefix = 22
 
 	reservedByAWS = 5
+	smallestBits  = 28
 )
 
 // Private returns the private subnet of the zone at the given position.
@@ -25,6 +26,25 @@ func Private(vpc netip.Prefix, position int) netip.Prefix { return part(vpc, 3, 
 
 // Public returns the public subnet of the zone at the given position.
 func Public(vpc netip.Prefix, position int) netip.Prefix { return part(vpc, 6, 56+position) }
+
+// ControlPlane returns the control plane's subnet of the zone at the given position, which must be below ControlPlaneZones.
+func ControlPlane(vpc netip.Prefix, position int) netip.Prefix {
+	room := controlPlaneRoom(vpc)
+	return part(room, smallestBits-room.Bits(), position)
+}
+
+// ControlPlaneZones returns how many zones can have a subnet for the control plane.
+func ControlPlaneZones(vpc netip.Prefix) int {
+	return 1 << (smallestBits - controlPlaneRoom(vpc).Bits())
+}
+
+func controlPlaneRoom(vpc netip.Prefix) netip.Prefix { return part(vpc, 5, 31) }
+
+// Spare returns one of the small subnets into which the free eighth can be cut.
+func Spare(vpc netip.Prefix, number int) netip.Prefix {
+	free := part(vpc, 3, MaxZones)
+	return part(free, min(5, smallestBits-free.Bits()), number)
+}
 
 // Addresses returns how many addresses of a subnet can be used.
 func Addresses(subnet netip.Prefix) int { return 1<<(32-subnet.Bits()) - reservedByAWS }

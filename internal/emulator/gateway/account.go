@@ -219,6 +219,27 @@ func (a account) CreateGroup(ctx context.Context, group eks.Group) error {
 	return nil
 }
 
+func (a account) SetSecurityGroups(ctx context.Context, name string, ids []string) error {
+	first, err := a.Template(ctx, eks.LaunchTemplate{Name: name, Version: "1"})
+	if err != nil {
+		return err
+	}
+	out, err := a.aws.EC2.CreateLaunchTemplateVersion(ctx, &ec2.CreateLaunchTemplateVersionInput{
+		LaunchTemplateId: &first.ID,
+		LaunchTemplateData: &ec2types.RequestLaunchTemplateData{
+			ImageId: &first.ImageID, InstanceType: ec2types.InstanceType(first.InstanceType), SecurityGroupIds: ids,
+		},
+	})
+	if err != nil {
+		return err
+	}
+	version := strconv.FormatInt(aws.ToInt64(out.LaunchTemplateVersion.VersionNumber), 10)
+	_, err = a.aws.AutoScaling.UpdateAutoScalingGroup(ctx, &autoscaling.UpdateAutoScalingGroupInput{
+		AutoScalingGroupName: &name, LaunchTemplate: &astypes.LaunchTemplateSpecification{LaunchTemplateId: &first.ID, Version: &version},
+	}, asEKS)
+	return err
+}
+
 func (a account) ResizeGroup(ctx context.Context, name string, scaling eks.Scaling) error {
 	_, err := a.aws.AutoScaling.UpdateAutoScalingGroup(ctx, &autoscaling.UpdateAutoScalingGroupInput{
 		AutoScalingGroupName: &name, MinSize: scaling.Min, MaxSize: scaling.Max, DesiredCapacity: scaling.Desired,

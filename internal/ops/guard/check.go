@@ -21,6 +21,7 @@ var (
 		(*review).checkFoundations, (*review).checkVersion, (*review).checkDeployer, (*review).checkSuccession,
 		(*review).checkEfsVolumes, (*review).checkRelinking, (*review).checkLogs, (*review).checkMoves, (*review).checkSharedLabels,
 		(*review).checkGateway, (*review).checkCniVersion, (*review).checkClusterLogs, (*review).checkDrain,
+		(*review).checkControlPlane, (*review).checkGroupNames,
 	}
 )
 

@@ -39,6 +39,23 @@ func (v *review) checkSuccession(ctx context.Context) error {
 	return nil
 }
 
+// checkGroupNames refuses a new group under the exact name of one that goes only after it is ready.
+func (v *review) checkGroupNames(context.Context) error {
+	for _, b := range v.newGroups() {
+		argument := "name"
+		if b.Type == "aws_eks_node_group" {
+			argument = "node_group_name"
+		}
+		for _, old := range v.deleted(b.Type) {
+			if name := old.Text(argument); name != "" && b.Get(argument).Is(name) {
+				v.refuse(b.Address(), "has the name "+name+" of "+v.placeOf(old.Address())+", which goes only once the new group is ready",
+					"To keep the old group, give the entry `renamedFrom`. Otherwise choose another `groupName`.")
+			}
+		}
+	}
+	return nil
+}
+
 // waitsForSuccessors finds the resource that depended on the old group and now depends on the new ones.
 // aws-auth defeats that, since it drops the old group's row when it gains the new one's.
 func (v *review) waitsForSuccessors(old tfstate.Resource, arriving []*tfmodel.Block) bool {

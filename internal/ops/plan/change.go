@@ -137,6 +137,8 @@ func (c *Change) lookIntoTemplate(before, after string) {
 
 // attributes are those that are judged, of several types of resource.
 type attributes struct {
+	Name          string          `json:"name"`
+	NodeGroupName string          `json:"node_group_name"`
 	Chart         string          `json:"chart"`
 	Version       string          `json:"version"`
 	TemplateBody  string          `json:"template_body"`

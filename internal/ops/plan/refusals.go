@@ -32,6 +32,10 @@ func (s *Stack) check(resource *tfjson.ResourceChange, action Action, before, af
 			}
 		}
 	}
+	if takesOwnName(resource, before, after) {
+		s.Refusals = append(s.Refusals, resource.Address+": this change replaces the group, whose successor is made first and so cannot have the same name; "+
+			"change `groupName` in the same edit, or remove it")
+	}
 	switch resource.Type {
 	case "aws_eks_cluster":
 		s.controlPlane = after.Version
@@ -43,6 +47,13 @@ func (s *Stack) check(resource *tfjson.ResourceChange, action Action, before, af
 			runs(match[1])
 		}
 	}
+}
+
+// takesOwnName finds a group with an exact name that AWS would refuse to make a second time.
+func takesOwnName(resource *tfjson.ResourceChange, before, after attributes) bool {
+	name := after.Name + after.NodeGroupName // which is unknown if Terraform chooses it
+	return (resource.Type == "aws_eks_node_group" || resource.Type == "aws_autoscaling_group") &&
+		resource.Change.Actions.CreateBeforeDestroy() && name != "" && name == before.Name+before.NodeGroupName
 }
 
 // checkSizes finds limits that leave out the desired size, which the plan keeps as it is for an autoscaled group.
@@ -93,5 +104,6 @@ func minor(version string) (n int) {
 
 // MayBlock reports whether the plan of a resource can find what the guard does not: a protected replacement, or a refusal.
 func MayBlock(r tfstate.Resource) bool {
-	return guard.KindOfData("", r.Type, r.Address()) != "" || place.Imported(r.Address()) || r.Type == "aws_eks_node_group"
+	return guard.KindOfData("", r.Type, r.Address()) != "" || place.Imported(r.Address()) || r.Type == "aws_eks_node_group" ||
+		r.Type == "aws_autoscaling_group" && r.Text("name_prefix") == ""
 }

@@ -43,25 +43,30 @@ func (r *reader) controlPlane(ctx context.Context) error {
 	if want.ServiceCidr != "" {
 		same(r, "the service range", aws.ToString(cluster.KubernetesNetworkConfig.ServiceIpv4Cidr), want.ServiceCidr)
 	}
-	includes(r, "the tags", cluster.Tags, r.Platform.Tags)
+	includes(r, "the tags", cluster.Tags, overlaid(r.Platform.Tags, want.Tags))
+	same(r, "zonal shift", cluster.ZonalShiftConfig != nil && aws.ToBool(cluster.ZonalShiftConfig.Enabled), aws.ToBool(want.ZonalShift))
+	r.hasGroups(vpc.SecurityGroupIds, want.SecurityGroupIDs)
 	r.expect(slices.ContainsFunc(cluster.EncryptionConfig, func(e types.EncryptionConfig) bool {
 		return e.Provider != nil && aws.ToString(e.Provider.KeyArn) != "" && (want.KmsKeyArn == "" || *e.Provider.KeyArn == want.KmsKeyArn)
 	}), "secrets are not encrypted with the key")
 	return errors.Join(
 		r.placement(ctx, vpc.SubnetIds, want.Subnets, want.Zones),
+		r.admits(ctx, vpc.SecurityGroupIds, want.AllowFrom),
 		r.clusterLogs(ctx, cluster),
 		r.oidcProvider(ctx, cluster),
 	)
 }
 
 func (r *reader) clusterLogs(ctx context.Context, cluster *types.Cluster) error {
-	enabled := 0
+	var enabled []string
 	for _, setup := range cluster.Logging.ClusterLogging {
 		if aws.ToBool(setup.Enabled) {
-			enabled += len(setup.Types)
+			for _, name := range setup.Types {
+				enabled = append(enabled, string(name))
+			}
 		}
 	}
-	same(r, "the number of log types", enabled, 5)
+	sameSet(r, "the log types", enabled, r.clusterOptions().LogTypes)
 	name := "/aws/eks/" + r.Platform.Name + "/cluster"
 	groups, err := r.Stage.AWS.Logs.DescribeLogGroups(ctx, &cloudwatchlogs.DescribeLogGroupsInput{LogGroupNamePrefix: &name})
 	if err != nil {

@@ -75,6 +75,16 @@ var roleTags = map[constructs.SubnetKind]string{
 	constructs.PrivateSubnets: "kubernetes.io/role/internal-elb",
 }
 
+// kindOf takes a subnet that no load balancer would use for the control plane's.
+func kindOf(subnet types.Subnet) constructs.SubnetKind {
+	for kind, tag := range roleTags {
+		if ec2Tags(subnet.Tags)[tag] == "1" {
+			return kind
+		}
+	}
+	return constructs.ControlPlaneSubnets
+}
+
 func (r *reader) subnets(ctx context.Context) error {
 	api, want := r.Stage.AWS.EC2, r.Platform.Network.WithDefaults()
 	id, err := output[string](r, "vpc_id")
@@ -110,6 +120,11 @@ func (r *reader) subnets(ctx context.Context) error {
 				r.expect(strings.HasPrefix(target, "nat-"), "%s has no route to a NAT gateway", what)
 				nats[target] = true
 			}
+		}
+	}
+	for _, subnet := range subnets.Subnets {
+		if want.ControlPlaneSubnets && strings.HasPrefix(ec2Tags(subnet.Tags)["Name"], r.Platform.Name+"-control-plane-") {
+			same(r, "the route out of the control plane's subnet", wayOut(tables.RouteTables, subnet), "")
 		}
 	}
 	same(r, "the number of NAT gateways in use", len(nats), map[constructs.Nat]int{constructs.NatSingle: 1, constructs.NatPerZone: len(want.Zones)}[want.Nat])
@@ -176,7 +191,7 @@ func (r *reader) placement(ctx context.Context, ids []string, kind constructs.Su
 	same(r, "the number of subnets", len(subnets.Subnets), len(zones))
 	for _, zone := range zones {
 		r.expect(slices.ContainsFunc(subnets.Subnets, func(s types.Subnet) bool {
-			return isIn(s, zone) && ec2Tags(s.Tags)[roleTags[kind]] == "1"
+			return isIn(s, zone) && kindOf(s) == kind
 		}), "none of the subnets %v is the %s one in %s", ids, kind, zone)
 	}
 	return nil

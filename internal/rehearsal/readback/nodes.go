@@ -44,12 +44,17 @@ func (r *reader) nodeGroup(ctx context.Context, name string) error {
 		r.autoscalerTags(group, want)
 	}
 
+	if selfManaged {
+		sameSet(r, "the target groups", group.TargetGroupARNs, want.TargetGroupArns)
+	}
+	includes(r, "the group's tags", groupTags(group), want.GroupTags)
+
 	policies := want.Policies
 	if want.RoleArn == "" {
 		policies = slices.Concat(policies, []string{"AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonSSMManagedInstanceCore"})
 	}
 	return errors.Join(
-		r.placement(ctx, strings.Split(aws.ToString(group.VPCZoneIdentifier), ","), want.Subnets, want.Zones),
+		r.groupPlacement(ctx, group, want),
 		r.launch(ctx, group, want),
 		r.hasPolicies(ctx, path.Base(roles[name]), policies...),
 		r.admission(ctx, roles[name], selfManaged),
@@ -57,16 +62,30 @@ func (r *reader) nodeGroup(ctx context.Context, name string) error {
 	)
 }
 
+func (r *reader) groupPlacement(ctx context.Context, group astypes.AutoScalingGroup, want constructs.NodeGroupOptions) error {
+	subnets := strings.Split(aws.ToString(group.VPCZoneIdentifier), ",")
+	if len(want.SubnetIDs) > 0 {
+		sameSet(r, "the subnets", subnets, want.SubnetIDs)
+		return nil
+	}
+	return r.placement(ctx, subnets, want.Subnets, want.Zones)
+}
+
+func groupTags(group astypes.AutoScalingGroup) map[string]string {
+	tags := map[string]string{}
+	for _, tag := range group.Tags {
+		tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
+	}
+	return tags
+}
+
 func (r *reader) autoscalerTags(group astypes.AutoScalingGroup, want constructs.NodeGroupOptions) {
 	const prefix = "k8s.io/cluster-autoscaler/"
-	got, wanted := map[string]string{}, map[string]string{prefix + "enabled": "true", prefix + r.Platform.Name: "owned"}
-	for _, tag := range group.Tags {
-		got[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
-	}
+	wanted := map[string]string{prefix + "enabled": "true", prefix + r.Platform.Name: "owned"}
 	for key, value := range want.Labels {
 		wanted[prefix+"node-template/label/"+key] = value
 	}
-	includes(r, "the group's tags", got, wanted)
+	includes(r, "the group's tags", groupTags(group), overlaid(wanted, want.GroupTags))
 }
 
 // launch checks what the group's instances are made from.
@@ -77,8 +96,14 @@ func (r *reader) launch(ctx context.Context, group astypes.AutoScalingGroup, wan
 	}
 	data := launch.Template
 	sameSet(r, "the instance types", launch.InstanceTypes, want.InstanceTypes)
-	same(r, "the use of Spot", launch.Spot, want.Spot)
-	same(r, "the key pair", aws.ToString(data.KeyName), want.KeyName)
+	same(r, "the use of Spot", launch.Spot, want.Spot && want.OnDemandPercent < 100)
+	r.groupSettings(group, launch.Managed, want)
+	if want.LaunchTemplate != nil {
+		return nil
+	}
+	if err := r.templateSettings(ctx, data, want); err != nil {
+		return err
+	}
 	if want.ImageID != "" {
 		same(r, "the image", aws.ToString(data.ImageId), want.ImageID)
 	}
@@ -135,7 +160,7 @@ func (r *reader) registeredNodes(ctx context.Context, group string, want constru
 		for _, taint := range node.Spec.Taints {
 			taints = append(taints, taint.ToString())
 		}
-		if want.ImageID == "" {
+		if want.ImageID == "" && (want.LaunchTemplate == nil || !want.LaunchTemplate.SetsImage) {
 			same(r, "the kubelet of "+node.Name, node.Status.NodeInfo.KubeletVersion, "v"+r.Platform.Cluster.Version+".0")
 		}
 		includes(r, "the labels of "+node.Name, node.Labels, want.Labels)

@@ -27,6 +27,8 @@ type Account interface {
 	DeleteSecurityGroup(ctx context.Context, id string) error
 
 	CreateGroup(ctx context.Context, group Group) error
+	// SetSecurityGroups has a group launch its next instances in these.
+	SetSecurityGroups(ctx context.Context, name string, ids []string) error
 	ResizeGroup(ctx context.Context, name string, scaling Scaling) error
 	// ReplaceInstances replaces those of a group one by one. It calls the data plane, and so may be called only as a follow-up.
 	ReplaceInstances(ctx context.Context, name string, launchFirst bool) error

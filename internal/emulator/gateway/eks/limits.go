@@ -26,6 +26,9 @@ func (spec *clusterSpec) check(network Network) error {
 	if len(network.Zones) < 2 {
 		return invalidParameter("Subnets specified must be in at least two different AZs")
 	}
+	if len(spec.VPC.SecurityGroupIDs) > 5 {
+		return invalidParameter("You can specify up to five security groups")
+	}
 	for _, zone := range network.Zones {
 		if slices.Contains(barredZones, zone) {
 			refusal := invalidParameter("Cannot create cluster '%s' because EKS does not support creating control plane instances in %s", spec.Name, zone)

@@ -112,9 +112,6 @@ func (s *Service) createNodeGroup(c *cluster, r *http.Request, spec nodeGroupSpe
 	if err := cmp.Or(spec.check(c, template), spec.UpdateConfig.check(spec.Scaling)); err != nil {
 		return nil, err
 	}
-	if len(template.SecurityGroups) == 0 {
-		template.SecurityGroups = []string{c.VPC.ClusterSecurityGroupID}
-	}
 	id := newID()
 	group := &nodeGroup{
 		nodeGroupSpec: spec,
@@ -129,7 +126,7 @@ func (s *Service) createNodeGroup(c *cluster, r *http.Request, spec nodeGroupSpe
 		Subnets:        spec.Subnets,
 		InstanceType:   cmp.Or(append([]string{template.InstanceType}, spec.InstanceTypes...)...),
 		Scaling:        spec.Scaling,
-		SecurityGroups: template.SecurityGroups,
+		SecurityGroups: c.securityGroupsOf(template),
 		Tags: map[string]string{
 			"eks:cluster-name":                    c.Name,
 			"eks:nodegroup-name":                  spec.Name,
@@ -145,6 +142,14 @@ func (s *Service) createNodeGroup(c *cluster, r *http.Request, spec nodeGroupSpe
 	s.admitNodes(c, spec.NodeRole)
 	s.launch(group, func(err error) { group.Status, group.Health = "CREATE_FAILED", unhealthy(nodeFailure, err) })
 	return group, nil
+}
+
+// securityGroupsOf gives nodes the cluster's own group only if their template names none.
+func (c *cluster) securityGroupsOf(template Template) []string {
+	if len(template.SecurityGroups) == 0 {
+		return []string{c.VPC.ClusterSecurityGroupID}
+	}
+	return template.SecurityGroups
 }
 
 const nodeFailure = "NodeCreationFailure"

@@ -34,6 +34,11 @@ func (s *Service) updateNodeGroupVersion(c *cluster, r *http.Request, change nod
 	if err := cmp.Or(next.check(c, template), group.checkNoRollback(next)); err != nil {
 		return nil, err
 	}
+	if change.LaunchTemplate != nil {
+		if err := s.account.SetSecurityGroups(r.Context(), group.autoScalingGroup(), c.securityGroupsOf(template)); err != nil {
+			return nil, err
+		}
+	}
 	group.nodeGroupSpec = next
 	u, launchFirst := c.recordUpdate("VersionUpdate"), group.UpdateConfig.Strategy != "MINIMAL"
 	s.then(func(ctx context.Context, plane DataPlane) error {

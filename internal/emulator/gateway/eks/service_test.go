@@ -81,6 +81,8 @@ func (a *account) CreateGroup(ctx context.Context, group eks.Group) error {
 	return a.ResizeGroup(ctx, group.Name, group.Scaling)
 }
 
+func (*account) SetSecurityGroups(context.Context, string, []string) error { return nil }
+
 func (a *account) ResizeGroup(_ context.Context, name string, scaling eks.Scaling) error {
 	a.groups[name] = scaling
 	return nil
