@@ -56,14 +56,18 @@ var constructsAlone = map[string]func(host) error{
 			Name: "own", Region: "us-west-2", Provider: h.aws, DependsOn: h.first,
 			NetworkOptions: drydock.NetworkOptions{
 				Zones: []string{"usw2-az1", "usw2-az2"}, Nat: drydock.NatPerZone, Endpoints: []string{"secretsmanager"}, FlowLogs: &drydock.FlowLogOptions{},
+				ControlPlaneSubnets: true,
 			},
 		}))
 	},
 	"EksCluster": func(h host) error {
 		return errorOf(drydock.NewEksCluster(h.TerraformStack, "eks", drydock.EksClusterProps{
-			Name: "own", Region: "us-west-2", Vpc: ownVpc, Sweep: true, Provider: h.aws, DependsOn: h.first,
+			Name: "own", Region: "us-west-2", Vpc: ownVpc, Sweep: true, AdmitClusterSecurityGroup: true, Provider: h.aws, DependsOn: h.first,
 			EksClusterOptions: drydock.EksClusterOptions{
 				Version: "1.36", ServiceCidr: "172.20.0.0/16", Irsa: true, Protect: new(false),
+				LogTypes: []string{"audit"}, ZonalShift: new(true), Tags: map[string]string{"tier": "control"},
+				SecurityGroupIDs: []string{"sg-00000000000000004"},
+				AllowFrom:        map[string]drydock.IngressRule{"runners": {SecurityGroupIDs: []string{"sg-00000000000000005"}}},
 				Access: map[string]drydock.AccessOptions{
 					"developers": {Principal: "arn:aws:iam::123456789012:role/dev", Policy: drydock.AccessEdit, Namespaces: []string{"team-*"}},
 				},
@@ -116,6 +120,38 @@ var constructsAlone = map[string]func(host) error{
 				UserData: "[settings.kernel.sysctl]\n\"vm.max_map_count\" = \"262144\"\n", Policies: []string{"AmazonS3ReadOnlyAccess"},
 			},
 		}))
+	},
+	"InterfaceSweep": func(h host) error {
+		sweep, err := drydock.NewInterfaceSweep(h.TerraformStack, "interfaces", drydock.InterfaceSweepProps{Cluster: ownCluster, DependsOn: h.first})
+		vpc := ownVpc
+		vpc.MorePrivateSubnets = map[string][]string{"us-west-2a": {"subnet-0000000000000001a"}}
+		group := func(options drydock.NodeGroupOptions) drydock.NodeGroupProps {
+			options.InstanceTypes, options.Max = []string{"m7i.large"}, 4
+			return drydock.NodeGroupProps{NodeGroupOptions: options, Cluster: ownCluster, Vpc: vpc, InterfaceSweep: sweep, Provider: h.aws, DependsOn: h.first}
+		}
+		return errors.Join(err,
+			errorOf(drydock.NewManagedNodes(h.TerraformStack, "open", group(drydock.NodeGroupOptions{
+				GroupName: "open", GroupTags: map[string]string{"org/cost-centre": "4410"}, SecurityGroupIDs: []string{"sg-00000000000000004"},
+				DiskIops: 6000, DiskThroughputMiBps: 500, DiskKmsKeyArn: "arn:aws:kms:us-west-2:123456789012:key/disks",
+				PublicKey: "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8g ${user}",
+				AllowFrom: map[string]drydock.IngressRule{
+					"monitoring": {Ports: []string{"9100", "9400-9410"}, Cidrs: []string{"10.200.0.0/16"}},
+					"ping":       {Protocol: "icmp", PrefixListIDs: []string{"pl-0123456789abcdef0"}},
+				},
+				NodeRepair: new(true), RepairMaxUnhealthy: "20%", RepairMaxParallel: "2",
+				RepairOverrides: []drydock.RepairOverride{{Condition: "NetworkingReady", Reason: "InterfaceNotUp", WaitMinutes: 15, Action: "reboot"}},
+			}))),
+			errorOf(drydock.NewSelfManagedNodes(h.TerraformStack, "mixed", group(drydock.NodeGroupOptions{
+				GroupName: "mixed", SubnetIDs: []string{"subnet-0000000000000000a", "subnet-0000000000000001a"},
+				OS: drydock.Bottlerocket, DiskType: "io2", DiskIops: 4000,
+				Spot: true, OnDemandBase: 1, OnDemandPercent: 25, SpotAllocationStrategy: "capacity-optimized", SpotMaxPrice: "0.05",
+				TargetGroupArns: []string{"arn:aws:elasticloadbalancing:us-west-2:123456789012:targetgroup/web/0123456789abcdef"},
+				AllowFrom:       map[string]drydock.IngressRule{"ssh": {Ports: []string{"22"}, SecurityGroupIDs: []string{"sg-00000000000000005"}}},
+			}))),
+			errorOf(drydock.NewManagedNodes(h.TerraformStack, "theirs", group(drydock.NodeGroupOptions{
+				LaunchTemplate: &drydock.OwnLaunchTemplate{ID: "lt-0123456789abcdef0", Version: "3", SetsInstanceType: true},
+			}))),
+		)
 	},
 	"AwsAuth": func(h host) error {
 		auth, err := drydock.NewAwsAuth(h.TerraformStack, "aws-auth", drydock.AwsAuthProps{Provider: h.kubernetes, DependsOn: h.first})

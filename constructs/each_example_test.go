@@ -281,3 +281,17 @@ func ExampleNewNomadCluster() {
 	// aws_launch_template.instance_type = "m7i.large"
 	// aws_launch_template.monitoring = {"enabled":true}
 }
+
+func ExampleNewInterfaceSweep() {
+	stack := newStack()
+	sweep := must(drydock.NewInterfaceSweep(stack, "interfaces", drydock.InterfaceSweepProps{Cluster: cluster}))
+	nodes := must(drydock.NewManagedNodes(stack, "general", drydock.ManagedNodesProps{
+		Cluster: cluster, Vpc: vpc, InterfaceSweep: sweep,
+		NodeGroupOptions: drydock.NodeGroupOptions{
+			InstanceTypes: []string{"m7i.large"}, Min: 2, KeyName: "ops",
+			AllowFrom: map[string]drydock.IngressRule{"ssh": {Ports: []string{"22"}, Cidrs: []string{"10.200.0.0/16"}}},
+		},
+	}))
+	show(nodes.LaunchTemplate, "key_name")
+	// Output: aws_launch_template.key_name = "ops"
+}

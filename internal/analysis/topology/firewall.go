@@ -143,7 +143,7 @@ func (r Rule) OpenToAll() bool {
 }
 
 func (r Rule) names(peer Place) Verdict {
-	verdict := noIfKnown(!r.vague)
+	verdict := noIfKnown(!r.vague && (!peer.anyGroups || len(r.Groups) == 0))
 	for _, group := range r.Groups {
 		if slices.Contains(peer.Groups, group) {
 			verdict = max(verdict, max(Sure(group != nil), Maybe))

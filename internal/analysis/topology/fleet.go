@@ -121,7 +121,7 @@ func (f *Fleet) readTemplate(template, subnets Value) {
 	}
 	first := f.Template.Get("network_interfaces", "0")
 	f.Place = PlaceOf(f.Block, subnets, first.Get("security_groups").Or(f.Template.Get("vpc_security_group_ids")))
-	f.Place.publicAddress = first.Get("associate_public_ip_address")
+	f.Place.publicAddress, f.Place.anyGroups = first.Get("associate_public_ip_address"), f.Foreign
 }
 
 func (p *Platform) readHyperPod(b *Block, cluster Value) {

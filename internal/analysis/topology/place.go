@@ -13,6 +13,8 @@ type Place struct {
 	Groups []*Block
 
 	publicAddress Value
+	// anyGroups is set if its groups are named where they cannot be read, and so may be any.
+	anyGroups bool
 }
 
 // PlaceOf resolves a block's lists of subnet and security group ids.
