@@ -109,7 +109,7 @@ func portsBetween(p *topology.Platform, from, to *part) string {
 			last, _ := rule.To.Int()
 			traffic := topology.Traffic{Protocol: rule.Protocol.Text(), Port: first}
 			out, _ := p.Permits(from.place, topology.Egress, traffic, topology.Peer(to.place))
-			if topology.Peer(from.place)(rule) != topology.Yes || out != topology.Yes {
+			if topology.Peer(from.place)(rule) != topology.Yes || out != topology.Yes || rule.Protocol.Is("icmp", "1") { // which has no ports
 				continue
 			}
 			if rule.Carries(topology.AllTraffic) == topology.Yes {

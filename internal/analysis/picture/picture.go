@@ -3,6 +3,7 @@ package picture
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ type Picture struct {
 type network struct {
 	title string
 	zones []string
-	// tiers are the public subnets, then the private ones, then those that are not in the output.
+	// tiers are the public subnets, the private ones, the control plane's, then those that are not in the output.
 	tiers []*tier
 	parts []*part
 }
@@ -81,11 +82,14 @@ func networkOf(p *topology.Platform, vpc *tfmodel.Block, parts []*part) *network
 	}
 	tiers := map[string]*tier{}
 	tierOf := func(subnet *tfmodel.Block) *tier {
-		name := "existing subnets"
-		if subnet != nil && p.IsPublic(subnet) {
+		name := "private"
+		switch {
+		case subnet == nil:
+			name = "existing subnets"
+		case p.IsPublic(subnet):
 			name = "public"
-		} else if subnet != nil {
-			name = "private"
+		case strings.HasPrefix(path.Base(subnet.Path()), "control-plane-"): // as a Network calls them
+			name = "control plane"
 		}
 		if tiers[name] == nil {
 			tiers[name] = &tier{name: name, subnets: map[string][]string{}}
@@ -110,7 +114,7 @@ func networkOf(p *topology.Platform, vpc *tfmodel.Block, parts []*part) *network
 		t.parts, n.zones = append(t.parts, part), append(n.zones, part.zones...)
 	}
 	n.zones = slices.Compact(slices.Sorted(slices.Values(n.zones)))
-	for _, name := range []string{"public", "private", "existing subnets"} {
+	for _, name := range []string{"public", "private", "control plane", "existing subnets"} {
 		if t := tiers[name]; t != nil {
 			n.tiers, n.parts = append(n.tiers, t), append(n.parts, t.parts...)
 		}

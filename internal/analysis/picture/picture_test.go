@@ -53,3 +53,22 @@ network: {zones: [us-west-2a, us-west-2b], existing: {vpcId: vpc-0123456789abcde
 		t.Errorf("got\n%s\n%s", mermaid, svg)
 	}
 }
+
+func TestTheControlPlanesSubnetsAndAGroupsOwnPorts(t *testing.T) {
+	picture, _ := draw(t, synth.Platform(t, `{name: own, region: us-west-2, cluster: {version: "1.36"},
+network: {zones: [us-west-2a, us-west-2b], controlPlaneSubnets: true},
+nodeGroups: {closed: {instanceTypes: m7i.large, min: 1}, open: {instanceTypes: m7i.large, min: 1, allowFrom: {
+  ssh: {ports: [22], cidrs: [10.0.0.0/16]}, ping: {protocol: icmp, cidrs: [10.0.0.0/16]}}}}, nomad: {}}`).Dir)
+	n := picture.networks[0]
+	if last := n.tiers[len(n.tiers)-1]; last.name != "control plane" || len(last.parts) != 1 || last.subnets["us-west-2a"][0] != "10.0.248.0/28" {
+		t.Errorf("the last tier is %+v", last)
+	}
+	named := func(name string) *part {
+		return n.parts[slices.IndexFunc(n.parts, func(p *part) bool { return p.name == name })]
+	}
+	for name, want := range map[string]string{"nodes open": "22", "nodes closed": ""} {
+		if got := named("Nomad clients").reaches[named(name)]; got != want {
+			t.Errorf("a machine in the VPC reaches %s on %q", name, got)
+		}
+	}
+}

@@ -31,7 +31,11 @@ func TestSubnetsFitAndNeverOverlap(t *testing.T) {
 		vpc := netip.PrefixFrom(netip.MustParseAddr("172.31.0.0"), bits)
 		var earlier []netip.Prefix
 		for position := range MaxZones {
-			for _, subnet := range []netip.Prefix{Private(vpc, position), Public(vpc, position)} {
+			subnets := []netip.Prefix{Private(vpc, position), Public(vpc, position), Spare(vpc, position)}
+			if position < ControlPlaneZones(vpc) {
+				subnets = append(subnets, ControlPlane(vpc, position))
+			}
+			for _, subnet := range subnets {
 				if !vpc.Contains(subnet.Addr()) || subnet != subnet.Masked() || subnet.Bits() > 28 || slices.ContainsFunc(earlier, subnet.Overlaps) {
 					t.Errorf("%s does not fit in %s beside %s", subnet, vpc, earlier)
 				}

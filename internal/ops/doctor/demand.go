@@ -17,11 +17,27 @@ type demand struct {
 	// first is how many it starts with, and most how many it may grow to.
 	first, most int
 	spot        bool
+	// onDemandBase and onDemandPercent say how many machines of a Spot group are not Spot.
+	onDemandBase, onDemandPercent int
 	// reserved machines have their capacity already.
 	reserved bool
 	// sageMaker launches them, under its own quotas, and not quite where EC2 offers the type.
 	sageMaker bool
 	keyName   string
+}
+
+// byMarket splits a group that mixes Spot and on-demand machines. Auto Scaling rounds in favour of the second.
+func (d demand) byMarket() []demand {
+	if !d.spot || d.onDemandBase+d.onDemandPercent == 0 {
+		return []demand{d}
+	}
+	share := func(size int) int {
+		return min(size, d.onDemandBase) + (max(size-d.onDemandBase, 0)*d.onDemandPercent+99)/100
+	}
+	onDemand := d
+	onDemand.spot, onDemand.first, onDemand.most = false, share(d.first), share(d.most)
+	d.first, d.most = d.first-onDemand.first, d.most-onDemand.most
+	return []demand{d, onDemand}
 }
 
 func demandsOf(p *config.Platform) []demand {
@@ -32,6 +48,7 @@ func demandsOf(p *config.Platform) []demand {
 		demands = append(demands, demand{
 			path: "nodeGroups." + name, types: group.InstanceTypes, zones: group.Zones, first: *group.Desired, most: group.Max,
 			spot: group.Spot, reserved: group.CapacityReservationID != "", keyName: group.KeyName,
+			onDemandBase: group.OnDemandBase, onDemandPercent: group.OnDemandPercent,
 		})
 	}
 	groups := instanceGroups(p)

@@ -42,7 +42,11 @@ type need struct {
 
 func (a account) needs() map[quota]need {
 	needs := map[quota]need{}
+	var demands []demand
 	for _, d := range a.demands {
+		demands = append(demands, d.byMarket()...)
+	}
+	for _, d := range demands {
 		facts, known := instances.Lookup(d.types[0])
 		for _, family := range vcpuQuotas {
 			if !known || d.reserved || d.sageMaker || !family.families.MatchString(d.types[0]) {

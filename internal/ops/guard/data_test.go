@@ -13,7 +13,8 @@ func TestWhatLeavesTheConfigurationStaysProtected(t *testing.T) {
 		finds("retired", retired, "refused cluster: would delete the cluster", "refused cluster: would delete the key"),
 		finds("retired and unprotected at once", retired+unprotected,
 			"allowed cluster: would delete the cluster", "refused cluster: AWS would refuse to delete the cluster", "allowed cluster: would delete the key"),
-		finds("a key of one's own", with(cluster, `"1.35"`, `"1.35", kmsKeyArn: "arn:aws:kms:us-west-2:123456789012:key/own"`), "refused cluster: would delete the key"),
+		finds("a key of one's own", with(cluster, `"1.35"`, `"1.35", kmsKeyArn: "arn:aws:kms:us-west-2:123456789012:key/own"`),
+			"refused cluster: would delete the key", "refused cluster: has its Secrets encrypted with"),
 	)
 	try(t, p.Edit(cluster+unprotected).Deploy(),
 		finds("unprotected first", retired+unprotected, "allowed cluster: would delete the cluster", "allowed cluster: would delete the key"))

@@ -61,3 +61,12 @@ func TestAGrownGroupHasOneSuccessor(t *testing.T) {
 	p.Account.Sizes["nodeGroups.general"] = 6
 	try(t, p, finds("grown", split, "refused nodeGroups.general: has grown to 6 machines"))
 }
+
+func TestAnExactNameIsNotTakenOver(t *testing.T) {
+	named := with(nodes, "min: 2", "min: 2, groupName: web")
+	try(t, pretend.Deployed(t, named),
+		finds("by a new entry", with(named, "general", "next"), "refused nodeGroups.next: has the name web of nodeGroups.general"),
+		quiet("with another name", with(named, "general", "next", "web", "web-2")),
+		quiet("renamedFrom", with(named, "general: {", "next: {renamedFrom: general, ")),
+	)
+}

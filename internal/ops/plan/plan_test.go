@@ -68,6 +68,9 @@ func TestWhatFailsAPlan(t *testing.T) {
 	sizes := func(least, most, desired int) string {
 		return change("aws_eks_node_group", "update", fmt.Sprintf(`, "after": {"scaling_config": [{"min_size": %d, "max_size": %d, "desired_size": %d}]}`, least, most, desired))
 	}
+	replaced := func(kind, actions, argument, name string) string {
+		return change(kind, actions, fmt.Sprintf(`, "before": {%q: "web"}, "after": {%[1]q: %s}`, argument, name))
+	}
 	const pin = `, "before": {"triggers_replace": ["/aws/service/bottlerocket/aws-k8s-1.36/arm64/latest/image_id"]}`
 	for _, c := range []struct {
 		stack   string
@@ -90,6 +93,11 @@ func TestWhatFailsAPlan(t *testing.T) {
 		{"nodes", []string{sizes(3, 5, 2)}, "minSize=3,maxSize=5,desiredSize=3"},
 		{"nodes", []string{sizes(1, 2, 4)}, "the maximum of 2 leaves out the desired size of 4"},
 		{"nodes", []string{sizes(2, 5, 2)}, ""},
+		{"nodes", []string{replaced("aws_eks_node_group", "create delete", "node_group_name", `"web"`)}, "change `groupName` in the same edit"},
+		{"nodes", []string{replaced("aws_autoscaling_group", "create delete", "name", `"web"`)}, "change `groupName` in the same edit"},
+		{"nodes", []string{replaced("aws_eks_node_group", "create delete", "node_group_name", `"web-2"`)}, ""},
+		{"nodes", []string{replaced("aws_eks_node_group", "create delete", "node_group_name", "null")}, ""},
+		{"nodes", []string{replaced("aws_eks_node_group", "delete create", "node_group_name", `"web"`)}, ""},
 	} {
 		err := plan.Summary{read(t, c.stack, c.changes...)}.Err()
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
