@@ -51,6 +51,7 @@ func (p *Platform) resolvePaths() map[string]string {
 		}
 	}
 	resolve(&p.Imports)
+	resolve(&p.CaBundle)
 	for name, chart := range p.Charts {
 		if chartdir.IsLocal(chart.Chart) {
 			resolve(&chart.Chart)

@@ -74,9 +74,12 @@ func (s resourceScope) newBucket(name string, protect bool) bucket {
 	return bucket{name: *created.Bucket(), settings: []dependable{onlyTLS}}
 }
 
-// bucketKey creates a key that serves, through S3 alone, whoever in the account may use the
-// bucket. That takes in FSx's own role, which exists only once the file system is linked.
+// bucketKey returns the landing zone's key, or creates one that serves, through S3 alone, whoever in the account
+// may use the bucket. That takes in FSx's own role, which exists only once the file system is linked.
 func (s resourceScope) bucketKey(name string, protect bool) *string {
+	if key := s.kmsKey(""); key != "" {
+		return &key
+	}
 	account := *s.caller().AccountId()
 	return kmskey.NewKmsKey(s.scope, new("key"), &kmskey.KmsKeyConfig{
 		Provider: s.provider, DependsOn: s.after(),

@@ -73,6 +73,8 @@ type ClusterAutoscalerProps struct {
 // ClusterAutoscaler resizes the node groups that have Autoscaled set.
 type ClusterAutoscaler struct {
 	Construct cdk.Construct
+	// Role is the aws_iam_role of its pods.
+	Role cdktf.TerraformResource
 	// Resource is the helm_release.
 	Resource cdktf.TerraformResource
 }
@@ -99,7 +101,7 @@ func NewClusterAutoscaler(scope cdk.Construct, id string, props ClusterAutoscale
 				"extraArgs":        arguments,
 			},
 		})
-		return &ClusterAutoscaler{Construct: s.scope, Resource: release}
+		return &ClusterAutoscaler{Construct: s.scope, Role: s.createdRole(), Resource: release}
 	})
 }
 

@@ -37,7 +37,7 @@ type EbsCsiOptions struct {
 	AddonOptions `yaml:",inline"`
 	// Binding is podIdentity or irsa. Default: podIdentity.
 	Binding Binding `yaml:"binding"`
-	// KmsKeyArn encrypts new volumes. Default: the account's default key for EBS.
+	// KmsKeyArn encrypts new volumes. Default: the landing zone's key, or the account's default key for EBS.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 	// ReclaimPolicy is Retain, which keeps a volume, and its bill, when its claim is deleted; or
 	// Delete. Default: Retain; in drydock.yaml Delete, if the cluster has `protect: false`.
@@ -92,6 +92,8 @@ type EbsCsiProps struct {
 // StorageClass: gp3, encrypted and expandable.
 type EbsCsi struct {
 	Construct cdk.Construct
+	// Role is the aws_iam_role of its pods.
+	Role cdktf.TerraformResource
 	// Resource is the aws_eks_addon.
 	Resource cdktf.TerraformResource
 	// StorageClass comes after the driver. Whatever claims a volume should depend on it.
@@ -111,13 +113,14 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *EbsCsi {
 		driver := s.addonWithRole(props.Cluster, ebsCsi.EksName, EksAddonOptions{AddonOptions: props.AddonOptions, Binding: props.Binding})
+		driver.Values = s.ebsProxyValues(props.Cluster).with(driver.Values)
 		parameters := map[string]string{"type": "gp3", "encrypted": "true"}
 		policy := cmp.Or(props.ReclaimPolicy, "Retain")
 		if policy == "Retain" {
 			// The driver's default. A class's policy cannot change, and the provider makes a new class only for new parameters.
 			parameters["csi.storage.k8s.io/fstype"] = "ext4"
 		}
-		if key := props.KmsKeyArn; key != "" {
+		if key := s.kmsKey(props.KmsKeyArn); key != "" {
 			parameters["kmsKeyId"] = key
 			driver.identity.allow("volume-key",
 				iampolicy.Statement{Action: iampolicy.Actions("kms:", "Decrypt DescribeKey Encrypt GenerateDataKey* ReEncrypt*"), Resource: []string{key}},
@@ -145,6 +148,6 @@ func NewEbsCsi(scope cdk.Construct, id string, props EbsCsiProps) (*EbsCsi, erro
 			AllowVolumeExpansion: true,
 			ReclaimPolicy:        &policy,
 		})
-		return &EbsCsi{Construct: s.scope, Resource: resource, StorageClass: class}
+		return &EbsCsi{Construct: s.scope, Role: s.createdRole(), Resource: resource, StorageClass: class}
 	})
 }

@@ -127,6 +127,8 @@ type EksAddonProps struct {
 // EksAddon is an add-on that EKS installs.
 type EksAddon struct {
 	Construct cdk.Construct
+	// Role is the aws_iam_role of its pods, or nil if it needs none.
+	Role cdktf.TerraformResource
 	// Resource is the aws_eks_addon, which completes once the add-on is active.
 	Resource cdktf.TerraformResource
 }
@@ -138,7 +140,8 @@ func NewEksAddon(scope cdk.Construct, id string, props EksAddonProps) (*EksAddon
 	props.Cluster.checkTakesAddons(&faults)
 	props.Cluster.checkBindable(&faults, props.Binding)
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *EksAddon {
-		return &EksAddon{Construct: s.scope, Resource: s.addon(props.Cluster, s.addonWithRole(props.Cluster, name, props.EksAddonOptions))}
+		resource := s.addon(props.Cluster, s.addonWithRole(props.Cluster, name, props.EksAddonOptions))
+		return &EksAddon{Construct: s.scope, Role: s.createdRole(), Resource: resource}
 	})
 }
 

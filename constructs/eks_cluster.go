@@ -60,6 +60,8 @@ type EksCluster struct {
 	Resource cdktf.TerraformResource
 	// Role is the control plane's aws_iam_role, or nil if the role was given.
 	Role cdktf.TerraformResource
+	// CniRole is the VPC CNI's aws_iam_role, or nil if it has none of its own.
+	CniRole cdktf.TerraformResource
 }
 
 // NewEksCluster creates a control plane with its role, key, logs, security
@@ -102,7 +104,7 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 		cluster.Name = inputOf(s.waitingFor(prerequisites...).terraformData("ready", cluster.Name))
 		return &EksCluster{
 			Construct: s.scope, Cluster: cluster,
-			ControlPlaneSecurityGroupID: groups.controlPlane.id, Resource: resource, Role: s.createdRole(),
+			ControlPlaneSecurityGroupID: groups.controlPlane.id, Resource: resource, Role: s.createdRole(), CniRole: s.createdRole(vpcCni.EksName),
 		}
 	})
 }

@@ -98,6 +98,8 @@ type ExternalSecretsProps struct {
 // ExternalSecrets is the External Secrets Operator, which copies secrets from AWS into Kubernetes.
 type ExternalSecrets struct {
 	Construct cdk.Construct
+	// Role is the aws_iam_role of its pods, or nil if it needs none.
+	Role cdktf.TerraformResource
 	// Resource is the helm_release. Whatever creates a store or an ExternalSecret should depend
 	// on it, so that their finalizers are removed while the operator runs.
 	Resource cdktf.TerraformResource
@@ -115,7 +117,7 @@ func NewExternalSecrets(scope cdk.Construct, id string, props ExternalSecretsPro
 			Descriptor: externalSecrets, options: props.ControllerOptions, helm: props.HelmProvider,
 			policyName: "read-secrets", policy: s.externalSecretsPolicy(cluster, props.ExternalSecretsOptions),
 		})
-		return &ExternalSecrets{Construct: s.scope, Resource: release}
+		return &ExternalSecrets{Construct: s.scope, Role: s.createdRole(), Resource: release}
 	})
 }
 

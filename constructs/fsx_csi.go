@@ -76,6 +76,8 @@ type FsxCsiProps struct {
 // FsxCsi is the FSx for Lustre CSI driver. A cluster needs one for all its LustreVolumes.
 type FsxCsi struct {
 	Construct cdk.Construct
+	// Role is the aws_iam_role of its pods, or nil if it needs none.
+	Role cdktf.TerraformResource
 	// Resource is the helm_release.
 	Resource cdktf.TerraformResource
 
@@ -104,7 +106,7 @@ func NewFsxCsi(scope cdk.Construct, id string, props FsxCsiProps) (*FsxCsi, erro
 			values = values.with(Values{"controller": Values{"replicaCount": 0, "podDisruptionBudget": Values{"enabled": false}}})
 			release = s.using(props.HelmProvider).install(fsxCsi.Chart, fsxCsi.Namespace, props.ChartSource, values, props.Values)
 		}
-		return &FsxCsi{Construct: s.scope, Resource: release, dynamic: props.DynamicProvisioning}
+		return &FsxCsi{Construct: s.scope, Role: s.createdRole(), Resource: release, dynamic: props.DynamicProvisioning}
 	})
 }
 

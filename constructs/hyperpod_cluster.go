@@ -38,8 +38,10 @@ type HyperPodCluster struct {
 	Arn       string
 	// RoleName and RoleArn identify the nodes' role.
 	RoleName, RoleArn string
+	// Role is the aws_iam_role.
+	Role cdktf.TerraformResource
 	// Resource is the aws_cloudformation_stack, which completes once the nodes
-	// are in service. Whatever needs one to run on should depend on it.
+	// are in service, or with a landing zone's key as soon as they are asked for. Whatever needs one to run on should depend on it.
 	Resource cdktf.TerraformResource
 }
 
@@ -64,6 +66,7 @@ func NewHyperPodCluster(scope cdk.Construct, id string, props HyperPodClusterPro
 		// SageMaker's managed policy reads only buckets whose names start like this.
 		scripts := s.child("scripts").newBucket("sagemaker-"+props.Name, false)
 		script, _ := props.onCreateScript() // Validate has read it
+		script = s.machineProxy(&props.Vpc, &props.Cluster).Wrap(script, "containerd", "kubelet")
 		nodeRole := h.executionRole(scripts)
 		// Handlers allow twelve hours, and capacity can take that long to come.
 		const patience = "12h"
@@ -76,6 +79,7 @@ func NewHyperPodCluster(scope cdk.Construct, id string, props HyperPodClusterPro
 		})
 		return &HyperPodCluster{
 			Construct: s.scope, Arn: *stack.Outputs().Lookup(new(hyperpod.ArnOutput)), RoleName: nodeRole.name, RoleArn: nodeRole.arn, Resource: stack,
+			Role: nodeRole.resource,
 		}
 	})
 }
@@ -96,15 +100,16 @@ func (h hyperPodBuilder) cluster(nodeRole *role, scripts bucket) hyperpod.Cluste
 	if *h.NodeRecovery {
 		cluster.NodeRecovery = "Automatic"
 	}
+	if h.kmsKey("") != "" {
+		cluster.NodeProvisioningMode = "Continuous" // no other cluster takes a key
+	}
 	for _, name := range slices.Sorted(maps.Keys(h.InstanceGroups)) {
 		options := h.InstanceGroups[name]
-		var disk hyperpod.StorageConfig
-		disk.EbsVolumeConfig.VolumeSizeInGB = options.DiskGiB
 		group := hyperpod.InstanceGroup{
 			InstanceGroupName: name, InstanceType: options.InstanceType, InstanceCount: *options.Count,
 			ExecutionRole:           nodeRole.arn,
 			LifeCycleConfig:         hyperpod.LifeCycleConfig{SourceS3URI: "s3://" + scripts.name, OnCreate: onCreateKey},
-			InstanceStorageConfigs:  []hyperpod.StorageConfig{disk},
+			InstanceStorageConfigs:  h.disks(options.DiskGiB),
 			ThreadsPerCore:          options.ThreadsPerCore,
 			OnStartDeepHealthChecks: options.DeepHealthChecks,
 			TrainingPlanArn:         options.TrainingPlanArn,
@@ -123,11 +128,33 @@ func (h hyperPodBuilder) cluster(nodeRole *role, scripts bucket) hyperpod.Cluste
 	return cluster
 }
 
+func (h hyperPodBuilder) disks(sizeGiB int) []hyperpod.StorageConfig {
+	key := h.kmsKey("")
+	disks := []hyperpod.StorageConfig{{EbsVolumeConfig: hyperpod.Volume{VolumeSizeInGB: sizeGiB, VolumeKmsKeyID: key}}}
+	if key != "" {
+		disks = append(disks, hyperpod.StorageConfig{EbsVolumeConfig: hyperpod.Volume{RootVolume: true, VolumeKmsKeyID: key}})
+	}
+	return disks
+}
+
+// grantKey lets nodes read their script, and SageMaker encrypt their disks.
+func (h hyperPodBuilder) grantKey(nodes *role) {
+	key := h.kmsKey("")
+	if key == "" {
+		return
+	}
+	allow := func(actions, service string) iampolicy.Statement {
+		return iampolicy.Statement{Action: iampolicy.Actions("kms:", actions), Resource: []string{key}, Condition: viaService(service, h.Cluster.Region)}
+	}
+	nodes.allow("key", allow("Decrypt", "s3"), allow("CreateGrant DescribeKey", "sagemaker"))
+}
+
 // executionRole is the nodes' role. SageMaker admits it to the cluster itself.
 func (h hyperPodBuilder) executionRole(scripts bucket) *role {
 	created := h.newRole(h.Name+"-hyperpod", h.trustService("sagemaker"))
 	created.attach("AmazonSageMakerClusterInstanceRolePolicy")
 	created.attach(h.Policies...)
+	h.grantKey(created)
 
 	// The account is left open, as the subnets may be shared from another.
 	ec2 := func(resource string) string { return h.arn("ec2:" + h.Cluster.Region + ":*:" + resource) }

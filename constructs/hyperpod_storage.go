@@ -188,10 +188,12 @@ func (s resourceScope) lustreFileSystem(props HyperPodStorageProps, buckets []de
 		ThroughputCapacity:       numberIfSet(props.ThroughputMBps),
 		FileSystemTypeVersion:    &props.Version,
 		DataCompressionType:      &props.Compression,
-		KmsKeyId:                 tftext.Ptr(props.KmsKeyArn),
 		Tags:                     tftext.Map(nameTag(props.Name)),
 		Lifecycle:                &cdktf.TerraformResourceLifecycle{PreventDestroy: props.Protect},
 		Timeouts:                 &fsx.FsxLustreFileSystemTimeouts{Create: new("90m"), Update: new("3h"), Delete: new("90m")},
+	}
+	if props.TakesKey() {
+		config.KmsKeyId = tftext.Ptr(s.kmsKey(props.KmsKeyArn))
 	}
 	if props.Efa {
 		config.EfaEnabled = true

@@ -7,9 +7,11 @@ import (
 	"fmt"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
 	"github.com/drydock/drydock/internal/synth/jsiierr"
 )
 
@@ -20,23 +22,50 @@ type LandingZoneOptions struct {
 	// KmsKeyArn is your own key for every disk, log group, bucket, secret and file system whose section names no other.
 	// Its policy must admit the services that use it. Default: AWS's keys, and new ones for buckets and Kubernetes Secrets.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
+	// IgnoreTags names the tags that something else sets, which Terraform then leaves alone.
+	IgnoreTags IgnoreTagsOptions `yaml:"ignoreTags"`
+	// NodeProxy is the way out for nodes of every kind, the VPC CNI and the EBS driver. Default: none.
+	NodeProxy *NodeProxyOptions `yaml:"nodeProxy"`
+	// CaBundle is the path of a PEM file with certificate authorities that nodes of every kind trust, beside the public ones. No tokens.
+	CaBundle string `yaml:"caBundle"`
 }
 
 // Validate reports what is wrong with the options.
 func (o LandingZoneOptions) Validate() fault.List {
-	var faults fault.List
-	faults.Nest(fault.At("iam"), o.Iam.validate())
-	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
+	_, faults := o.load()
 	return faults
 }
 
+// landingZone is the options with their file read.
+type landingZone struct {
+	LandingZoneOptions
+	Certificates string
+}
+
+func (o LandingZoneOptions) load() (landingZone, fault.List) {
+	var faults fault.List
+	faults.Nest(fault.At("iam"), o.Iam.validate())
+	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
+	faults.Nest(fault.At("ignoreTags"), o.IgnoreTags.validate())
+	if o.NodeProxy != nil {
+		faults.Nest(fault.At("nodeProxy"), o.NodeProxy.validate())
+	}
+	certificates, err := readCertificates(o.CaBundle)
+	if err != nil {
+		faults.Add(fault.At("caBundle"), o.CaBundle, err.Error(), "give a file with only certificates, each from -----BEGIN CERTIFICATE-----")
+	}
+	return landingZone{o, certificates}, faults
+}
+
 // over returns the options, with those that they leave out taken from a scope further out.
-func (o LandingZoneOptions) over(outer LandingZoneOptions) LandingZoneOptions {
-	o.Iam.PermissionsBoundary = cmp.Or(o.Iam.PermissionsBoundary, outer.Iam.PermissionsBoundary)
-	o.Iam.Path = cmp.Or(o.Iam.Path, outer.Iam.Path)
-	o.Iam.NamePrefix = cmp.Or(o.Iam.NamePrefix, outer.Iam.NamePrefix)
-	o.KmsKeyArn = cmp.Or(o.KmsKeyArn, outer.KmsKeyArn)
-	return o
+func (z landingZone) over(outer landingZone) landingZone {
+	z.Iam.PermissionsBoundary = cmp.Or(z.Iam.PermissionsBoundary, outer.Iam.PermissionsBoundary)
+	z.Iam.Path = cmp.Or(z.Iam.Path, outer.Iam.Path)
+	z.Iam.NamePrefix = cmp.Or(z.Iam.NamePrefix, outer.Iam.NamePrefix)
+	z.KmsKeyArn = cmp.Or(z.KmsKeyArn, outer.KmsKeyArn)
+	z.NodeProxy = cmp.Or(z.NodeProxy, outer.NodeProxy)
+	z.Certificates = cmp.Or(z.Certificates, outer.Certificates)
+	return z
 }
 
 // The options are kept in a scope's metadata. Its context would do, but cannot be set once a stack has so much as a provider.
@@ -46,13 +75,19 @@ const (
 )
 
 // ApplyLandingZone gives the options to all of Drydock's constructs within a scope: an app, a stack or any construct.
-// For each option, the nearest scope that sets it wins. It fails if the scope already holds a construct that they would have changed.
+// For each option, the nearest scope that sets it wins. It fails if the scope already holds a construct that they could have changed.
+// IgnoreTags goes to the scope's AWS providers, whoever makes them, and so needs an app or a stack.
 func ApplyLandingZone(scope cdk.Construct, options LandingZoneOptions) (err error) {
 	defer jsiierr.Recover(&err)
 	if scope == nil {
 		return errors.New("landing zone: the scope is nil; pass an app, a stack, or a construct in one")
 	}
-	if err := options.Validate().Err(); err != nil {
+	zone, faults := options.load()
+	ignoresTags := !options.IgnoreTags.isEmpty()
+	if ignoresTags && !*cdktf.App_IsApp(scope) && !*cdktf.TerraformStack_IsStack(scope) {
+		faults.Add(fault.At("ignoreTags"), "", "is a setting of the provider, which serves a whole stack", "apply it to the stack or the app")
+	}
+	if err := faults.Err(); err != nil {
 		return fmt.Errorf("landing zone: %w", err)
 	}
 	for _, construct := range *scope.Node().FindAll(cdk.ConstructOrder_PREORDER) {
@@ -61,8 +96,11 @@ func ApplyLandingZone(scope cdk.Construct, options LandingZoneOptions) (err erro
 				*construct.Node().Path())
 		}
 	}
-	text, _ := json.Marshal(options) // text and lists of it always encode
+	text, _ := json.Marshal(zone) // text and lists of it always encode
 	scope.Node().AddMetadata(new(landingZoneEntry), string(text), nil)
+	if ignoresTags {
+		cdktf.Aspects_Of(scope).Add(&tagIgnorer{options.IgnoreTags})
+	}
 	return nil
 }
 
@@ -75,20 +113,26 @@ func metadata(construct cdk.IConstruct, kind string) (texts []string) {
 	return texts
 }
 
-// landingZone returns the options that are in force for the construct.
-func (s resourceScope) landingZone() LandingZoneOptions {
-	if s.lookups.landingZone == nil {
-		var merged LandingZoneOptions
-		node := s.lookups.scope.Node()
-		for _, scope := range *node.Scopes() {
-			for _, text := range metadata(scope, landingZoneEntry) {
-				var nearer LandingZoneOptions
-				_ = json.Unmarshal([]byte(text), &nearer) // ApplyLandingZone wrote it
-				merged = nearer.over(merged)
-			}
+// landingZoneOf returns what is in force within a scope, which may be nil.
+func landingZoneOf(scope cdk.Construct) (merged landingZone) {
+	if scope == nil {
+		return merged
+	}
+	for _, around := range *scope.Node().Scopes() {
+		for _, text := range metadata(around, landingZoneEntry) {
+			var nearer landingZone
+			_ = json.Unmarshal([]byte(text), &nearer) // ApplyLandingZone wrote it
+			merged = nearer.over(merged)
 		}
-		node.AddMetadata(new(landingZoneReadEntry), "true", nil)
-		s.lookups.landingZone = &merged
+	}
+	return merged
+}
+
+// landingZone returns what is in force for the construct, and notes that it is too late to change that.
+func (s resourceScope) landingZone() landingZone {
+	if s.lookups.landingZone == nil {
+		s.lookups.landingZone = new(landingZoneOf(s.lookups.scope))
+		s.lookups.scope.Node().AddMetadata(new(landingZoneReadEntry), "true", nil)
 	}
 	return *s.lookups.landingZone
 }
@@ -99,4 +143,9 @@ func (s resourceScope) kmsKey(own string) string {
 		return own
 	}
 	return s.landingZone().KmsKeyArn
+}
+
+// viaService lets a key be used only through a service, such as "s3". The name ends alike in every partition.
+func viaService(service, region string) iampolicy.Condition {
+	return iampolicy.If("StringEquals", "kms:ViaService", service+"."+region+".amazonaws.com")
 }

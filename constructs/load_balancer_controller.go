@@ -68,6 +68,8 @@ type LoadBalancerControllerProps struct {
 // LoadBalancerController is the AWS Load Balancer Controller.
 type LoadBalancerController struct {
 	Construct cdk.Construct
+	// Role is the aws_iam_role of its pods.
+	Role cdktf.TerraformResource
 	// Resource is the helm_release. Whatever creates a Service should depend on
 	// it: the controller's webhook rejects every one while it is starting.
 	Resource cdktf.TerraformResource
@@ -92,6 +94,6 @@ func NewLoadBalancerController(scope cdk.Construct, id string, props LoadBalance
 			Descriptor: loadBalancerController, options: props.ControllerOptions, helm: props.HelmProvider,
 			policyName: "load-balancers", policy: s.loadBalancerPolicy(), values: values,
 		})
-		return &LoadBalancerController{Construct: s.scope, Resource: release}
+		return &LoadBalancerController{Construct: s.scope, Role: s.createdRole(), Resource: release}
 	})
 }

@@ -43,7 +43,7 @@ type HyperPodStorageOptions struct {
 	MetadataIops int `yaml:"metadataIops"`
 	// Efa lets clients in the same zone use EFA, once they are set up for it. Default: false.
 	Efa bool `yaml:"efa"`
-	// KmsKeyArn encrypts a PERSISTENT file system. Default: AWS's key for FSx.
+	// KmsKeyArn encrypts a PERSISTENT file system. Default: the landing zone's key, or AWS's for FSx.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 
 	// Existing uses a file system that you have, and creates none. CapacityGiB and Efa then describe it.
@@ -128,6 +128,11 @@ func (o HyperPodStorageOptions) checkOnlyDescribes(faults *fault.List) {
 	check.Between(faults, fault.At("capacityGiB"), o.CapacityGiB, 0, 1<<30)
 }
 
+// TakesKey reports whether the file system can have a key of yours. FSx encrypts a scratch one with a key of its own.
+func (o HyperPodStorageOptions) TakesKey() bool {
+	return !strings.HasPrefix(o.DeploymentType, "SCRATCH")
+}
+
 func (o HyperPodStorageOptions) checkFeatures(faults *fault.List) {
 	kind, name := o.kind(), o.DeploymentType+" on "+o.StorageType
 	onlyFor := func(key string, given, offered bool, needs string) {
@@ -148,7 +153,7 @@ func (o HyperPodStorageOptions) checkFeatures(faults *fault.List) {
 	onlyFor("driveCache", o.DriveCache, o.StorageType == "HDD", "HDD")
 	onlyFor("metadataIops", o.MetadataIops != 0 && !tiering, o.takesMetadata(), "PERSISTENT_2 at 2.15")
 	onlyFor("efa", o.Efa, o.takesMetadata(), "PERSISTENT_2 at 2.15")
-	onlyFor("kmsKeyArn", o.KmsKeyArn != "", strings.HasPrefix(o.DeploymentType, "PERSISTENT"), "a PERSISTENT type")
+	onlyFor("kmsKeyArn", o.KmsKeyArn != "", o.TakesKey(), "a PERSISTENT type")
 	onlyFor("repositories", len(o.Repositories) > 0, kind.Links && o.Version != "2.10", "PERSISTENT_2 on SSD")
 }
 

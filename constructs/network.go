@@ -47,6 +47,8 @@ type NetworkProps struct {
 // Network is a VPC with a public and a private subnet in each zone.
 type Network struct {
 	Construct cdk.Construct
+	// FlowLogsRole is the aws_iam_role that writes the flow logs, or nil if there are none.
+	FlowLogsRole cdktf.TerraformResource
 	// Vpc is for other constructs. Whatever uses one of its subnets waits for
 	// that subnet's routes and endpoints.
 	Vpc Vpc
@@ -80,6 +82,7 @@ func NewNetwork(scope cdk.Construct, id string, props NetworkProps) (*Network, e
 		n.flowLogs()
 
 		network := &Network{Construct: s.scope, Resource: resource, Vpc: Vpc{ID: *n.vpcID, Cidr: props.Cidr, Zones: slices.Clone(props.Zones)}}
+		network.FlowLogsRole = s.createdRole("flow-logs")
 		network.Vpc.PublicSubnets = n.publicSide()
 		network.Vpc.PrivateSubnets, network.PrivateRouteTables = n.privateSide(network.Vpc.PublicSubnets)
 		network.Vpc.ControlPlaneSubnets = n.controlPlaneSide()

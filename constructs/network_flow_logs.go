@@ -6,6 +6,7 @@ import (
 	"github.com/drydock/drydock/internal/providers/aws/cloudwatchloggroup"
 	"github.com/drydock/drydock/internal/providers/aws/flowlog"
 	"github.com/drydock/drydock/internal/synth/iampolicy"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 func (n networkBuilder) flowLogs() {
@@ -17,6 +18,7 @@ func (n networkBuilder) flowLogs() {
 		Provider:        s.provider,
 		Name:            new("/aws/vpc/" + n.Name + "/" + *n.vpcID),
 		RetentionInDays: number(n.FlowLogs.RetentionDays),
+		KmsKeyId:        tftext.Ptr(s.kmsKey("")),
 	})
 	trust := s.trustService("vpc-flow-logs")
 	trust.Condition = iampolicy.If("StringEquals", "aws:SourceAccount", *s.caller().AccountId())

@@ -73,6 +73,7 @@ func buildNodes[T any](scope cdk.Construct, id string, props NodeGroupProps, sel
 	}
 	check.Tags(&faults, fault.At("Tags"), props.Tags)
 	props.Vpc.checkWiring(&faults)
+	faults.Nest(nil, landingZoneOf(scope).checkNodesFit(props.NodeGroupOptions))
 	props.Cluster.checkIdentity(&faults)
 	requireCluster(&faults, "Version", props.Cluster.Version)
 	requireCluster(&faults, "NodeSecurityGroupID", props.Cluster.NodeSecurityGroupID)

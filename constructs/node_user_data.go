@@ -8,25 +8,59 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/shellscript"
+	"github.com/drydock/drydock/internal/synth/hostproxy"
 	"github.com/drydock/drydock/internal/synth/userdata"
 )
 
 const userDataLimit = 16 * 1024
 
-func (o NodeGroupOptions) renderUserData(join *userdata.Join, drainsItself bool) (string, *userdata.Problem) {
-	node := userdata.Node{Join: join, MaxPods: o.MaxPods, DrainsItself: drainsItself, Extra: o.UserData}
+func (o NodeGroupOptions) renderUserData(join *userdata.Join, drainsItself bool, proxy hostproxy.Settings) (string, *userdata.Problem) {
+	node := userdata.Node{Join: join, MaxPods: o.MaxPods, DrainsItself: drainsItself, Proxy: proxy, Extra: o.UserData}
 	if join != nil {
 		join.Labels, join.Taints = o.nodeLabels(), parseTaints(o.Taints)
 	}
 	return o.os().UserData(node)
 }
 
-// checkUserData renders the longest form, with room for what only Terraform knows.
-func (o NodeGroupOptions) checkUserData(faults *fault.List) {
+// longestUserData leaves room for what only Terraform knows.
+func (o NodeGroupOptions) longestUserData(proxy hostproxy.Settings) (string, *userdata.Problem) {
 	filler := func(length int) string { return strings.Repeat("x", length) }
-	text, problem := o.renderUserData(&userdata.Join{
+	return o.renderUserData(&userdata.Join{
 		ClusterName: filler(100), Endpoint: filler(100), CertificateAuthority: filler(1600), ServiceCidr: filler(18), DNSAddress: filler(15),
-	}, true)
+	}, true, proxy)
+}
+
+// ValidateNodes reports user data of a node group that clashes with the proxy and the certificates, or leaves them no room.
+func (o LandingZoneOptions) ValidateNodes(group NodeGroupOptions) fault.List {
+	zone, _ := o.load() // Validate reports its faults
+	return zone.checkNodesFit(group)
+}
+
+func (z landingZone) checkNodesFit(group NodeGroupOptions) (faults fault.List) {
+	proxy := z.longestProxySettings()
+	if proxy.IsZero() {
+		return nil
+	}
+	if alone, problem := group.longestUserData(hostproxy.Settings{}); problem != nil || len(alone) > userDataLimit {
+		return nil // the group's own fault
+	}
+	text, problem := group.longestUserData(proxy)
+	if problem != nil {
+		faults.Add(fault.At("userData"), group.UserData, problem.What, problem.Remedy)
+	}
+	z.checkFits(&faults, len(text), "these nodes")
+	return faults
+}
+
+func (z landingZone) checkFits(faults *fault.List, length int, whose string) {
+	if length > userDataLimit {
+		faults.Add(nil, "", fmt.Sprintf("with caBundle and nodeProxy, the user data of %s is about %d bytes too long for EC2's 16 KiB", whose, length-userDataLimit),
+			"keep only your own root certificates in the bundle, or build them into an image")
+	}
+}
+
+func (o NodeGroupOptions) checkUserData(faults *fault.List) {
+	text, problem := o.longestUserData(hostproxy.Settings{})
 	switch {
 	case problem != nil:
 		faults.Add(fault.At("userData"), o.UserData, problem.What, problem.Remedy)
@@ -49,7 +83,7 @@ func (g nodeBuilder) userData() *string {
 	if join != nil && g.MaxPods == 0 && g.Cluster.PrefixDelegation {
 		g.MaxPods = g.podsWithPrefixes() // only EKS works this out by itself
 	}
-	text, _ := g.renderUserData(join, g.selfManaged) // Validate has ruled a problem out
+	text, _ := g.renderUserData(join, g.selfManaged, g.machineProxy(&g.Vpc, &g.Cluster)) // Validate has ruled a problem out
 	if text == "" {
 		return nil
 	}

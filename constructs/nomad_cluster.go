@@ -6,6 +6,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/synth/hostproxy"
 	"github.com/drydock/drydock/internal/synth/nomadscript"
 )
 
@@ -47,6 +48,8 @@ type NomadMachines struct {
 	RoleName, RoleArn, SecurityGroupID, AutoScalingGroupName string
 	// LaunchTemplate is the aws_launch_template, and Resource the aws_autoscaling_group.
 	LaunchTemplate, Resource cdktf.TerraformResource
+	// Role is the aws_iam_role.
+	Role cdktf.TerraformResource
 }
 
 // NewNomadCluster creates the servers and clients, and runs the plugin, volumes and jobs on them.
@@ -56,6 +59,7 @@ func NewNomadCluster(scope cdk.Construct, id string, props NomadClusterProps) (*
 	check.Region.Require(&faults, fault.At("Region"), props.Region)
 	check.Tags(&faults, fault.At("Tags"), props.Tags)
 	props.Vpc.checkWiring(&faults)
+	faults.Nest(nil, landingZoneOf(scope).checkNomadFits())
 	if props.Storage != nil {
 		faults.Nest(fault.At("Storage"), props.Storage.validate())
 		if len(props.Clients.Zones) == 0 {
@@ -67,7 +71,7 @@ func NewNomadCluster(scope cdk.Construct, id string, props NomadClusterProps) (*
 	props.NomadClusterOptions = props.WithDefaults(props.Vpc, props.Storage)
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *NomadCluster {
-		c := nomadBuilder{resourceScope: s, NomadClusterProps: props}
+		c := nomadBuilder{resourceScope: s, NomadClusterProps: props, proxy: s.machineProxy(&props.Vpc, nil)}
 		serverGroup, clientGroup, rules := c.securityGroups()
 		c.id, c.secrets = serverGroup.id, c.emptySecrets()
 
@@ -94,4 +98,5 @@ type nomadBuilder struct {
 	// id is the servers' security group, which differs even from that of a cluster of the same name just destroyed.
 	id      string
 	secrets nomadSecrets
+	proxy   hostproxy.Settings
 }

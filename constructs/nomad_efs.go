@@ -103,7 +103,7 @@ func (e efsBuilder) fileSystem() efsfilesystem.EfsFileSystem {
 	config := &efsfilesystem.EfsFileSystemConfig{
 		Provider: e.provider, DependsOn: e.after(), Lifecycle: &cdktf.TerraformResourceLifecycle{PreventDestroy: e.Protect},
 		Encrypted:            true,
-		KmsKeyId:             tftext.Ptr(e.KmsKeyArn),
+		KmsKeyId:             tftext.Ptr(e.kmsKey(e.KmsKeyArn)),
 		AvailabilityZoneName: e.zoneName(),
 		PerformanceMode:      &e.PerformanceMode,
 		ThroughputMode:       &e.ThroughputMode,

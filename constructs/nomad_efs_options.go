@@ -32,7 +32,7 @@ type NomadEfsOptions struct {
 	ThroughputMode string `yaml:"throughputMode"`
 	// ThroughputMiBps is the provisioned throughput.
 	ThroughputMiBps int `yaml:"throughputMiBps"`
-	// KmsKeyArn encrypts the files. Default: AWS's key for EFS.
+	// KmsKeyArn encrypts the files. Default: the landing zone's key, or AWS's for EFS.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 	// Backup turns on EFS's daily backups. Default: true.
 	Backup *bool `yaml:"backup"`

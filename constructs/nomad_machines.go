@@ -3,7 +3,9 @@ package constructs
 import (
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/providers/aws/autoscalinggroup"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
 	"github.com/drydock/drydock/internal/synth/iampolicy"
@@ -44,7 +46,7 @@ func (c nomadBuilder) machines(kind string, options NomadMachineOptions, group s
 func (m machineBuilder) boot() nomadscript.Machine {
 	c, architecture := m.cluster, m.architecture()
 	return nomadscript.Machine{
-		Region: c.Region, ClusterID: c.id, ClientsSecret: c.secrets.clients,
+		Region: c.Region, ClusterID: c.id, ClientsSecret: c.secrets.clients, Proxy: c.proxy,
 		Version: c.Version, SHA256: c.checksum(architecture), Architecture: map[Architecture]string{X86: "amd64", Arm64: "arm64"}[architecture],
 	}
 }
@@ -102,6 +104,24 @@ func (m machineBuilder) launch(userData string, after ...dependable) NomadMachin
 	})
 	return NomadMachines{
 		RoleName: m.role.name, RoleArn: m.role.arn, SecurityGroupID: m.group.id, AutoScalingGroupName: *group.Name(),
-		LaunchTemplate: template, Resource: group,
+		LaunchTemplate: template, Resource: group, Role: m.role.resource,
 	}
+}
+
+// ValidateNomad reports a proxy and certificates for which the user data of Nomad's machines has no room.
+func (o LandingZoneOptions) ValidateNomad() fault.List {
+	zone, _ := o.load() // Validate reports its faults
+	return zone.checkNomadFits()
+}
+
+func (z landingZone) checkNomadFits() (faults fault.List) {
+	filler := func(length int) string { return strings.Repeat("x", length) }
+	const arnLength = 220
+	machine := nomadscript.Machine{
+		Region: filler(20), ClusterID: filler(20), Version: filler(12), Architecture: filler(5), SHA256: filler(64),
+		ClientsSecret: filler(arnLength), Proxy: z.longestProxySettings(),
+	}
+	longest := max(len(machine.Server(1, filler(arnLength), filler(arnLength))), len(machine.Client(true)))
+	z.checkFits(&faults, longest, "Nomad's machines")
+	return faults
 }

@@ -3,6 +3,7 @@ package constructs
 import (
 	"github.com/drydock/drydock/internal/providers/aws/secretsmanagersecret"
 	"github.com/drydock/drydock/internal/synth/iampolicy"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // nomadSecrets are the ARNs of one secret for each kind of reader.
@@ -13,7 +14,7 @@ func (c nomadBuilder) emptySecrets() nomadSecrets {
 	secret := func(reader, description string) string {
 		return *secretsmanagersecret.NewSecretsmanagerSecret(c.scope, new(reader+"-secret"), &secretsmanagersecret.SecretsmanagerSecretConfig{
 			Provider: c.provider, DependsOn: c.after(),
-			NamePrefix: new(c.Name + "/nomad/" + reader + "-"), Description: &description,
+			NamePrefix: new(c.Name + "/nomad/" + reader + "-"), Description: &description, KmsKeyId: tftext.Ptr(c.kmsKey("")),
 			// They are worth nothing without the servers' disks.
 			RecoveryWindowInDays: number(0),
 		}).Arn()
@@ -30,6 +31,7 @@ func (c nomadBuilder) grantServers(servers *role) {
 		Action:   iampolicy.Actions("secretsmanager:", "GetSecretValue PutSecretValue"),
 		Resource: []string{c.secrets.servers, c.secrets.clients, c.secrets.operator},
 	})
+	c.grantSecretsKey(servers, "Decrypt GenerateDataKey", c.secrets.servers, c.secrets.clients, c.secrets.operator)
 }
 
 func (c nomadBuilder) grantClients(clients *role) {
@@ -38,6 +40,16 @@ func (c nomadBuilder) grantClients(clients *role) {
 		// This holds whatever policies the user adds.
 		iampolicy.Statement{Effect: "Deny", Action: []string{"secretsmanager:*"}, Resource: []string{c.secrets.servers, c.secrets.operator}},
 	)
+	c.grantSecretsKey(clients, "Decrypt", c.secrets.clients)
+}
+
+// grantSecretsKey names the secrets, since the landing zone's key guards much else.
+func (c nomadBuilder) grantSecretsKey(machines *role, actions string, secrets ...string) {
+	if key := c.kmsKey(""); key != "" {
+		condition := viaService("secretsmanager", c.Region)
+		condition["StringEquals"]["kms:EncryptionContext:SecretARN"] = secrets
+		machines.allow("secrets-key", iampolicy.Statement{Action: iampolicy.Actions("kms:", actions), Resource: []string{key}, Condition: condition})
+	}
 }
 
 // ssmAgentActions are what sessions and associations take. AWS's managed policy would add every parameter in the account.
@@ -51,7 +63,7 @@ func ssmAgentActions() []string {
 func (c nomadBuilder) securityGroups() (servers, clients securityGroup, rules []dependable) {
 	servers = c.securityGroup("server-network", c.Name+"-nomad-servers", "Nomad servers", c.Vpc.ID, nil)
 	clients = c.securityGroup("client-network", c.Name+"-nomad-clients", "Nomad clients", c.Vpc.ID, nil)
-	return servers, clients, []dependable{
+	rules = []dependable{
 		servers.ingress("tcp-from-servers", "API, Raft and gossip", tcp(4646, 4648), servers.peer()),
 		servers.ingress("udp-from-servers", "Gossip", ports{"udp", number(4648), number(4648)}, servers.peer()),
 		servers.ingress("rpc-from-clients", "RPC from clients", tcp(4647, 4647), clients.peer()),
@@ -60,4 +72,8 @@ func (c nomadBuilder) securityGroups() (servers, clients securityGroup, rules []
 		clients.ingress("from-clients", "Tasks on other clients", allTraffic, clients.peer()),
 		clients.egress("to-anywhere", "Servers, EFS, registries and what tasks need", allTraffic, cidrPeer(anywhere)),
 	}
+	if proxy := c.landingZone().NodeProxy; proxy != nil && proxy.port() != 443 {
+		rules = append(rules, servers.egress("to-proxy", "The HTTP proxy", tcp(proxy.port(), proxy.port()), cidrPeer(proxy.cidr())))
+	}
+	return servers, clients, rules
 }

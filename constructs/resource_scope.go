@@ -31,7 +31,7 @@ type lookups struct {
 	partition string
 	caller    dataawscalleridentity.DataAwsCallerIdentity
 	// landingZone is no data source, but is as slow to find.
-	landingZone *LandingZoneOptions
+	landingZone *landingZone
 }
 
 // build is the body of every constructor: it creates nothing if there are

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/fault"
@@ -61,9 +62,15 @@ func (s resourceScope) boundaryArn(policy string) *string {
 	return new(s.arn("iam::" + *s.caller().AccountId() + ":policy/" + strings.TrimPrefix(policy, "/")))
 }
 
-// createdRole returns the aws_iam_role that newRole made in this scope, or nil.
-func (s resourceScope) createdRole() cdktf.TerraformResource {
-	created, _ := s.scope.Node().TryFindChild(new("role")).(cdktf.TerraformResource)
+// createdRole returns the aws_iam_role that newRole made in this scope, or in the child with the given id. It is nil if there is none.
+func (s resourceScope) createdRole(child ...string) cdktf.TerraformResource {
+	var found cdk.IConstruct = s.scope
+	for _, id := range append(child, "role") {
+		if found = found.Node().TryFindChild(&id); found == nil {
+			return nil
+		}
+	}
+	created, _ := found.(cdktf.TerraformResource)
 	return created
 }
 

@@ -4,11 +4,12 @@ import "encoding/json"
 
 // Cluster is the properties of an AWS::SageMaker::Cluster.
 type Cluster struct {
-	ClusterName    string
-	Orchestrator   struct{ Eks struct{ ClusterArn string } }
-	VpcConfig      VpcConfig
-	NodeRecovery   string
-	InstanceGroups []InstanceGroup
+	ClusterName          string
+	Orchestrator         struct{ Eks struct{ ClusterArn string } }
+	VpcConfig            VpcConfig
+	NodeRecovery         string
+	NodeProvisioningMode string `json:",omitempty"`
+	InstanceGroups       []InstanceGroup
 }
 
 // VpcConfig places nodes.
@@ -38,9 +39,24 @@ type LifeCycleConfig struct {
 	OnCreate    string
 }
 
-// StorageConfig adds a disk.
+// StorageConfig adds a disk, or gives the root disk a key.
 type StorageConfig struct {
-	EbsVolumeConfig struct{ VolumeSizeInGB int }
+	EbsVolumeConfig Volume
+}
+
+// Volume is an EBS volume. The root one takes no size.
+type Volume struct {
+	VolumeSizeInGB int    `json:",omitempty"`
+	VolumeKmsKeyID string `json:"VolumeKmsKeyId,omitempty"`
+	RootVolume     bool   `json:",omitempty"`
+}
+
+// Key returns the key of the group's disks, or "" for AWS's.
+func (g InstanceGroup) Key() string {
+	if len(g.InstanceStorageConfigs) == 0 {
+		return ""
+	}
+	return g.InstanceStorageConfigs[0].EbsVolumeConfig.VolumeKmsKeyID
 }
 
 // KubernetesConfig labels and taints a group's nodes.

@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/drydock/drydock/internal/synth/hostproxy"
 	"github.com/drydock/drydock/internal/synth/tftext"
 	"github.com/drydock/drydock/internal/synth/yamltext"
 )
@@ -36,6 +37,9 @@ type nodeConfig struct {
 			Flags  []string       `json:"flags,omitempty"`
 			Config map[string]int `json:"config,omitempty"`
 		} `json:"kubelet,omitzero"`
+		Instance struct {
+			Environment map[string]map[string]string `json:"environment,omitempty"`
+		} `json:"instance,omitzero"`
 	} `json:"spec" yaml:"-"`
 }
 
@@ -44,8 +48,11 @@ type part struct{ mediaType, body string }
 // AL2023 returns a MIME document for nodeadm and cloud-init, or "" if there is nothing to say.
 func AL2023(node Node) (string, *Problem) {
 	var parts []part
-	if node.Join != nil || node.MaxPods > 0 {
+	if node.Join != nil || node.MaxPods > 0 || !node.Proxy.IsZero() {
 		parts = append(parts, part{nodeConfigType, ownNodeConfig(node)})
+	}
+	if !node.Proxy.IsZero() {
+		parts = append(parts, part{scriptType, "#!/bin/bash\nset -e\n" + node.Proxy.Trust() + hostproxy.Restart("containerd", "amazon-ssm-agent")})
 	}
 	if node.DrainsItself {
 		shebang, rest, _ := strings.Cut(drainScript, "\n")
@@ -73,6 +80,9 @@ func ownNodeConfig(node Node) string {
 	kubelet := &config.Spec.Kubelet
 	if node.MaxPods > 0 {
 		kubelet.Config = map[string]int{"maxPods": node.MaxPods}
+	}
+	if !node.Proxy.IsZero() { // a script would be too late: nodeadm calls EC2 before cloud-init runs any
+		config.Spec.Instance.Environment = map[string]map[string]string{"default": node.Proxy.Environment()}
 	}
 	if join := node.Join; join != nil {
 		config.Spec.Cluster = map[string]string{

@@ -1,11 +1,14 @@
 package userdata
 
 import (
+	"encoding/base64"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/drydock/drydock/internal/synth/hostproxy"
 )
 
 type table = map[string]any
@@ -31,6 +34,11 @@ func Bottlerocket(node Node) (string, *Problem) {
 			return "", &Problem{"sets " + strings.Join(clash, ".") + ", which Drydock sets", "remove it, or use the group's own option"}
 		}
 	}
+	if own := proxySettings(node.Proxy); len(own) > 0 {
+		if clash := merge(settings, table{"settings": own}); clash != nil {
+			return "", &Problem{"sets " + strings.Join(clash, ".") + ", which Drydock sets", "remove it; nodeProxy and caBundle apply to every node"}
+		}
+	}
 	if node.DrainsItself {
 		shutDownGracefully(settings)
 	}
@@ -50,6 +58,17 @@ func shutDownGracefully(settings table) {
 	if unlessSet("shutdown-grace-period", "150s") {
 		unlessSet("shutdown-grace-period-for-critical-pods", "30s")
 	}
+}
+
+func proxySettings(proxy hostproxy.Settings) table {
+	settings := table{}
+	if proxy.URL != "" {
+		settings["network"] = table{"https-proxy": proxy.URL, "no-proxy": proxy.NoProxy}
+	}
+	if proxy.Certificates != "" {
+		settings["pki"] = table{"drydock": table{"data": base64.StdEncoding.EncodeToString([]byte(proxy.Certificates)), "trusted": true}}
+	}
+	return settings
 }
 
 func kubernetesSettings(node Node) table {

@@ -1,6 +1,10 @@
 // Package userdata writes the user data of EKS nodes, as text that may hold tokens.
 package userdata
 
+import (
+	"github.com/drydock/drydock/internal/synth/hostproxy"
+)
+
 // Taint is a Kubernetes taint.
 type Taint struct{ Key, Value, Effect string }
 
@@ -28,6 +32,8 @@ type Node struct {
 	MaxPods int
 	// DrainsItself is for nodes that EKS does not drain. It needs Join.
 	DrainsItself bool
+	// Proxy is the way out, and whom to trust on it.
+	Proxy hostproxy.Settings
 	// Extra is the user's own addition.
 	Extra string
 }
