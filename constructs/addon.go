@@ -20,3 +20,7 @@ func roleFor(account serviceAccount, binding Binding) *installer.Role {
 func accountOf(d addon.Descriptor) serviceAccount {
 	return serviceAccount{d.Namespace, d.ServiceAccount.Name}
 }
+
+func credentialsOf(s installer.Stack) Credentials {
+	return Credentials{Profile: s.Profile, AssumeRole: s.Role, ExternalID: s.ExternalID, SessionName: s.SessionName}
+}

@@ -46,7 +46,7 @@ func NewAPIGate(scope cdk.Construct, id string, props APIGateProps) (*APIGate, e
 			Command: tftext.Ptr(apigate.Command),
 			Environment: tftext.Map(apigate.Target{
 				Name: cluster.Name, Region: cluster.Region, Endpoint: cluster.Endpoint, CertificateAuthority: cluster.CertificateAuthority,
-				Proxy: cluster.ProxyURL, Profile: props.Credentials.Profile, Role: props.Credentials.AssumeRole, WaitSeconds: timeout,
+				Proxy: cluster.ProxyURL, Caller: props.Credentials.caller(), WaitSeconds: timeout,
 			}.Env()),
 		}})
 		return &APIGate{Construct: s.scope, Resource: gate}

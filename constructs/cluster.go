@@ -3,6 +3,8 @@ package constructs
 import (
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/synth/eksauth"
+	"github.com/drydock/drydock/internal/synth/hook"
 )
 
 // Cluster is all that nodes, add-ons and providers need of an EKS cluster.
@@ -54,17 +56,44 @@ type Credentials struct {
 	Profile string `yaml:"profile"`
 	// AssumeRole is the ARN of a role to act as. Default: none.
 	AssumeRole string `yaml:"assumeRole"`
+	// ExternalID is the one that the trust policy of AssumeRole asks for. Default: none.
+	ExternalID string `yaml:"externalId"`
+	// SessionName names the sessions of AssumeRole, as CloudTrail shows them. Default: each tool chooses one.
+	SessionName string `yaml:"sessionName"`
 }
 
-var profileName = check.NewFormat(`[^\s-][^\r\n]*`, "the name of a profile", "give a name that `aws configure list-profiles` shows")
+var (
+	profileName = check.NewFormat(`[^\s-][^\r\n]*`, "the name of a profile", "give a name that `aws configure list-profiles` shows")
+	externalID  = check.NewFormat(`[\w+=,.@:/-]{2,1000}[\w+=,.@:/-]{0,224}`, "an external id", "use 2 to 1224 letters, digits and _+=,.@:/-")
+	sessionName = check.NewFormat(`[\w+=,.@-]{2,64}`, "the name of a session", "use 2 to 64 letters, digits and _+=,.@-")
+)
 
 // Validate reports a malformed profile or role.
 func (c Credentials) Validate() fault.List {
 	var faults fault.List
 	profileName.Check(&faults, fault.At("profile"), c.Profile)
 	check.RoleArn.Check(&faults, fault.At("assumeRole"), c.AssumeRole)
+	checkOfRole := func(key, value string, format check.Format) {
+		format.Check(&faults, fault.At(key), value)
+		if value != "" && c.AssumeRole == "" {
+			faults.Add(fault.At(key), value, "is used only with assumeRole", "name the role there; for a role of a profile, set this in the profile")
+		}
+	}
+	checkOfRole("externalId", c.ExternalID, externalID)
+	checkOfRole("sessionName", c.SessionName, sessionName)
 	return faults
 }
+
+func (c Credentials) session() hook.Session {
+	return hook.Session{ExternalID: c.ExternalID, SessionName: c.SessionName}
+}
+
+// target is a cluster for the hooks that act on it with these credentials.
+func (c Credentials) target(cluster, region string) hook.Target {
+	return hook.Target{Cluster: cluster, Region: region, Profile: c.Profile, Role: c.AssumeRole, Session: c.session()}
+}
+
+func (c Credentials) caller() eksauth.Caller { return c.target("", "").Caller() }
 
 // requireCluster reports a field of the Cluster prop that a construct cannot do without.
 func requireCluster(faults *fault.List, field, value string) {

@@ -62,7 +62,7 @@ func (o EbsCsiOptions) resolve(d addon.Descriptor, p installer.Platform) install
 	}
 	a.Install = installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
 		built, err := NewEbsCsi(s.Scope, s.ID, EbsCsiProps{
-			EbsCsiOptions: o, Cluster: cluster, AwaitVolumes: true, Credentials: Credentials{Profile: s.Profile, AssumeRole: s.Role}, DependsOn: s.DependsOn,
+			EbsCsiOptions: o, Cluster: cluster, AwaitVolumes: true, Credentials: credentialsOf(s), DependsOn: s.DependsOn,
 		})
 		if err != nil {
 			return nil, err

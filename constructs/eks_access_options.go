@@ -1,6 +1,7 @@
 package constructs
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -28,14 +29,38 @@ var accessPolicyNames = map[AccessPolicy]string{
 	AccessView:         "AmazonEKSViewPolicy",
 }
 
+// AccessType is the kind of an access entry. Each but the first is for the role of nodes that Drydock does not make.
+type AccessType string
+
+// The kinds of access entry.
+const (
+	AccessStandard      AccessType = "STANDARD"
+	AccessEc2Linux      AccessType = "EC2_LINUX"
+	AccessEc2Windows    AccessType = "EC2_WINDOWS"
+	AccessEc2           AccessType = "EC2"
+	AccessFargateLinux  AccessType = "FARGATE_LINUX"
+	AccessHybridLinux   AccessType = "HYBRID_LINUX"
+	AccessHyperPodLinux AccessType = "HYPERPOD_LINUX"
+)
+
+// AccessScope is where one of an entry's policies applies.
+type AccessScope struct {
+	// Namespaces limit the policy; a name may end in *. An empty list is refused. Default: the whole cluster.
+	Namespaces []string `yaml:"namespaces"`
+}
+
 // AccessOptions are an entry of `cluster.access` in drydock.yaml.
 type AccessOptions struct {
 	// Principal is the ARN of an IAM role or user, with its path. Required.
 	Principal string `yaml:"principal"`
+	// Type is STANDARD, or for nodes EC2_LINUX, EC2_WINDOWS, EC2, FARGATE_LINUX, HYBRID_LINUX or HYPERPOD_LINUX. Default: STANDARD.
+	Type AccessType `yaml:"type"`
 	// Policy is clusterAdmin, admin, edit or view. Default: none, so RBAC decides.
 	Policy AccessPolicy `yaml:"policy"`
 	// Namespaces limit Policy; a name may end in *. An empty list is refused. Default: the whole cluster.
 	Namespaces []string `yaml:"namespaces"`
+	// Policies are more policies, each with a scope of its own. A key is a value of Policy, or EKS's name for any other, such as AmazonEKSAdminViewPolicy.
+	Policies map[string]AccessScope `yaml:"policies"`
 	// Groups are Kubernetes groups for your own RBAC bindings.
 	Groups []string `yaml:"groups"`
 	// Username is the Kubernetes user name. Default: EKS derives it from Principal.
@@ -44,12 +69,31 @@ type AccessOptions struct {
 	RenamedFrom string `yaml:"renamedFrom"`
 }
 
-func (o AccessOptions) administersCluster() bool {
-	return o.Policy == AccessClusterAdmin && len(o.Namespaces) == 0
+func accessPolicyName(key string) string { return cmp.Or(accessPolicyNames[AccessPolicy(key)], key) }
+
+// Scopes returns Policy and Policies together, by EKS's names for them.
+func (o AccessOptions) Scopes() map[string]AccessScope {
+	scopes := map[string]AccessScope{}
+	for key, scope := range o.Policies {
+		scopes[accessPolicyName(key)] = scope
+	}
+	if o.Policy != "" {
+		scopes[accessPolicyName(string(o.Policy))] = AccessScope{o.Namespaces}
+	}
+	return scopes
 }
+
+// AdministersCluster reports whether the entry has the policy clusterAdmin for the whole cluster.
+func (o AccessOptions) AdministersCluster() bool {
+	scope, has := o.Scopes()[accessPolicyNames[AccessClusterAdmin]]
+	return has && len(scope.Namespaces) == 0
+}
+
+func (o AccessOptions) isStandard() bool { return o.Type == "" || o.Type == AccessStandard }
 
 var (
 	principalArn     = check.NewFormat(`arn:aws[a-z-]*:iam::\d{12}:(root|(role|user)/[\w+=,.@/-]+)`, "the ARN of an IAM role or user", "write it like arn:aws:iam::123456789012:role/name; for a session, name its role")
+	eksPolicyName    = check.NewFormat(`(Amazon|AWS)\w+`, "", "")
 	namespacePattern = check.NewFormat(`[a-z0-9*][a-z0-9*-]{0,62}`, "a namespace or a pattern of them", "write it like apps or team-*")
 )
 
@@ -75,17 +119,16 @@ func (o AccessOptions) validate() fault.List {
 		faults.Add(fault.At("principal"), o.Principal, "is a service-linked role, which EKS does not admit", "name an ordinary role")
 	}
 	check.OneOf(&faults, fault.At("policy"), o.Policy, AccessClusterAdmin, AccessAdmin, AccessEdit, AccessView)
-	if o.Policy == "" && len(o.Groups) == 0 && o.Username == "" {
+	o.checkType(&faults)
+	o.checkPolicies(&faults)
+	switch {
+	case o.isStandard() && len(o.Scopes())+len(o.Groups) == 0 && o.Username == "":
 		faults.Add(fault.At("policy"), "", "is missing, so the entry grants nothing", "give a policy, or groups for your own RBAC bindings")
-	} else if o.Policy == "" && len(o.Namespaces) > 0 {
+	case o.Policy != "":
+		faults.Nest(nil, AccessScope{o.Namespaces}.validate())
+	case len(o.Namespaces) > 0:
 		faults.Add(fault.At("namespaces"), "", "limits a policy, and there is none", "give a policy, or remove the namespaces")
 	}
-	if o.Namespaces != nil && len(o.Namespaces) == 0 && o.Policy != "" {
-		faults.Add(fault.At("namespaces"), "", "is empty, so the policy would cover the whole cluster", "list some, or remove the entry; to grant the whole cluster, remove this key")
-	}
-	check.Each(&faults, fault.At("namespaces"), o.Namespaces, func(path fault.Path, namespace string) {
-		namespacePattern.Check(&faults, path, namespace)
-	})
 	check.Each(&faults, fault.At("groups"), o.Groups, func(path fault.Path, group string) {
 		if strings.HasPrefix(group, "system:") {
 			faults.Add(path, group, "starts with system:, which EKS reserves", "choose another group; for system:masters, use policy: clusterAdmin")
@@ -96,5 +139,53 @@ func (o AccessOptions) validate() fault.List {
 			faults.Add(fault.At("username"), o.Username, "starts with "+reserved+", which EKS reserves", "choose another name")
 		}
 	}
+	return faults
+}
+
+func (o AccessOptions) checkType(faults *fault.List) {
+	nodeTypes := []AccessType{AccessEc2Linux, AccessEc2Windows, AccessEc2, AccessFargateLinux, AccessHybridLinux, AccessHyperPodLinux}
+	check.OneOf(faults, fault.At("type"), o.Type, append([]AccessType{AccessStandard}, nodeTypes...)...)
+	if !slices.Contains(nodeTypes, o.Type) {
+		return
+	}
+	if principalArn.Matches(o.Principal) && !check.RoleArn.Matches(o.Principal) {
+		faults.Add(fault.At("principal"), o.Principal, "is not a role, as that of nodes must be", "name their role, or remove type")
+	}
+	refuse := func(key string, given bool) {
+		if given {
+			faults.Add(fault.At(key), "", "cannot be set on an entry of the type "+string(o.Type)+", whose rights EKS decides", "remove it, or remove type")
+		}
+	}
+	refuse("groups", len(o.Groups) > 0)
+	refuse("username", o.Username != "")
+	refuse("policy", o.Policy != "" && o.Type != AccessEc2)
+	refuse("policies", len(o.Policies) > 0 && o.Type != AccessEc2)
+}
+
+func (o AccessOptions) checkPolicies(faults *fault.List) {
+	given := map[string]bool{accessPolicyNames[o.Policy]: true}
+	for _, key := range slices.Sorted(maps.Keys(o.Policies)) {
+		path, name := fault.At("policies", key), accessPolicyName(key)
+		switch {
+		case !eksPolicyName.Matches(name):
+			faults.Add(path, key, "is not an access policy",
+				check.Choose(key, []string{"clusterAdmin", "admin", "edit", "view"})+", or a name that `aws eks list-access-policies` shows")
+		case given[name]:
+			faults.Add(path, key, "is a policy that the entry has already, and EKS keeps one scope for each", "merge the two")
+		}
+		given[name] = true
+		faults.Nest(path, o.Policies[key].validate())
+	}
+}
+
+func (s AccessScope) validate() fault.List {
+	var faults fault.List
+	if s.Namespaces != nil && len(s.Namespaces) == 0 {
+		faults.Add(fault.At("namespaces"), "", "is empty, so the policy would cover the whole cluster",
+			"list some, or remove the entry; to grant the whole cluster, remove this key")
+	}
+	check.Each(&faults, fault.At("namespaces"), s.Namespaces, func(path fault.Path, namespace string) {
+		namespacePattern.Check(&faults, path, namespace)
+	})
 	return faults
 }

@@ -20,19 +20,26 @@ import (
 
 // AddonOptions tune an EKS add-on.
 type AddonOptions struct {
-	// Version is like v1.11.1-eksbuild.8. Default: EKS's default for the
-	// cluster's version, held until that version or ImageRevision changes.
+	// Version is like v1.11.1-eksbuild.8, or latest. That, like the default, is looked up once and held
+	// until the cluster's version or ImageRevision changes. Default: EKS's default for the cluster's version.
 	Version string `yaml:"version"`
 	// Values are the add-on's configuration values, laid over Drydock's.
 	Values Values `yaml:"values"`
+	// Tags go on the add-on, beside the provider's.
+	Tags map[string]string `yaml:"tags"`
 }
 
-var addonVersion = check.NewFormat(`v\d+\.\d+\.\d+[\w.-]*`, "the version of an EKS add-on", "write it like v1.11.1-eksbuild.8; `aws eks describe-addon-versions` lists them")
+// LatestVersion as an add-on's Version asks for the newest that EKS offers for the cluster.
+const LatestVersion = "latest"
+
+var addonVersion = check.NewFormat(`latest|v\d+\.\d+\.\d+[\w.-]*`, "the version of an EKS add-on",
+	"write it like v1.11.1-eksbuild.8, or latest; `aws eks describe-addon-versions` lists them")
 
 func (o AddonOptions) validate() fault.List {
 	var faults fault.List
 	addonVersion.Check(&faults, fault.At("version"), o.Version)
 	o.Values.check(&faults)
+	check.Tags(&faults, fault.At("tags"), o.Tags)
 	return faults
 }
 
@@ -195,6 +202,7 @@ func (s resourceScope) addon(cluster Cluster, a addonInstall) cdktf.TerraformRes
 		ResolveConflictsOnCreate: new("OVERWRITE"),
 		ResolveConflictsOnUpdate: new("OVERWRITE"),
 		Preserve:                 a.preserve,
+		Tags:                     tftext.Map(a.Tags),
 	}
 	if key := describeEksAddon(a.name).TolerationsKey; key != "" && cluster.OnlyHyperPodNodes {
 		a.Values = valuesAt(key, cluster.tolerations()).with(a.Values)
@@ -217,10 +225,15 @@ func (s resourceScope) addon(cluster Cluster, a addonInstall) cdktf.TerraformRes
 }
 
 func (s resourceScope) addonVersion(cluster Cluster, a addonInstall) string {
-	if a.Version != "" {
+	lookup := &dataawseksaddonversion.DataAwsEksAddonVersionConfig{Provider: s.provider, AddonName: &a.name, KubernetesVersion: &cluster.Version}
+	until := []string{a.name, cluster.Version, cluster.ImageRevision}
+	switch a.Version {
+	case "":
+	case LatestVersion:
+		lookup.MostRecent, until = true, append(until, LatestVersion)
+	default:
 		return a.Version
 	}
-	current := dataawseksaddonversion.NewDataAwsEksAddonVersion(s.scope, new("current-version"),
-		&dataawseksaddonversion.DataAwsEksAddonVersionConfig{Provider: s.provider, AddonName: &a.name, KubernetesVersion: &cluster.Version})
-	return inputOf(s.pin("version", current.Version(), a.name, cluster.Version, cluster.ImageRevision))
+	current := dataawseksaddonversion.NewDataAwsEksAddonVersion(s.scope, new("current-version"), lookup)
+	return inputOf(s.pin("version", current.Version(), until...))
 }

@@ -174,7 +174,7 @@ func (c clusterBuilder) sweep(groupRules []dependable, keepGroups []string) []de
 		return nil
 	}
 	return []dependable{hook.New(c.scope, "sweep", c.after(groupRules...), hook.Sweep{
-		Target:  hook.Target{Cluster: c.Name, Region: c.Region, Profile: c.Credentials.Profile, Role: c.Credentials.AssumeRole},
+		Target:  c.Credentials.target(c.Name, c.Region),
 		Account: *c.caller().AccountId(), VpcID: c.Vpc.ID, KeepGroups: keepGroups,
 	})}
 }

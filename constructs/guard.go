@@ -11,6 +11,7 @@ import (
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/synth/tfblock"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // GuardProps configure a Guard.
@@ -21,6 +22,8 @@ type GuardProps struct {
 	Region string
 	// Credentials are those of the AWS provider and of the backend.
 	Credentials Credentials
+	// StateCredentials are those of an S3 backend that has a role of its own. Default: Credentials.
+	StateCredentials *Credentials
 	// Account is the only account that the credentials may belong to. Default: any.
 	Account string
 	// ProxyURL is the proxy through which the Kubernetes API is reached. Default: none.
@@ -60,17 +63,25 @@ func NewGuard(scope cdk.Construct, id string, props GuardProps) (*Guard, error) 
 	check.Region.Require(&faults, fault.At("Region"), props.Region)
 	check.Account.Check(&faults, fault.At("Account"), props.Account)
 	faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
-	if all := props.Name + props.Region + props.Account + props.ProxyURL + props.Credentials.Profile + props.Credentials.AssumeRole; all != "" && !check.Known(all) {
+	state := *cmp.Or(props.StateCredentials, &Credentials{})
+	faults.Nest(fault.At("StateCredentials"), state.Validate())
+	if tftext.IsToken(fmt.Sprint(props.Name, props.Region, props.Account, props.ProxyURL, props.Credentials, state)) {
 		faults.Add(nil, "", "is given a token, and runs before Terraform knows any", "give its settings as text")
 	}
 	protect := *cmp.Or(props.Protect, new(true))
 
 	return build(within(scope, props.Provider, nil), id, faults, func(s resourceScope) *Guard {
-		_, verdict := hook.NewGuard(s.scope, "verdict", s.provider, hook.Guard{
-			Target:  hook.Target{Cluster: props.Name, Region: props.Region, Profile: props.Credentials.Profile, Role: props.Credentials.AssumeRole},
-			Account: props.Account, Proxy: props.ProxyURL,
+		input := hook.Guard{
+			Target: props.Credentials.target(props.Name, props.Region), Account: props.Account, Proxy: props.ProxyURL,
 			Protect: protect, GiveUp: props.GiveUp, SeparateFrom: props.SeparateFrom, Adopted: props.Adopted,
-		})
+		}
+		if props.StateCredentials != nil {
+			input.State = new(state.target("", ""))
+		}
+		if prefix := s.landingZone().Iam.NamePrefix; check.Known(prefix) {
+			input.NamePrefix = prefix
+		}
+		_, verdict := hook.NewGuard(s.scope, "verdict", s.provider, input)
 		// Its name is all that Terraform's refusal can say.
 		anchor := s.terraformData("set-protect-false-to-destroy", props.Name)
 		anchor.SetLifecycle(&cdktf.TerraformResourceLifecycle{PreventDestroy: cmp.Or(props.RefuseDestroy, &protect)})

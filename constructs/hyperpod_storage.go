@@ -166,7 +166,7 @@ func NewHyperPodStorage(scope cdk.Construct, id string, props HyperPodStoragePro
 		if props.AwaitExports {
 			hook.NewExports(s.scope, "exports", hook.Exports{
 				Account: *s.caller().AccountId(), Region: props.Region, Profile: props.Credentials.Profile, Role: props.Credentials.AssumeRole,
-				FileSystemID: storage.FileSystem.ID,
+				FileSystemID: storage.FileSystem.ID, Session: props.Credentials.session(),
 			}, exporting)
 		}
 		return storage

@@ -20,11 +20,8 @@ func (c clusterBuilder) kubeconfig(cluster Cluster) {
 	if c.ProxyURL != "" {
 		server["proxy-url"] = c.ProxyURL
 	}
-	exec := Values{
-		"apiVersion": eksauth.APIVersion,
-		"command":    eksauth.Command,
-		"args":       eksauth.Args(c.Name, c.Region, c.Credentials.Profile, c.Credentials.AssumeRole),
-	}
+	command, args := c.Credentials.caller().Exec(c.Name, c.Region)
+	exec := Values{"apiVersion": eksauth.APIVersion, "command": command, "args": args}
 	content := yamltext.Must(Values{
 		"apiVersion":      "v1",
 		"kind":            "Config",

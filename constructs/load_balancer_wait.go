@@ -46,7 +46,7 @@ func NewLoadBalancerWait(scope cdk.Construct, id string, props LoadBalancerWaitP
 
 func (c Cluster) waitInput(credentials Credentials, timeoutSeconds int) hook.Wait {
 	return hook.Wait{
-		Target:   hook.Target{Cluster: c.Name, Region: c.Region, Profile: credentials.Profile, Role: credentials.AssumeRole},
+		Target:   credentials.target(c.Name, c.Region),
 		Endpoint: c.Endpoint, CertificateAuthority: c.CertificateAuthority, Proxy: c.ProxyURL, TimeoutSeconds: timeoutSeconds,
 	}
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/providers/kubernetes/labels"
 	"github.com/drydock/drydock/internal/providers/kubernetes/serviceaccountv1"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
 	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
@@ -24,6 +26,20 @@ type WorkloadIdentityOptions struct {
 	// Binding is podIdentity or irsa. Default: podIdentity.
 	Binding     Binding `yaml:"binding"`
 	Permissions `yaml:",inline"`
+	// Labels go on the service account.
+	Labels map[string]string `yaml:"labels"`
+
+	// RoleArn is a role that you have, used as it is. It must trust the binding. Default: a new role.
+	RoleArn string `yaml:"roleArn"`
+	// RoleName is the new role's exact name, which cannot change later. Default: a unique one that starts with the cluster's and the account's.
+	RoleName string `yaml:"roleName"`
+	// PermissionsBoundary is the new role's, by name or ARN. Default: the landing zone's.
+	PermissionsBoundary string `yaml:"permissionsBoundary"`
+	// TargetRoleArn is a role, in any account, that the pods get in place of their own, which assumes it. It needs Pod Identity. Default: none.
+	TargetRoleArn string `yaml:"targetRoleArn"`
+	// DisableSessionTags leaves Pod Identity's tags off the sessions. A new role then trusts any association in the account. Default: false.
+	DisableSessionTags bool `yaml:"disableSessionTags"`
+
 	// RenamedFrom is the key that the entry had when it was deployed. The identity keeps its role and its service account for as long as this stays.
 	RenamedFrom string `yaml:"renamedFrom"`
 }
@@ -45,7 +61,34 @@ func (o WorkloadIdentityOptions) Validate(name string) fault.List {
 	check.ServiceAccount.Require(&faults, fault.At("serviceAccount"), o.ServiceAccount)
 	checkBinding(&faults, o.Binding)
 	o.check(&faults)
+	check.Labels(&faults, fault.At("labels"), o.Labels)
+	if o.Existing && len(o.Labels) > 0 {
+		faults.Add(fault.At("labels"), "", "cannot go on a service account that something else creates", "set them where it is created")
+	}
+	o.checkRoles(&faults)
 	return faults
+}
+
+func (o WorkloadIdentityOptions) checkRoles(faults *fault.List) {
+	check.RoleArn.Check(faults, fault.At("roleArn"), o.RoleArn)
+	check.RoleArn.Check(faults, fault.At("targetRoleArn"), o.TargetRoleArn)
+	checkRoleName(faults, o.RoleName, o.RoleArn)
+	boundaryPolicy.Check(faults, fault.At("permissionsBoundary"), o.PermissionsBoundary)
+	onlyForNewRole := func(key string, given bool) {
+		if given && o.RoleArn != "" {
+			faults.Add(fault.At(key), "", "cannot be given to the role in roleArn, which is used as it is", "set that where the role is managed")
+		}
+	}
+	onlyForNewRole("policies", len(o.Policies) > 0)
+	onlyForNewRole("allow", len(o.Allow) > 0)
+	onlyForNewRole("permissionsBoundary", o.PermissionsBoundary != "")
+	onlyForPodIdentity := func(key string, given bool) {
+		if given && o.Binding == Irsa {
+			faults.Add(fault.At(key), "", "is a setting of Pod Identity, and the binding is irsa", "remove one of the two")
+		}
+	}
+	onlyForPodIdentity("targetRoleArn", o.TargetRoleArn != "")
+	onlyForPodIdentity("disableSessionTags", o.DisableSessionTags)
 }
 
 // WorkloadIdentityProps configure a WorkloadIdentity.
@@ -71,7 +114,7 @@ type WorkloadIdentity struct {
 	Annotations map[string]string
 	// Ready must precede the pods: one that starts too early never gets credentials.
 	Ready []cdktf.ITerraformDependable
-	// Resource is the aws_iam_role.
+	// Resource is the aws_iam_role, or nil if the role was given.
 	Resource cdktf.TerraformResource
 }
 
@@ -94,7 +137,7 @@ func NewWorkloadIdentity(scope cdk.Construct, id string, props WorkloadIdentityP
 	options := props.WithDefaults(id)
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *WorkloadIdentity {
-		i := s.newIdentity(props.Cluster, serviceAccount{options.Namespace, options.ServiceAccount}, options.Binding)
+		i := s.workloadIdentity(props.Cluster, options)
 		i.permit(options.Permissions)
 		built := &WorkloadIdentity{
 			Construct: s.scope, Namespace: options.Namespace, ServiceAccount: options.ServiceAccount,
@@ -102,13 +145,40 @@ func NewWorkloadIdentity(scope cdk.Construct, id string, props WorkloadIdentityP
 			Existing: options.Existing,
 		}
 		if !options.Existing {
-			built.Ready = append(built.Ready, serviceaccountv1.NewServiceAccountV1(s.scope, new("account"), &serviceaccountv1.ServiceAccountV1Config{
-				Provider: props.KubernetesProvider, DependsOn: s.after(), Lifecycle: ignoring(labelsPath),
-				Metadata: &serviceaccountv1.ServiceAccountV1Metadata{
-					Name: &options.ServiceAccount, Namespace: &options.Namespace, Annotations: tftext.Map(built.Annotations),
-				},
-			}))
+			built.Ready = append(built.Ready, s.using(props.KubernetesProvider).serviceAccount(options, built.Annotations))
 		}
 		return built
+	})
+}
+
+func (s resourceScope) workloadIdentity(cluster Cluster, o WorkloadIdentityOptions) *identity {
+	i := &identity{
+		site: s, cluster: cluster, account: serviceAccount{o.Namespace, o.ServiceAccount}, binding: o.Binding,
+		targetRoleArn: o.TargetRoleArn, untagged: o.DisableSessionTags,
+	}
+	if o.RoleArn != "" {
+		i.role = existingRole(o.RoleArn)
+		return i
+	}
+	i.createRole(roleSettings{exactName: o.RoleName, boundary: o.PermissionsBoundary})
+	if o.TargetRoleArn != "" {
+		i.allow("target-role", iampolicy.Statement{Action: []string{"sts:AssumeRole", "sts:TagSession"}, Resource: []string{o.TargetRoleArn}})
+	}
+	return i
+}
+
+// serviceAccount keeps the labels apart, as a namespace does, so that those which others add are left alone.
+func (s resourceScope) serviceAccount(o WorkloadIdentityOptions, annotations map[string]string) dependable {
+	account := serviceaccountv1.NewServiceAccountV1(s.scope, new("account"), &serviceaccountv1.ServiceAccountV1Config{
+		Provider: s.provider, DependsOn: s.after(), Lifecycle: ignoring(labelsPath),
+		Metadata: &serviceaccountv1.ServiceAccountV1Metadata{Name: &o.ServiceAccount, Namespace: &o.Namespace, Annotations: tftext.Map(annotations)},
+	})
+	if len(o.Labels) == 0 {
+		return account
+	}
+	return labels.NewLabels(s.scope, new("labels"), &labels.LabelsConfig{
+		Provider: s.provider, DependsOn: s.after(account),
+		ApiVersion: new("v1"), Kind: new("ServiceAccount"), Metadata: &labels.LabelsMetadata{Name: &o.ServiceAccount, Namespace: &o.Namespace},
+		Labels: tftext.Map(o.Labels), Force: true,
 	})
 }

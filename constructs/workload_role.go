@@ -7,6 +7,7 @@ import (
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/aws/ekspodidentityassociation"
 	"github.com/drydock/drydock/internal/synth/iampolicy"
+	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // Binding is how pods get an IAM role.
@@ -56,11 +57,23 @@ type identity struct {
 	cluster Cluster
 	account serviceAccount
 	binding Binding
+	// site holds its resources.
+	site resourceScope
+	// targetRoleArn and untagged are settings of its Pod Identity association.
+	targetRoleArn string
+	untagged      bool
 }
 
 // newIdentity creates a role that only the account's pods in this cluster can
 // assume. Under IRSA it also trusts siblings, which an add-on annotates alike.
 func (s resourceScope) newIdentity(cluster Cluster, account serviceAccount, binding Binding, siblings ...string) *identity {
+	i := &identity{site: s, cluster: cluster, account: account, binding: binding}
+	i.createRole(roleSettings{}, siblings...)
+	return i
+}
+
+func (i *identity) createRole(own roleSettings, siblings ...string) {
+	s, cluster, account := i.site, i.cluster, i.account
 	accountID := *s.caller().AccountId()
 	trust := iampolicy.Statement{
 		Principal: map[string]string{"Service": "pods.eks.amazonaws.com"},
@@ -71,7 +84,10 @@ func (s resourceScope) newIdentity(cluster Cluster, account serviceAccount, bind
 			"aws:RequestTag/kubernetes-service-account": {account.name},
 		}},
 	}
-	if binding == Irsa {
+	if i.untagged { // nothing else in the request names the pods
+		trust.Condition = iampolicy.If("StringEquals", "aws:SourceAccount", accountID)
+	}
+	if i.binding == Irsa {
 		issuer := *cdktf.Fn_Trimprefix(&cluster.OidcIssuer, new("https://"))
 		subjects := []string{account.subject()}
 		for _, sibling := range siblings {
@@ -83,22 +99,31 @@ func (s resourceScope) newIdentity(cluster Cluster, account serviceAccount, bind
 			Condition: iampolicy.Condition{"StringEquals": {issuer + ":aud": {irsaAudience}, issuer + ":sub": subjects}},
 		}
 	}
-	return &identity{s.newRole(cluster.Name+"-"+account.name, trust), cluster, account, binding}
+	i.role = s.newRoleAs(own, cluster.Name+"-"+account.name, trust)
 }
 
 // bind completes the identity once it has its policies, and returns what its
 // pods must wait for: one that starts too early never gets credentials.
 func (i *identity) bind() []dependable {
-	ready := append([]dependable{i.resource}, i.grants...)
+	var ready []dependable
+	if i.resource != nil {
+		ready = append([]dependable{i.resource}, i.grants...)
+	}
 	if i.binding == Irsa {
 		return ready
 	}
-	s := i.resourceScope
-	association := ekspodidentityassociation.NewEksPodIdentityAssociation(s.scope, new("association"),
-		&ekspodidentityassociation.EksPodIdentityAssociationConfig{
-			Provider: s.provider, ClusterName: &i.cluster.Name, RoleArn: &i.arn,
-			Namespace: &i.account.namespace, ServiceAccount: &i.account.name,
-		})
+	s := i.site
+	config := &ekspodidentityassociation.EksPodIdentityAssociationConfig{
+		Provider: s.provider, ClusterName: &i.cluster.Name, RoleArn: &i.arn,
+		Namespace: &i.account.namespace, ServiceAccount: &i.account.name, TargetRoleArn: tftext.Ptr(i.targetRoleArn),
+	}
+	if i.untagged {
+		config.DisableSessionTags = true
+	}
+	if i.resource == nil || i.targetRoleArn != "" { // otherwise its role is all that it has to wait for
+		config.DependsOn = s.after(i.grants...)
+	}
+	association := ekspodidentityassociation.NewEksPodIdentityAssociation(s.scope, new("association"), config)
 	return append(ready, association, s.pause("association-settles", associationSeconds, *association.AssociationId(), i.arn))
 }
 

@@ -42,7 +42,7 @@ func (a *addonsStack) install() error {
 	plain := cdk.NewConstruct(a.scope, new("eks"))
 	target := installer.Stack{
 		Cluster: a.cluster, VpcID: sync.OnceValue(func() string { return a.readVpc().ID }), Installed: map[string][]cdktf.ITerraformDependable{},
-		Profile: a.Profile, Role: a.AssumeRole,
+		Profile: a.Profile, Role: a.AssumeRole, Session: a.Target().Session,
 	}
 	target.VpcCidr = sync.OnceValue(func() string {
 		if a.Vpc.Cidr != "" {

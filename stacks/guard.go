@@ -16,7 +16,7 @@ func guarded(fill func(*stack) error) func(*stack) error {
 		// A destroy of every stack begins with those that hold no data themselves.
 		anyProtected := slices.ContainsFunc(s.Stacks, func(other platform.Stack) bool { return other.HoldsData && other.Protected })
 		s.guard, err = constructs.NewGuard(s.scope, "guard", constructs.GuardProps{
-			Name: s.Name, Region: s.Region, Credentials: s.Credentials, Account: s.Account, ProxyURL: input.Proxy,
+			Name: s.Name, Region: s.Region, Credentials: s.Credentials, Account: s.Account, ProxyURL: input.Proxy, StateCredentials: s.stateCredentials(),
 			Protect: &input.Protect, RefuseDestroy: &anyProtected, GiveUp: input.GiveUp, SeparateFrom: input.SeparateFrom, Adopted: input.Adopted,
 		})
 		if err != nil {
@@ -27,14 +27,23 @@ func guarded(fill func(*stack) error) func(*stack) error {
 	}
 }
 
-func (s *stack) target() hook.Target {
-	return hook.Target{Cluster: s.Name, Region: s.Region, Profile: s.Profile, Role: s.AssumeRole}
+func (s *stack) target() hook.Target { return s.Target() }
+
+// stateCredentials are nil unless the state has a role of its own.
+func (s *stack) stateCredentials() *constructs.Credentials {
+	if own := s.options.StateCredentials(); own != s.Credentials {
+		return &own
+	}
+	return nil
 }
 
 func (s *stack) guardInput() hook.Guard {
 	input := hook.Guard{
 		Target: s.target(), Account: s.Account,
 		Protect: s.Stack(s.name).Protected, GiveUp: s.givenUp(), SeparateFrom: s.options.SeparateFrom, Adopted: s.Adopted,
+	}
+	if state := s.stateCredentials(); state != nil {
+		input.State = new(platform.TargetOf(*state))
 	}
 	if s.Cluster != nil {
 		input.Proxy = s.Cluster.ProxyURL

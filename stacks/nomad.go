@@ -59,8 +59,15 @@ func (s *stack) publishNomadCommands(nomad *constructs.NomadCluster) error {
 		aws += " --profile " + profile
 	}
 	if s.AssumeRole != "" {
+		session := " --role-session-name drydock" // neither value can hold what the shell would read
+		if s.SessionName != "" {
+			session = " --role-session-name=" + s.SessionName
+		}
+		if s.ExternalID != "" {
+			session += " --external-id=" + s.ExternalID
+		}
 		// The AWS CLI takes a role only from a profile, so a subshell holds the role's keys.
-		asRole = `(keys="$(` + strings.ReplaceAll(aws, "%", "%%") + " sts assume-role --role-arn " + s.AssumeRole + " --role-session-name drydock" +
+		asRole = `(keys="$(` + strings.ReplaceAll(aws, "%", "%%") + " sts assume-role --role-arn " + s.AssumeRole + session +
 			` --query 'Credentials.[AccessKeyId,SecretAccessKey,SessionToken]' --output text)" && set -- $(echo "$keys")` +
 			` && export AWS_ACCESS_KEY_ID="$1" AWS_SECRET_ACCESS_KEY="$2" AWS_SESSION_TOKEN="$3" && %s)`
 		aws = "aws --region " + s.Region

@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/platform"
 	aws "github.com/drydock/drydock/internal/providers/aws/provider"
 	helm "github.com/drydock/drydock/internal/providers/helm/provider"
 	kubernetes "github.com/drydock/drydock/internal/providers/kubernetes/provider"
@@ -35,7 +36,9 @@ func NewAwsProvider(scope cdk.Construct, id string, props AwsProviderProps) (_ c
 		config.AllowedAccountIds = &[]*string{&props.Account}
 	}
 	if props.AssumeRole != "" {
-		config.AssumeRole = []*aws.AwsProviderAssumeRole{{RoleArn: &props.AssumeRole}}
+		config.AssumeRole = []*aws.AwsProviderAssumeRole{
+			{RoleArn: &props.AssumeRole, ExternalId: tftext.Ptr(props.ExternalID), SessionName: tftext.Ptr(props.SessionName)},
+		}
 	}
 	if len(props.Tags) > 0 {
 		config.DefaultTags = []*aws.AwsProviderDefaultTags{{Tags: tftext.Map(props.Tags)}}
@@ -52,21 +55,23 @@ type ClusterProviderProps struct {
 	Alias string
 }
 
-// execArgs get a new token for each run, since one lasts only 15 minutes.
-func (p ClusterProviderProps) execArgs() *[]*string {
-	return tftext.List(eksauth.Args(p.Cluster.Name, p.Cluster.Region, p.Profile, p.AssumeRole))
+// exec gets a new token for each run, since one lasts only 15 minutes.
+func (p ClusterProviderProps) exec() (command *string, args *[]*string) {
+	name, list := platform.TargetOf(p.Credentials).Caller().Exec(p.Cluster.Name, p.Cluster.Region)
+	return &name, tftext.List(list)
 }
 
 // NewKubernetesProvider creates a Kubernetes provider that authenticates through the AWS CLI.
 func NewKubernetesProvider(scope cdk.Construct, id string, props ClusterProviderProps) (_ cdktf.TerraformProvider, err error) {
 	defer jsiierr.Recover(&err)
+	command, args := props.exec()
 	return kubernetes.NewKubernetesProvider(scope, &id, &kubernetes.KubernetesProviderConfig{
 		Alias:                tftext.Ptr(props.Alias),
 		Host:                 &props.Cluster.Endpoint,
 		ClusterCaCertificate: cdktf.Fn_Base64decode(&props.Cluster.CertificateAuthority),
 		ProxyUrl:             tftext.Ptr(props.Cluster.ProxyURL),
 		Exec: []*kubernetes.KubernetesProviderExec{
-			{ApiVersion: new(eksauth.APIVersion), Command: new(eksauth.Command), Args: props.execArgs()},
+			{ApiVersion: new(eksauth.APIVersion), Command: command, Args: args},
 		},
 	}), nil
 }
@@ -74,6 +79,7 @@ func NewKubernetesProvider(scope cdk.Construct, id string, props ClusterProvider
 // NewHelmProvider creates a Helm provider that authenticates through the AWS CLI.
 func NewHelmProvider(scope cdk.Construct, id string, props ClusterProviderProps) (_ cdktf.TerraformProvider, err error) {
 	defer jsiierr.Recover(&err)
+	command, args := props.exec()
 	return helm.NewHelmProvider(scope, &id, &helm.HelmProviderConfig{
 		Alias: tftext.Ptr(props.Alias),
 		// Helm opens the cached index of every repository that the user has ever added, and fails on one that is missing.
@@ -83,7 +89,7 @@ func NewHelmProvider(scope cdk.Construct, id string, props ClusterProviderProps)
 			Host:                 &props.Cluster.Endpoint,
 			ClusterCaCertificate: cdktf.Fn_Base64decode(&props.Cluster.CertificateAuthority),
 			ProxyUrl:             tftext.Ptr(props.Cluster.ProxyURL),
-			Exec:                 &helm.HelmProviderKubernetesExec{ApiVersion: new(eksauth.APIVersion), Command: new(eksauth.Command), Args: props.execArgs()},
+			Exec:                 &helm.HelmProviderKubernetesExec{ApiVersion: new(eksauth.APIVersion), Command: command, Args: args},
 		},
 	}), nil
 }

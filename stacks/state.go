@@ -10,7 +10,20 @@ import (
 )
 
 func (s *stack) stateKey(stackName string) string {
-	return path.Join(s.Name, s.Region, stackName+".tfstate")
+	key := path.Join(s.Name, s.Region, stackName+".tfstate")
+	if s3 := s.options.State.S3; s3 != nil {
+		return path.Join(s3.KeyPrefix, key)
+	}
+	return key
+}
+
+// stateRole needs no escaping: none of its values can hold a template.
+func (s *stack) stateRole() *cdktf.S3BackendAssumeRoleConfig {
+	c := s.options.StateCredentials()
+	if c.AssumeRole == "" {
+		return nil
+	}
+	return &cdktf.S3BackendAssumeRoleConfig{RoleArn: &c.AssumeRole, ExternalId: tftext.Ptr(c.ExternalID), SessionName: tftext.Ptr(c.SessionName)}
 }
 
 // backend takes its text unescaped: Terraform reads no template in a backend.
@@ -28,10 +41,8 @@ func (s *stack) backend() {
 	if s.Profile != "" {
 		config.Profile = &s.Profile
 	}
-	if s.AssumeRole != "" {
-		config.AssumeRole = &cdktf.S3BackendAssumeRoleConfig{RoleArn: &s.AssumeRole}
-	}
-	if s.Account != "" {
+	config.AssumeRole = s.stateRole()
+	if s.Account != "" && s3.AssumeRole == "" { // the state's own role names its account, which may be another
 		config.AllowedAccountIds = &[]*string{&s.Account}
 	}
 	cdktf.NewS3Backend(s.scope, config).AddOverride(new("use_lockfile"), true)
@@ -50,9 +61,7 @@ func (s *stack) remoteState(upstream string) cdktf.TerraformRemoteState {
 	config := &cdktf.DataTerraformRemoteStateS3Config{
 		Bucket: &s3.Bucket, Key: new(s.stateKey(upstream)), Region: new(cmp.Or(s3.Region, s.Region)), Profile: tftext.Ptr(s.Profile),
 	}
-	if s.AssumeRole != "" {
-		config.AssumeRole = &cdktf.S3BackendAssumeRoleConfig{RoleArn: &s.AssumeRole}
-	}
+	config.AssumeRole = s.stateRole()
 	return cdktf.NewDataTerraformRemoteStateS3(s.scope, &id, config)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/ops/adopt"
+	"github.com/drydock/drydock/internal/ops/guard/live"
 	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
@@ -36,11 +37,14 @@ func adoptCommand() *cobra.Command {
 		if err := adopt.CheckFree(dir); err != nil && !*force {
 			return err
 		}
-		clients, place, err := awsclient.Connect(cmd.Context(), awsclient.Login{Region: target.Region, Profile: target.Profile, Role: target.Role})
+		clients, place, err := awsclient.Connect(cmd.Context(), live.Login(target))
 		if err != nil {
 			return err
 		}
-		adoption, err := adopt.Read(cmd.Context(), clients, place, adopt.Options{Cluster: target.Cluster, Network: *network, Profile: target.Profile, Role: target.Role})
+		adoption, err := adopt.Read(cmd.Context(), clients, place, adopt.Options{
+			Cluster: target.Cluster, Network: *network,
+			Profile: target.Profile, Role: target.Role, ExternalID: target.ExternalID, SessionName: target.SessionName,
+		})
 		if err != nil {
 			return err
 		}

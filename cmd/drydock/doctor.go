@@ -9,7 +9,6 @@ import (
 
 	"github.com/drydock/drydock/internal/ops/doctor"
 	"github.com/drydock/drydock/internal/synth/app"
-	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 func doctorCommand() *cobra.Command {
@@ -43,7 +42,7 @@ func examineAccount(cmd *cobra.Command, report *doctor.Report, path string) erro
 	if err != nil {
 		return err
 	}
-	clients, _, err := awsclient.Connect(cmd.Context(), awsclient.Login{Region: platform.Region, Profile: platform.Profile, Role: platform.AssumeRole})
+	clients, err := connectTo(cmd, platform.Resolve().Target())
 	if err == nil {
 		report.Account(cmd.Context(), clients, platform)
 	} else {

@@ -23,7 +23,10 @@ func exportsHook(cmd *cobra.Command, _ []string) error {
 	}
 	ctx, cancel := context.WithTimeout(cmd.Context(), exportsPatience)
 	defer cancel()
-	clients, _, err := awsclient.Connect(ctx, awsclient.Login{Region: input.Region, Profile: input.Profile, Role: input.Role, Account: input.Account})
+	clients, _, err := awsclient.Connect(ctx, awsclient.Login{
+		Region: input.Region, Account: input.Account,
+		Profile: input.Profile, Role: input.Role, ExternalID: input.ExternalID, SessionName: input.SessionName,
+	})
 	if err != nil {
 		return err
 	}

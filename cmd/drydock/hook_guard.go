@@ -74,7 +74,7 @@ func teardownHook(cmd *cobra.Command, patterns []string) error {
 }
 
 func connectTo(cmd *cobra.Command, target hook.Target) (*awsclient.Clients, error) {
-	clients, _, err := awsclient.Connect(cmd.Context(), awsclient.Login{Region: target.Region, Profile: target.Profile, Role: target.Role})
+	clients, _, err := awsclient.Connect(cmd.Context(), live.Login(target))
 	return clients, err
 }
 

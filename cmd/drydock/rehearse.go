@@ -31,6 +31,8 @@ func rehearseCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&options.Keep, "keep", false, "leave the platform up until Ctrl-C, for aws and kubectl")
 	cmd.Flags().StringVar(&options.ChartsDir, "charts", "", "take repository charts from `DIR`/<chart>")
 	cmd.Flags().BoolVar(&options.FetchCharts, "fetch-charts", false, "pull repository charts from their repositories")
+	cmd.Flags().StringVar(&options.RequireBoundary, "require-boundary", "",
+		"deny every role that lacks this `POLICY`, a name or an ARN, as its permissions boundary")
 	from := cmd.Flags().String("from", "", "deploy the configuration in `FILE` first, and report what the change to this one does")
 	asJSON := cmd.Flags().Bool("json", false, "print the report as JSON, and the progress on standard error")
 	terraformFlags(cmd, &request)
@@ -38,6 +40,9 @@ func rehearseCommand() *cobra.Command {
 	equip := func(more ...tools.Set) (err error) {
 		if info, err := os.Stat(options.ChartsDir); options.ChartsDir != "" && (err != nil || !info.IsDir()) {
 			return fmt.Errorf("--charts %s is not a folder; give one that holds a folder for each chart", options.ChartsDir)
+		}
+		if err := rehearsal.CheckBoundary(options.RequireBoundary); err != nil {
+			return fmt.Errorf("--require-boundary: %w", err)
 		}
 		if options.Out = cmd.OutOrStdout(); *asJSON {
 			options.Out, options.JSON = cmd.ErrOrStderr(), cmd.OutOrStdout()

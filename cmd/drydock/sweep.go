@@ -9,6 +9,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
+	"github.com/drydock/drydock/internal/ops/guard/live"
 	"github.com/drydock/drydock/internal/ops/sweep"
 	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/sys/awsclient"
@@ -55,6 +56,8 @@ func targetFlags(cmd *cobra.Command, target *hook.Target) {
 	flags.StringVar(&target.Region, "region", "", "the AWS `REGION` (default: that of the environment or the profile)")
 	flags.StringVar(&target.Profile, "profile", "", "a `PROFILE` of the AWS CLI")
 	flags.StringVar(&target.Role, "assume-role", "", "the `ARN` of a role to act as")
+	flags.StringVar(&target.ExternalID, "external-id", "", "the external `ID` that the role asks for")
+	flags.StringVar(&target.SessionName, "session-name", "", "the `NAME` of the role's session")
 }
 
 func checkTarget(target hook.Target) fault.List {
@@ -62,6 +65,9 @@ func checkTarget(target hook.Target) fault.List {
 	check.Name.Require(&faults, fault.At("--cluster"), target.Cluster)
 	check.Region.Check(&faults, fault.At("--region"), target.Region)
 	check.RoleArn.Check(&faults, fault.At("--assume-role"), target.Role)
+	if target.Role == "" && target.Session != (hook.Session{}) {
+		faults.Add(fault.At("--assume-role"), "", "is missing, and --external-id and --session-name go with it", "name the role")
+	}
 	return faults
 }
 
@@ -75,7 +81,9 @@ func newSweeper(ctx context.Context, input hook.Sweep, patience time.Duration, o
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
-	clients, place, err := awsclient.Connect(ctx, awsclient.Login{Region: input.Region, Profile: input.Profile, Role: input.Role, Account: input.Account})
+	login := live.Login(input.Target)
+	login.Account = input.Account
+	clients, place, err := awsclient.Connect(ctx, login)
 	if err != nil {
 		return nil, err
 	}

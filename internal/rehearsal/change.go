@@ -17,10 +17,16 @@ func checkSamePlatform(from, to *config.Platform) error {
 	case from.Name != to.Name || from.Region != to.Region:
 		return fmt.Errorf("the first configuration is of %s in %s and the second of %s in %s; a new name or region starts another platform "+
 			"and leaves the first running, so rehearse each alone", from.Name, from.Region, to.Name, to.Region)
-	case (from.State.S3 == nil) != (to.State.S3 == nil) || from.State.S3 != nil && *from.State.S3 != *to.State.S3:
+	case (from.State.S3 == nil) != (to.State.S3 == nil) || from.State.S3 != nil && placeOf(*from.State.S3) != placeOf(*to.State.S3):
 		return errors.New("the two configurations keep their state in different places, and it does not move by itself; give both the same `state`")
 	}
 	return nil
+}
+
+// placeOf leaves out who reaches the state, which may change.
+func placeOf(state config.S3State) config.S3State {
+	state.AssumeRole, state.ExternalID, state.SessionName = "", "", ""
+	return state
 }
 
 // deployFirst deploys the configuration that the change starts from.

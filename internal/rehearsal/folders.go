@@ -59,6 +59,9 @@ func (r *folders) start(outer context.Context) (ctx context.Context, err error) 
 	if r.Stage, ctx, err = stage.Start(outer, options); err != nil {
 		return nil, err
 	}
+	if err := r.requireBoundary(ctx); err != nil {
+		return nil, err
+	}
 	r.Stage.SimulateAll(ctx)
 	r.stalls = r.Stage.Stalls
 	if deployer := r.code.Deployer; deployer.Resource != "" {

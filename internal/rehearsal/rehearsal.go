@@ -28,6 +28,8 @@ type Options struct {
 	JSON io.Writer
 	// From, if set, is deployed first, so that the rehearsal is of a change.
 	From *config.Platform
+	// RequireBoundary, a policy's name or ARN, has the account deny every role that lacks it as its permissions boundary.
+	RequireBoundary string
 	// Binary is the drydock that destroy hooks run. Default: DRYDOCK_BIN.
 	Binary string
 

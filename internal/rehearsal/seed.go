@@ -39,7 +39,7 @@ func (r *Session) place() awsclient.Place {
 
 // givenIdentities lists the user's own roles and policies that the configuration names.
 func givenIdentities(p *config.Platform) []arn.ARN {
-	named := []string{p.AssumeRole}
+	named := append([]string{p.AssumeRole}, boundaries(p)...)
 	if p.Cluster != nil {
 		named = append(named, p.Cluster.RoleArn)
 	}
@@ -47,7 +47,7 @@ func givenIdentities(p *config.Platform) []arn.ARN {
 		named = append(append(named, p.NodeGroups[name].RoleArn), p.NodeGroups[name].Policies...)
 	}
 	for _, identity := range p.Identities {
-		named = append(named, identity.Policies...)
+		named = append(append(named, identity.RoleArn), identity.Policies...)
 	}
 	for _, addon := range p.Resolve().EksAddons() {
 		named = append(named, addon.Policies...)
@@ -76,6 +76,7 @@ func (r *Session) seed(ctx context.Context) error {
 		return err
 	}
 	for _, seedSome := range []func(context.Context) error{
+		r.seedLandingZone,
 		r.seedIdentities, r.seedPrincipals, r.seedBucket, r.seedKeyPairs, r.seedReservations, r.seedNetwork, r.seedAttachments, r.seedLustre, r.seedNomadClients, r.seedNamespaces,
 	} {
 		if err := seedSome(ctx); err != nil {
@@ -130,12 +131,13 @@ func (r *Session) seedIdentities(ctx context.Context) error {
 	return r.createIdentities(ctx, givenIdentities(r.platform)...)
 }
 
+const allowEverything = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"*","Resource":"*"}]}`
+
 func (r *run) createIdentities(ctx context.Context, identities ...arn.ARN) error {
 	const (
 		trust = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["sts:AssumeRole","sts:TagSession"],"Principal":` +
 			`{"AWS":"*","Service":["ec2.amazonaws.com","eks.amazonaws.com","pods.eks.amazonaws.com"]}}]}`
-		nothing    = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"sts:GetCallerIdentity","Resource":"*"}]}`
-		everything = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"*","Resource":"*"}]}`
+		nothing = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":"sts:GetCallerIdentity","Resource":"*"}]}`
 	)
 	api := r.Stage.AWS.IAM
 	for _, given := range identities {
@@ -155,7 +157,7 @@ func (r *run) createIdentities(ctx context.Context, identities ...arn.ARN) error
 		if _, err := api.CreateRole(ctx, &iam.CreateRoleInput{Path: &folder, RoleName: &name, AssumeRolePolicyDocument: new(trust)}); err != nil {
 			return err
 		}
-		if _, err := api.PutRolePolicy(ctx, &iam.PutRolePolicyInput{RoleName: &name, PolicyName: new("given"), PolicyDocument: new(everything)}); err != nil {
+		if _, err := api.PutRolePolicy(ctx, &iam.PutRolePolicyInput{RoleName: &name, PolicyName: new("given"), PolicyDocument: new(allowEverything)}); err != nil {
 			return err
 		}
 	}

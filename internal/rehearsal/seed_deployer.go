@@ -9,7 +9,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/constructs"
 )
 
 // listedAdmins returns the principals that cluster.access makes admins of the whole cluster.
@@ -19,7 +18,7 @@ func listedAdmins(p *config.Platform) (admins []arn.ARN) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Cluster.Access)) {
 		entry := p.Cluster.Access[name]
-		if admin, err := arn.Parse(entry.Principal); err == nil && entry.Policy == constructs.AccessClusterAdmin && len(entry.Namespaces) == 0 {
+		if admin, err := arn.Parse(entry.Principal); err == nil && entry.AdministersCluster() {
 			admins = append(admins, admin)
 		}
 	}

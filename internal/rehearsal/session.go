@@ -16,6 +16,7 @@ import (
 	"github.com/drydock/drydock/internal/rehearsal/readback"
 	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/internal/synth/hook"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 	"github.com/drydock/drydock/internal/terraform/engine"
 )
 
@@ -81,7 +82,7 @@ func (r *Session) start(outer context.Context, program string) (ctx context.Cont
 func (r *Session) Synth(ctx context.Context) error { return r.synth(ctx) }
 
 func (r *Session) prepare(ctx context.Context) error {
-	if err := r.seedDeployer(ctx); err != nil {
+	if err := errors.Join(r.requireBoundary(ctx), r.seedDeployer(ctx)); err != nil {
 		return err
 	}
 	for _, r.platform = range r.platforms() { // of which the last is the one to rehearse
@@ -115,7 +116,7 @@ func (r *Session) prepare(ctx context.Context) error {
 }
 
 func (r *Session) signIn(ctx context.Context, settings hook.Guard) (guard.Account, error) {
-	return live.Through(ctx, r.Stage.SignIn(settings.Role), settings)
+	return live.Through(ctx, settings, func(login awsclient.Login) (*awsclient.Clients, error) { return r.Stage.SignIn(login), nil })
 }
 
 // platforms lists the configurations in the order in which they are deployed.

@@ -30,6 +30,8 @@ type Account struct {
 	Logs guard.LogGroup
 	// Sizes holds, by place, the size that a group of nodes has been scaled to.
 	Sizes map[string]int
+	// LatestCni is the newest version of the VPC CNI.
+	LatestCni string
 	// Filled says that buckets and log groups hold something.
 	Filled bool
 	// Pending is why Lustre's exports are not done.
@@ -83,7 +85,10 @@ func (s session) AddonVersion(context.Context, string, string) (string, error) {
 	return s.RunningCni, s.Denied
 }
 
-func (s session) DefaultAddonVersion(context.Context, string, string) (string, error) {
+func (s session) OfferedAddonVersion(_ context.Context, _, _ string, latest bool) (string, error) {
+	if latest {
+		return s.LatestCni, s.Denied
+	}
 	return s.DefaultCni, s.Denied
 }
 

@@ -39,7 +39,7 @@ func (p *Project) Deploy(names ...string) *Project {
 func (p *Project) StateFile(stack string) string {
 	root := p.Path(".state")
 	if s3 := p.Platform.State.S3; s3 != nil {
-		root = filepath.Join(p.Account.buckets, s3.Bucket)
+		root = filepath.Join(p.Account.buckets, s3.Bucket, s3.KeyPrefix)
 	}
 	return filepath.Join(root, p.Platform.Name, p.Platform.Region, stack+tfstate.Extension)
 }

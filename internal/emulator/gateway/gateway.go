@@ -66,9 +66,10 @@ type accountWide struct {
 	pace          *pace
 	log           *log.Logger
 
-	blockages *blockages
-	images    *images
-	hooks     atomic.Pointer[LifecycleHooks]
+	guardrails guardrails
+	blockages  *blockages
+	images     *images
+	hooks      atomic.Pointer[LifecycleHooks]
 	// reservations holds the size of each capacity reservation, and withdrawn each absence of an endpoint service from a zone.
 	reservations, withdrawn sync.Map
 	// launchesFail is set by FailFirstLaunches.
@@ -185,6 +186,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (g *Gateway) answer(ctx context.Context, c *call) *reply {
 	if refused := g.models.Check(model.Request{Service: c.service, HTTP: c.request, Body: c.body}); refused != nil {
 		return c.refuse(refused.Code, refused.Message)
+	}
+	if denied := g.denial(c); denied != nil {
+		return denied
 	}
 	if c.service == "eks" {
 		recorder := httptest.NewRecorder()

@@ -18,7 +18,7 @@ func (s *Stage) Principal() string {
 	return cmp.Or(s.recastAs, fmt.Sprintf("arn:%s:iam::%s:user/%s", s.Place.Partition(), s.Place.Account, Deployer))
 }
 
-// SignIn returns clients with the keys in Env, and with the role, if one is given.
-func (s *Stage) SignIn(role string) *awsclient.Clients {
-	return awsclient.LocalAs(*s.AWS.STS.Options().BaseEndpoint, s.Place.Region, s.deployerKeys, role)
+// SignIn returns clients with the keys in Env, and with the login's role, if it has one.
+func (s *Stage) SignIn(login awsclient.Login) *awsclient.Clients {
+	return awsclient.LocalAs(*s.AWS.STS.Options().BaseEndpoint, s.Place.Region, s.deployerKeys, login)
 }

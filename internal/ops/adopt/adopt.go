@@ -18,8 +18,8 @@ type Options struct {
 	Cluster string
 	// Network imports the VPC too.
 	Network bool
-	// Profile and Role go into the configuration.
-	Profile, Role string
+	// Profile and the rest go into the configuration.
+	Profile, Role, ExternalID, SessionName string
 }
 
 // Adoption is what was read.
@@ -56,6 +56,7 @@ func Read(ctx context.Context, clients *awsclient.Clients, place awsclient.Place
 		return nil, err
 	}
 	r.settings = settings{Name: r.Cluster, Region: place.Region, Account: place.Account, Profile: r.Profile, AssumeRole: r.Role, Imports: importsName}
+	r.settings.ExternalID, r.settings.SessionName = r.ExternalID, r.SessionName
 	r.settings.Cluster.Version = aws.ToString(r.cluster.Version)
 	// In the order of the stacks, so that a role lands in the first one that needs it.
 	for _, step := range []struct {

@@ -13,13 +13,15 @@ import (
 
 // settings are the part of drydock.yaml that adopt writes.
 type settings struct {
-	Name       string `yaml:"name"`
-	Region     string `yaml:"region"`
-	Account    string `yaml:"account"`
-	Profile    string `yaml:"profile,omitempty"`
-	AssumeRole string `yaml:"assumeRole,omitempty"`
-	Imports    string `yaml:"imports"`
-	Network    struct {
+	Name        string `yaml:"name"`
+	Region      string `yaml:"region"`
+	Account     string `yaml:"account"`
+	Profile     string `yaml:"profile,omitempty"`
+	AssumeRole  string `yaml:"assumeRole,omitempty"`
+	ExternalID  string `yaml:"externalId,omitempty"`
+	SessionName string `yaml:"sessionName,omitempty"`
+	Imports     string `yaml:"imports"`
+	Network     struct {
 		Cidr     string   `yaml:"cidr"`
 		Zones    []string `yaml:"zones,flow"`
 		Nat      string   `yaml:"nat,omitempty"`

@@ -47,11 +47,12 @@ func restConfig(input hook.Wait) (*rest.Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the cluster's certificate authority is not base64: %w", err)
 	}
+	command, args := input.Caller().Exec(input.Cluster, input.Region)
 	config := &rest.Config{
 		Host: input.Endpoint, TLSClientConfig: rest.TLSClientConfig{CAData: authority}, Timeout: 20 * time.Second,
 		ExecProvider: &clientcmd.ExecConfig{
-			APIVersion: eksauth.APIVersion, Command: eksauth.Command, InteractiveMode: clientcmd.NeverExecInteractiveMode,
-			Args: eksauth.Args(input.Cluster, input.Region, input.Profile, input.Role),
+			APIVersion: eksauth.APIVersion, Command: command, InteractiveMode: clientcmd.NeverExecInteractiveMode,
+			Args: args,
 		},
 	}
 	if input.Proxy != "" {

@@ -30,13 +30,13 @@ func (d *Driver) checkAPI(ctx context.Context, stack app.Stack) error {
 	p, cluster := d.Platform, platform.Stack(stackgraph.Cluster).State
 	target := apigate.Target{
 		Name: p.Name, Region: p.Region, Endpoint: cluster.Output("endpoint"), CertificateAuthority: cluster.Output("certificate_authority"),
-		Proxy: p.Cluster.ProxyURL, Profile: p.Profile, Role: p.AssumeRole, WaitSeconds: apiWaitSeconds,
+		Proxy: p.Cluster.ProxyURL, Caller: p.Resolve().Target().Caller(), WaitSeconds: apiWaitSeconds,
 	}
 	if target.Endpoint == "" {
 		return fmt.Errorf("stack %s needs the cluster's outputs, and there are none; deploy the cluster stack", stack.Name)
 	}
 	var reason strings.Builder
-	cmd := exec.Command("sh", "-c", apigate.Script)
+	cmd := exec.Command("sh", "-c", apigate.Command)
 	cmd.Env, cmd.Stderr = slices.Clone(d.Engine.Env), &reason
 	for name, value := range target.Env() {
 		cmd.Env = append(cmd.Env, name+"="+value)

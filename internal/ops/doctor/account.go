@@ -161,6 +161,15 @@ func (a account) checkStateBucket(ctx context.Context) {
 		return
 	}
 	subject, region := "state bucket "+state.Bucket, cmp.Or(state.Region, a.platform.Region)
+	if state.AssumeRole != "" {
+		var err error
+		if a.Clients, _, err = awsclient.Connect(ctx, awsclient.Login{
+			Region: region, Profile: a.platform.Profile, Role: state.AssumeRole, ExternalID: state.ExternalID, SessionName: state.SessionName,
+		}); err != nil {
+			a.Say(Failed, subject, "state.s3.assumeRole: %v", err)
+			return
+		}
+	}
 	inRegion := func(o *s3.Options) { o.Region = region }
 	_, err := a.S3.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &state.Bucket}, inRegion)
 	if answer, answered := errors.AsType[*smithyhttp.ResponseError](err); answered {

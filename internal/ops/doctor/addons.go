@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 
+	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/analysis/eksaddon"
 	"github.com/drydock/drydock/internal/catalog/shape"
@@ -51,6 +52,8 @@ func (a account) addonVersion(ctx context.Context, subject string, addon platfor
 	switch wanted := addon.Tuning.Version; {
 	case len(offered) == 0:
 		a.Say(Failed, subject, "EKS offers no %s for Kubernetes %s in this region; check its name, or install it as a chart", addon.EksName, kubernetes)
+	case wanted == constructs.LatestVersion:
+		return offered[0], true
 	case wanted != "" && !slices.Contains(offered, wanted):
 		a.Say(Failed, subject, "EKS does not offer %s for Kubernetes %s; remove `version` to get %s", wanted, kubernetes, cmp.Or(usual, offered[0]))
 	default:

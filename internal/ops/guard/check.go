@@ -22,6 +22,7 @@ var (
 		(*review).checkEfsVolumes, (*review).checkRelinking, (*review).checkLogs, (*review).checkMoves, (*review).checkSharedLabels,
 		(*review).checkGateway, (*review).checkCniVersion, (*review).checkClusterLogs, (*review).checkDrain,
 		(*review).checkControlPlane, (*review).checkGroupNames,
+		(*review).checkRoles, (*review).checkKeys,
 	}
 )
 

@@ -39,7 +39,7 @@ func (v *review) checkCniVersion(ctx context.Context) error {
 	return nil
 }
 
-// wantedCni returns the version that a deploy asks for: the given one, the pinned one, or EKS's default if the pin is renewed.
+// wantedCni returns the version that a deploy asks for: the given one, the pinned one, or what EKS offers if the pin is renewed.
 func (v *review) wantedCni(ctx context.Context, version tfmodel.Value) (string, error) {
 	if version.Known() {
 		return version.Text(), nil
@@ -59,7 +59,7 @@ func (v *review) wantedCni(ctx context.Context, version tfmodel.Value) (string, 
 			return held.Input.Value, nil
 		}
 	}
-	return v.platform.account.DefaultAddonVersion(ctx, cniAddon, lookup.Get("kubernetes_version").Text())
+	return v.platform.account.OfferedAddonVersion(ctx, cniAddon, lookup.Get("kubernetes_version").Text(), lookup.Get("most_recent").Is("true"))
 }
 
 // minorsBetween lists, in order, the minor versions that a move would skip.

@@ -80,6 +80,9 @@ func (p *Platform) read(ctx context.Context, s *Stack) (err error) {
 		return fmt.Errorf("stack %s has neither a local nor an S3 backend, and the guard can read no other; give it one, or leave the guard out", s.Name)
 	case bucket != "":
 		store = p.account.Bucket(bucket, region)
+		if prefix, found := strings.CutSuffix(key, "/"+path.Join(folder, s.Name+tfstate.Extension)); found {
+			store, key = tfstate.Under(store, prefix+"/"), key[len(prefix)+1:]
+		}
 	default:
 		if !filepath.IsAbs(key) {
 			key = filepath.Join(p.outDir, filepath.Dir(s.Wanted.File), key)

@@ -23,7 +23,7 @@ func (p *Platform) Verdict(ctx context.Context, name string) (verdict hook.Verdi
 		findings, err := p.CheckDestroy(ctx, []string{name})
 		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Undeployed }) // settled when the stacks were synthesized
 		verdict.Refusal = "These stacks were synthesized for a destroy. Synthesize them again to deploy."
-		verdict.Origin = s.verdict().Origin
+		verdict.Origin, verdict.NamePrefix = s.verdict().Origin, s.verdict().NamePrefix
 		return verdict, errors.Join(err, findings.Err("stack "+name+" was not destroyed"))
 	}
 	findings, err := p.CheckDeploy(ctx, name)
@@ -33,6 +33,7 @@ func (p *Platform) Verdict(ctx context.Context, name string) (verdict hook.Verdi
 	if refusal := findings.Err("stack " + name + " was not deployed"); refusal != nil {
 		verdict.Refusal = refusal.Error()
 	}
+	verdict.NamePrefix = s.settings.NamePrefix
 	verdict.Origin, verdict.Moving, verdict.Existing = p.origin(ctx), p.moving(), p.existingNamespaces(ctx, s)
 	for _, b := range s.wanted(helmRelease) {
 		if slices.Contains(verdict.Moving, wantedRelease(b)) {

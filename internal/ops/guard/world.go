@@ -23,8 +23,8 @@ type Account interface {
 	ClusterVersion(ctx context.Context, name string) (string, error)
 	// AddonVersion is the version that a cluster's add-on runs, or "" if it is gone.
 	AddonVersion(ctx context.Context, cluster, addon string) (string, error)
-	// DefaultAddonVersion is the one that EKS advises for a version of Kubernetes, or "".
-	DefaultAddonVersion(ctx context.Context, addon, kubernetes string) (string, error)
+	// OfferedAddonVersion is the one that EKS advises for a version of Kubernetes, or else its latest; or "".
+	OfferedAddonVersion(ctx context.Context, addon, kubernetes string, latest bool) (string, error)
 	// ClusterLogs says what has the name of a control plane's log group.
 	ClusterLogs(ctx context.Context, cluster, name string) (LogGroup, error)
 	// Size is the number of machines that a group of nodes has been scaled to.

@@ -1,10 +1,12 @@
 package readback
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 
@@ -23,16 +25,20 @@ func (r *reader) addon(ctx context.Context, name string, want constructs.AddonOp
 	if err != nil {
 		return nil, err
 	}
-	includes(r, "the tags of "+name, out.Addon.Tags, r.Platform.Tags)
+	includes(r, "the tags of "+name, out.Addon.Tags, overlaid(r.Platform.Tags, want.Tags))
 	same(r, "the status of "+name, out.Addon.Status, types.AddonStatusActive)
-	if want.Version != "" {
+	if want.Version != "" && want.Version != constructs.LatestVersion {
 		same(r, "the version of "+name, aws.ToString(out.Addon.AddonVersion), want.Version)
 	} else {
 		current, err := r.Stage.AWS.EKS.DescribeAddonVersions(ctx, &eks.DescribeAddonVersionsInput{AddonName: &name, KubernetesVersion: &r.Platform.Cluster.Version})
 		if err != nil {
 			return nil, err
 		}
-		same(r, "the version of "+name, aws.ToString(out.Addon.AddonVersion), defaultVersion(current.Addons))
+		offered := defaultVersion(current.Addons)
+		if want.Version != "" && len(current.Addons) > 0 && len(current.Addons[0].AddonVersions) > 0 {
+			offered = aws.ToString(current.Addons[0].AddonVersions[0].AddonVersion)
+		}
+		same(r, "the version of "+name, aws.ToString(out.Addon.AddonVersion), offered)
 	}
 	var values map[string]json.RawMessage
 	_ = json.Unmarshal([]byte(aws.ToString(out.Addon.ConfigurationValues)), &values) // unreadable values are missing ones
@@ -40,6 +46,13 @@ func (r *reader) addon(ctx context.Context, name string, want constructs.AddonOp
 		r.expect(values[key] != nil, "the values of %s lack %s", name, key)
 	}
 	return out.Addon, nil
+}
+
+func overlaid(below, above map[string]string) map[string]string {
+	tags := map[string]string{}
+	maps.Copy(tags, below)
+	maps.Copy(tags, above)
+	return tags
 }
 
 func (r *reader) firstAddons(ctx context.Context) error {
@@ -77,7 +90,7 @@ func (r *reader) ebsCsi(ctx context.Context) error {
 	same(r, "the provisioner", class.Provisioner, "ebs.csi.aws.com")
 	includes(r, "the class's annotations", class.Annotations, map[string]string{"storageclass.kubernetes.io/is-default-class": "true"})
 	includes(r, "the class's parameters", class.Parameters, map[string]string{"type": "gp3", "encrypted": "true"})
-	same(r, "the volumes' key", class.Parameters["kmsKeyId"], want.KmsKeyArn)
+	same(r, "the volumes' key", class.Parameters["kmsKeyId"], cmp.Or(want.KmsKeyArn, r.Platform.KmsKeyArn))
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 
@@ -95,9 +96,7 @@ func (r *reader) access(ctx context.Context) error {
 	wanted := slices.SortedFunc(maps.Values(r.clusterOptions().Access), func(a, b constructs.AccessOptions) int {
 		return cmp.Compare(a.Principal, b.Principal)
 	})
-	if !slices.ContainsFunc(wanted, func(a constructs.AccessOptions) bool {
-		return a.Policy == constructs.AccessClusterAdmin && len(a.Namespaces) == 0
-	}) {
+	if !slices.ContainsFunc(wanted, constructs.AccessOptions.AdministersCluster) {
 		wanted = append(wanted, constructs.AccessOptions{Principal: cmp.Or(r.Platform.AssumeRole, r.Stage.Principal()), Policy: constructs.AccessClusterAdmin})
 	}
 	for _, want := range wanted {
@@ -114,17 +113,23 @@ func (r *reader) accessEntry(ctx context.Context, want constructs.AccessOptions)
 	if err != nil {
 		return err
 	}
-	sameSet(r, "the groups of "+want.Principal, entry.AccessEntry.KubernetesGroups, want.Groups)
+	kind := cmp.Or(want.Type, constructs.AccessStandard)
+	same(r, "the type of "+want.Principal, aws.ToString(entry.AccessEntry.Type), string(kind))
+	if kind == constructs.AccessStandard {
+		sameSet(r, "the groups of "+want.Principal, entry.AccessEntry.KubernetesGroups, want.Groups)
+	}
 	out, err := api.ListAssociatedAccessPolicies(ctx, &eks.ListAssociatedAccessPoliciesInput{ClusterName: cluster, PrincipalArn: &want.Principal})
 	if err != nil {
 		return err
 	}
-	same(r, "having a policy for "+want.Principal, len(out.AssociatedAccessPolicies) > 0, want.Policy != "")
+	scopes := want.Scopes()
+	var held []string
 	for _, policy := range out.AssociatedAccessPolicies {
-		arn := aws.ToString(policy.PolicyArn)
-		r.expect(strings.HasSuffix(strings.ToLower(arn), strings.ToLower("/AmazonEKS"+string(want.Policy)+"Policy")), "%s has %s, not %s", want.Principal, arn, want.Policy)
-		sameSet(r, "the namespaces of "+want.Principal, policy.AccessScope.Namespaces, want.Namespaces)
+		name := path.Base(aws.ToString(policy.PolicyArn))
+		held = append(held, name)
+		sameSet(r, "the namespaces of "+want.Principal, policy.AccessScope.Namespaces, scopes[name].Namespaces)
 	}
+	sameSet(r, "the policies of "+want.Principal, held, slices.Collect(maps.Keys(scopes)))
 	return nil
 }
 

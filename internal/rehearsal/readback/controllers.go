@@ -146,7 +146,15 @@ func (r *reader) identity(ctx context.Context, name string) error {
 			return err
 		}
 		includes(r, "the account's annotations", account.Annotations, want.Binding.Annotations(roles[name]))
+		includes(r, "the account's labels", account.Labels, want.Labels)
 	}
 	role := path.Base(roles[name])
+	switch {
+	case want.RoleArn != "":
+		same(r, "the role", roles[name], want.RoleArn)
+		return nil
+	case want.DisableSessionTags: // its trust cannot name the account
+		return r.hasPolicies(ctx, role, want.Policies...)
+	}
 	return errors.Join(r.trusts(ctx, role, want.ServiceAccount), r.hasPolicies(ctx, role, want.Policies...))
 }

@@ -51,7 +51,10 @@ func (r *reader) nodeGroup(ctx context.Context, name string) error {
 
 	policies := want.Policies
 	if want.RoleArn == "" {
-		policies = slices.Concat(policies, []string{"AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonSSMManagedInstanceCore"})
+		policies = slices.Concat(policies, []string{"AmazonEKSWorkerNodePolicy", "AmazonSSMManagedInstanceCore"})
+		if !r.Platform.Addons.VpcCni.HasRole() {
+			policies = append(policies, "AmazonEKS_CNI_Policy")
+		}
 	}
 	return errors.Join(
 		r.groupPlacement(ctx, group, want),

@@ -4,6 +4,9 @@ package apigate
 import (
 	_ "embed"
 	"strconv"
+	"strings"
+
+	"github.com/drydock/drydock/internal/synth/eksauth"
 )
 
 // Script takes its settings from the environment; its first lines name them.
@@ -21,14 +24,24 @@ const Command = `sh -c "$` + ScriptVariable + `"`
 // Target is a cluster, and who asks for it.
 type Target struct {
 	Name, Region, Endpoint, CertificateAuthority string
-	// Proxy, Profile and Role may be empty.
-	Proxy, Profile, Role string
-	WaitSeconds          int
+	// Proxy may be empty.
+	Proxy string
+	eksauth.Caller
+	WaitSeconds int
 }
+
+// assumeRole goes before Script, which then has no role to assume. Its flags are one on each line, as a profile's name may have spaces.
+const assumeRole = `region=$CLUSTER_REGION; set -f; IFS='
+'; set -- $CALLER_FLAGS; unset IFS; set +f
+` + eksauth.AssumeRole + ` || {
+  echo "Cluster $CLUSTER_NAME: the role cannot be assumed. Sign in to AWS, and check profile, assumeRole, externalId and sessionName." >&2
+  exit 1
+}
+`
 
 // Env returns the environment of Command.
 func (t Target) Env() map[string]string {
-	return map[string]string{
+	env := map[string]string{
 		ScriptVariable:     Script,
 		"CLUSTER_NAME":     t.Name,
 		"CLUSTER_REGION":   t.Region,
@@ -39,4 +52,9 @@ func (t Target) Env() map[string]string {
 		"CALLER_ROLE":      t.Role,
 		"WAIT_SECONDS":     strconv.Itoa(t.WaitSeconds),
 	}
+	if t.NeedsOwnSession() {
+		env[ScriptVariable] = "#!/bin/sh\n" + assumeRole + Script
+		env["CALLER_FLAGS"], env["CALLER_PROFILE"], env["CALLER_ROLE"] = strings.Join(t.AssumeRoleArgs(), "\n"), "", ""
+	}
+	return env
 }

@@ -55,7 +55,7 @@ func SynthTeardown(p *config.Platform, places Places, names []string, lifts []Li
 		for _, stack := range composed {
 			for _, lift := range lifts {
 				if lift.Stack == *stack.Node().Id() {
-					target := hook.Target{Cluster: p.Name, Region: p.Region, Profile: p.Profile, Role: p.AssumeRole}
+					target := p.Resolve().Target()
 					hook.BeforeDeleting(stack, lift.Address, hook.Unprotect{Target: target, Bucket: lift.Bucket})
 				}
 			}

@@ -16,6 +16,7 @@ type Exports struct {
 	Role          string `json:"role"`
 	FileSystemID  string `json:"file_system_id"`
 	AssociationID string `json:"association_id"`
+	Session
 }
 
 func (Exports) command() string { return ExportsCommand }

@@ -35,6 +35,10 @@ type Guard struct {
 	GiveUp       []string `json:"give_up,omitempty"`
 	SeparateFrom []string `json:"separate_from,omitempty"`
 	Adopted      bool     `json:"adopted,omitempty"`
+	// State is who reads the state, if that is not Target. Its Cluster and Region are empty.
+	State *Target `json:"state,omitempty"`
+	// NamePrefix is that of the landing zone's roles.
+	NamePrefix string `json:"name_prefix,omitempty"`
 	// Teardown marks a stack that was synthesized only to be destroyed.
 	Teardown bool `json:"teardown,omitempty"`
 }
@@ -45,6 +49,8 @@ type Verdict struct {
 	Refusal string `json:"refusal"`
 	// Origin names the file that the platform is deployed from.
 	Origin string `json:"origin,omitempty"`
+	// NamePrefix is Guard's, so that the state remembers it.
+	NamePrefix string `json:"name_prefix,omitempty"`
 	// Sizes holds, by construct path, the size at which a new group of nodes starts.
 	Sizes map[string]int `json:"sizes,omitempty"`
 	// Existing lists the construct paths of the namespaces, releases and log groups that are taken over, not created.

@@ -9,6 +9,7 @@ import (
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/drydock/drydock/internal/synth/eksauth"
 	"github.com/drydock/drydock/internal/synth/tfblock"
 	"github.com/drydock/drydock/internal/synth/tftext"
 )
@@ -32,6 +33,18 @@ type Target struct {
 	Region  string `json:"region"`
 	Profile string `json:"profile"`
 	Role    string `json:"role"`
+	Session
+}
+
+// Session is how a role is assumed. Both fields may be empty.
+type Session struct {
+	ExternalID  string `json:"external_id,omitempty"`
+	SessionName string `json:"session_name,omitempty"`
+}
+
+// Caller is who asks for the cluster's tokens.
+func (t Target) Caller() eksauth.Caller {
+	return eksauth.Caller{Profile: t.Profile, Role: t.Role, ExternalID: t.ExternalID, SessionName: t.SessionName}
 }
 
 // Sweep is the input of SweepCommand.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/addon"
+	"github.com/drydock/drydock/internal/synth/hook"
 )
 
 // Platform is what the other sections mean for an add-on.
@@ -74,9 +75,10 @@ type Stack struct {
 	// Cluster is a constructs.Cluster, which this package cannot name, since that one imports it.
 	Cluster        any
 	VpcID, VpcCidr func() string
-	// Profile and Role are who the hooks act as.
+	// Profile, Role and Session are who the hooks act as.
 	Profile, Role string
-	DependsOn     []cdktf.ITerraformDependable
+	hook.Session
+	DependsOn []cdktf.ITerraformDependable
 	// Installed holds what Install has returned so far, by descriptor's ID.
 	Installed map[string][]cdktf.ITerraformDependable
 }

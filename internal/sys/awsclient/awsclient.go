@@ -48,12 +48,12 @@ type Clients struct {
 // Local returns clients for an emulator. They read nothing from the
 // environment or from ~/.aws, so they cannot reach a real account.
 func Local(endpoint, region string) *Clients {
-	return LocalAs(endpoint, region, aws.Credentials{AccessKeyID: "rehearsal", SecretAccessKey: "rehearsal"}, "")
+	return LocalAs(endpoint, region, aws.Credentials{AccessKeyID: "rehearsal", SecretAccessKey: "rehearsal"}, Login{})
 }
 
-// LocalAs is Local with keys that the emulator has issued, and with the role, if one is given.
-func LocalAs(endpoint, region string, keys aws.Credentials, role string) *Clients {
-	return fromConfig(assuming(role, aws.Config{
+// LocalAs is Local with keys that the emulator has issued, and with the login's role, if it has one.
+func LocalAs(endpoint, region string, keys aws.Credentials, login Login) *Clients {
+	return fromConfig(assuming(login, aws.Config{
 		Region:           region,
 		BaseEndpoint:     &endpoint,
 		Credentials:      credentials.StaticCredentialsProvider{Value: keys},

@@ -17,6 +17,8 @@ import (
 // Login says how to reach an account. What it leaves empty, the environment and ~/.aws decide.
 type Login struct {
 	Region, Profile, Role string
+	// ExternalID and SessionName go with Role.
+	ExternalID, SessionName string
 	// Account, if set, is the only account that the credentials may belong to.
 	Account string
 }
@@ -30,7 +32,7 @@ func Connect(ctx context.Context, login Login) (*Clients, Place, error) {
 	if cfg.Region == "" {
 		return nil, Place{}, errors.New("no AWS region is set; pass --region")
 	}
-	clients := fromConfig(assuming(login.Role, cfg))
+	clients := fromConfig(assuming(login, cfg))
 	// Few attempts, so that being offline is told at once.
 	caller, err := clients.STS.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{}, func(o *sts.Options) { o.RetryMaxAttempts = 3 })
 	if err != nil {
@@ -44,9 +46,13 @@ func Connect(ctx context.Context, login Login) (*Clients, Place, error) {
 	return clients, place, nil
 }
 
-func assuming(role string, cfg aws.Config) aws.Config {
-	if role != "" {
-		cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), role))
+func assuming(login Login, cfg aws.Config) aws.Config {
+	if login.Role != "" {
+		cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), login.Role, func(o *stscreds.AssumeRoleOptions) {
+			if o.RoleSessionName = login.SessionName; login.ExternalID != "" {
+				o.ExternalID = &login.ExternalID
+			}
+		}))
 	}
 	return cfg
 }

@@ -22,30 +22,50 @@ type account struct {
 	*awsclient.Clients
 	settings hook.Guard
 	caller   string
+	// state reads the states, as the backend would.
+	state *s3.Client
+}
+
+// Login returns the way to a target's account.
+func Login(t hook.Target) awsclient.Login {
+	return awsclient.Login{Region: t.Region, Profile: t.Profile, Role: t.Role, ExternalID: t.ExternalID, SessionName: t.SessionName}
 }
 
 // Connect signs in as the stacks' AWS provider does.
 func Connect(ctx context.Context, settings hook.Guard) (guard.Account, error) {
-	clients, _, err := awsclient.Connect(ctx, awsclient.Login{Region: settings.Region, Profile: settings.Profile, Role: settings.Role, Account: settings.Account})
+	return Through(ctx, settings, func(login awsclient.Login) (*awsclient.Clients, error) {
+		clients, _, err := awsclient.Connect(ctx, login)
+		return clients, err
+	})
+}
+
+// Through signs in by other means.
+func Through(ctx context.Context, settings hook.Guard, signIn func(awsclient.Login) (*awsclient.Clients, error)) (guard.Account, error) {
+	login := Login(settings.Target)
+	login.Account = settings.Account
+	clients, err := signIn(login)
 	if err != nil {
 		return nil, err
 	}
-	return Through(ctx, clients, settings)
-}
-
-// Through uses clients that are signed in already.
-func Through(ctx context.Context, clients *awsclient.Clients, settings hook.Guard) (guard.Account, error) {
+	state := clients
+	if settings.State != nil {
+		login = Login(*settings.State)
+		login.Region = settings.Region
+		if state, err = signIn(login); err != nil {
+			return nil, fmt.Errorf("cannot act as the state's role: %w", err)
+		}
+	}
 	identity, err := clients.STS.GetCallerIdentity(ctx, nil)
 	if err != nil {
 		return nil, fmt.Errorf("cannot sign in to AWS; check your credentials, profile and role (%w)", err)
 	}
-	return &account{Clients: clients, settings: settings, caller: aws.ToString(identity.Arn)}, nil
+	return &account{Clients: clients, settings: settings, caller: aws.ToString(identity.Arn), state: state.S3}, nil
 }
 
 func (a *account) Caller() string { return a.caller }
 
 func (a *account) Bucket(name, region string) tfstate.Store {
-	return tfstate.Bucket{Client: a.S3, Name: name, Region: region}
+	return tfstate.Bucket{Client: a.state, Name: name, Region: region}
 }
 
 func (a *account) ClusterVersion(ctx context.Context, name string) (string, error) {

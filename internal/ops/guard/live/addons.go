@@ -17,7 +17,8 @@ func (a *account) AddonVersion(ctx context.Context, cluster, addon string) (stri
 	return aws.ToString(described.Addon.AddonVersion), nil
 }
 
-func (a *account) DefaultAddonVersion(ctx context.Context, addon, kubernetes string) (string, error) {
+// OfferedAddonVersion takes the first that EKS lists for the latest, as the provider does.
+func (a *account) OfferedAddonVersion(ctx context.Context, addon, kubernetes string, latest bool) (string, error) {
 	pages := eks.NewDescribeAddonVersionsPaginator(a.EKS, &eks.DescribeAddonVersionsInput{AddonName: &addon, KubernetesVersion: &kubernetes})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
@@ -26,7 +27,7 @@ func (a *account) DefaultAddonVersion(ctx context.Context, addon, kubernetes str
 		}
 		for _, info := range page.Addons {
 			for _, version := range info.AddonVersions {
-				if slices.ContainsFunc(version.Compatibilities, func(c types.Compatibility) bool { return c.DefaultVersion }) {
+				if latest || slices.ContainsFunc(version.Compatibilities, func(c types.Compatibility) bool { return c.DefaultVersion }) {
 					return aws.ToString(version.AddonVersion), nil
 				}
 			}
