@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -74,6 +75,51 @@ var constructsAlone = map[string]func(host) error{
 			},
 			Addons: drydock.ClusterAddonOptions{KubeProxy: drydock.AddonOptions{Version: "v1.36.0-eksbuild.2", Values: drydock.Values{"mode": "nftables"}}},
 		}))
+	},
+	"LandingZone": func(h host) error {
+		const account = "arn:aws:iam::123456789012:"
+		nodes := func(os drydock.OS) drydock.NodeGroupProps {
+			return drydock.NodeGroupProps{
+				Cluster: ownCluster, Vpc: ownVpc, Provider: h.aws, DependsOn: h.first,
+				NodeGroupOptions: drydock.NodeGroupOptions{InstanceTypes: []string{"m7i.large"}, Min: 1, OS: os},
+			}
+		}
+		return errors.Join(
+			drydock.ApplyLandingZone(h.TerraformStack, drydock.LandingZoneOptions{
+				Iam:        drydock.IamOptions{PermissionsBoundary: "workloads", Path: "/platform/", NamePrefix: "plat-"},
+				KmsKeyArn:  "arn:aws:kms:us-west-2:123456789012:key/11111111-2222-3333-4444-555555555555",
+				IgnoreTags: drydock.IgnoreTagsOptions{Keys: []string{"Patch"}, Prefixes: []string{"org/"}},
+				NodeProxy:  &drydock.NodeProxyOptions{URL: "http://proxy.example:3128", NoProxy: []string{".corp.example"}},
+				CaBundle:   synth.Root("test", "synth", "testdata", "ca.pem"),
+			}),
+			errorOf(drydock.NewEksCluster(h.TerraformStack, "eks", drydock.EksClusterProps{
+				Name: "own", Region: "us-west-2", Vpc: ownVpc, Provider: h.aws, DependsOn: h.first,
+				EksClusterOptions: drydock.EksClusterOptions{
+					Version: "1.36",
+					ClusterIdentityOptions: drydock.ClusterIdentityOptions{RoleName: "plat-eks", IdentityProvider: &drydock.IdentityProviderOptions{
+						Name: "people", IssuerURL: "https://sso.example", ClientID: "kubernetes", RequiredClaims: map[string]string{"a.b": "${c}"},
+					}},
+					Access: map[string]drydock.AccessOptions{
+						"nodes": {Principal: account + "role/nodes", Type: drydock.AccessEc2Linux},
+						"people": {Principal: account + "role/people", Policies: map[string]drydock.AccessScope{
+							"view": {}, "edit": {Namespaces: []string{"dev-*"}},
+						}},
+					},
+				},
+				Addons: drydock.ClusterAddonOptions{VpcCni: drydock.VpcCniOptions{
+					Binding: drydock.PodIdentity, AddonOptions: drydock.AddonOptions{Version: drydock.LatestVersion, Tags: map[string]string{"team": "net"}},
+				}},
+			})),
+			errorOf(drydock.NewManagedNodes(h.TerraformStack, "managed", nodes(drydock.AL2023))),
+			errorOf(drydock.NewSelfManagedNodes(h.TerraformStack, "own-nodes", nodes(drydock.Bottlerocket))),
+			errorOf(drydock.NewWorkloadIdentity(h.TerraformStack, "abroad", drydock.WorkloadIdentityProps{
+				Cluster: ownCluster, Provider: h.aws, KubernetesProvider: h.kubernetes, DependsOn: h.first,
+				WorkloadIdentityOptions: drydock.WorkloadIdentityOptions{
+					TargetRoleArn: "arn:aws:iam::210987654321:role/reader", DisableSessionTags: true,
+					PermissionsBoundary: account + "policy/own", Labels: map[string]string{"usage": "application"},
+				},
+			})),
+		)
 	},
 	"AdoptedCluster": func(h host) error {
 		return errorOf(drydock.NewAdoptedCluster(h.TerraformStack, "eks", drydock.AdoptedClusterProps{
@@ -326,6 +372,8 @@ var constructsAlone = map[string]func(host) error{
 	},
 }
 
+var constructorVerb = regexp.MustCompile(`^(New|Apply)`)
+
 func TestEveryConstructHasASnapshot(t *testing.T) {
 	files, err := filepath.Glob("constructs/*.go")
 	synth.Must(t, err)
@@ -334,9 +382,9 @@ func TestEveryConstructHasASnapshot(t *testing.T) {
 		source, err := parser.ParseFile(token.NewFileSet(), file, nil, 0)
 		synth.Must(t, err)
 		for _, declaration := range source.Decls {
-			if function, ok := declaration.(*ast.FuncDecl); ok && strings.HasPrefix(function.Name.Name, "New") {
+			if function, ok := declaration.(*ast.FuncDecl); ok && constructorVerb.MatchString(function.Name.Name) {
 				found++
-				if constructsAlone[strings.TrimPrefix(function.Name.Name, "New")] == nil {
+				if constructsAlone[constructorVerb.ReplaceAllString(function.Name.Name, "")] == nil {
 					t.Errorf("%s is not in constructsAlone", function.Name.Name)
 				}
 			}

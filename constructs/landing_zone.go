@@ -63,6 +63,9 @@ func (z landingZone) over(outer landingZone) landingZone {
 	z.Iam.Path = cmp.Or(z.Iam.Path, outer.Iam.Path)
 	z.Iam.NamePrefix = cmp.Or(z.Iam.NamePrefix, outer.Iam.NamePrefix)
 	z.KmsKeyArn = cmp.Or(z.KmsKeyArn, outer.KmsKeyArn)
+	if z.IgnoreTags.isEmpty() {
+		z.IgnoreTags = outer.IgnoreTags
+	}
 	z.NodeProxy = cmp.Or(z.NodeProxy, outer.NodeProxy)
 	z.Certificates = cmp.Or(z.Certificates, outer.Certificates)
 	return z
@@ -76,7 +79,8 @@ const (
 
 // ApplyLandingZone gives the options to all of Drydock's constructs within a scope: an app, a stack or any construct.
 // For each option, the nearest scope that sets it wins. It fails if the scope already holds a construct that they could have changed.
-// IgnoreTags goes to the scope's AWS providers, whoever makes them, and so needs an app or a stack.
+// IgnoreTags goes to the AWS providers, whoever makes them, and so needs an app or a stack. A stack that is
+// made after the call has it only if it holds one of Drydock's constructs.
 func ApplyLandingZone(scope cdk.Construct, options LandingZoneOptions) (err error) {
 	defer jsiierr.Recover(&err)
 	if scope == nil {
@@ -90,7 +94,8 @@ func ApplyLandingZone(scope cdk.Construct, options LandingZoneOptions) (err erro
 	if err := faults.Err(); err != nil {
 		return fmt.Errorf("landing zone: %w", err)
 	}
-	for _, construct := range *scope.Node().FindAll(cdk.ConstructOrder_PREORDER) {
+	held := *scope.Node().FindAll(cdk.ConstructOrder_PREORDER)
+	for _, construct := range held {
 		if len(metadata(construct, landingZoneReadEntry)) > 0 {
 			return fmt.Errorf("landing zone: %s was made without it; call ApplyLandingZone before you create constructs in its scope",
 				*construct.Node().Path())
@@ -99,7 +104,12 @@ func ApplyLandingZone(scope cdk.Construct, options LandingZoneOptions) (err erro
 	text, _ := json.Marshal(zone) // text and lists of it always encode
 	scope.Node().AddMetadata(new(landingZoneEntry), string(text), nil)
 	if ignoresTags {
-		cdktf.Aspects_Of(scope).Add(&tagIgnorer{options.IgnoreTags})
+		scope.Node().AddMetadata(new(ignoresTagsEntry), "true", nil)
+		for _, construct := range held {
+			if *cdktf.TerraformStack_IsStack(construct) {
+				ignoreTagsIn(construct)
+			}
+		}
 	}
 	return nil
 }

@@ -50,19 +50,43 @@ func (o IgnoreTagsOptions) ValidateTags(tags map[string]string) fault.List {
 	return faults
 }
 
-// tagIgnorer is an aspect, so that it reaches providers that are made later, and those of an importer's own bindings.
-// cdktf applies outer aspects first, so the nearest wins.
-type tagIgnorer struct{ IgnoreTagsOptions }
+// The marks of a scope that has tags to ignore, and of a stack that has the aspect for it.
+const (
+	ignoresTagsEntry = "drydock:ignores-tags"
+	tagIgnorerEntry  = "drydock:tag-ignorer"
+)
 
-func (t *tagIgnorer) Visit(node cdk.IConstruct) {
-	if provider, isProvider := node.(cdktf.TerraformProvider); isProvider && *provider.TerraformResourceType() == "aws" {
-		block := map[string]*[]*string{}
-		if keys := tftext.List(t.Keys); keys != nil {
-			block["keys"] = keys
-		}
-		if prefixes := tftext.List(t.Prefixes); prefixes != nil {
-			block["key_prefixes"] = prefixes
-		}
-		provider.AddOverride(new("ignore_tags"), []map[string]*[]*string{block})
+// ignoreTagsIn gives a stack the aspect, once.
+func ignoreTagsIn(stack cdk.IConstruct) {
+	if len(metadata(stack, tagIgnorerEntry)) == 0 {
+		stack.Node().AddMetadata(new(tagIgnorerEntry), "true", nil)
+		cdktf.Aspects_Of(stack).Add(&tagIgnorer{})
 	}
+}
+
+// ignoreAppsTags is for a stack that was made after its app was given IgnoreTags. cdktf runs no aspect of an app.
+func (s resourceScope) ignoreAppsTags() {
+	if len(metadata(s.scope.Node().Root(), ignoresTagsEntry)) > 0 {
+		ignoreTagsIn(cdktf.TerraformStack_Of(s.scope))
+	}
+}
+
+// tagIgnorer is an aspect, so that it reaches providers that are made later, and those of an importer's own bindings.
+type tagIgnorer struct {
+	_ byte // jsii tells objects apart by address, which empty structs share
+}
+
+func (*tagIgnorer) Visit(node cdk.IConstruct) {
+	provider, isProvider := node.(cdktf.TerraformProvider)
+	if !isProvider || *provider.TerraformResourceType() != "aws" {
+		return
+	}
+	ignored, block := landingZoneOf(provider).IgnoreTags, map[string]*[]*string{}
+	if keys := tftext.List(ignored.Keys); keys != nil {
+		block["keys"] = keys
+	}
+	if prefixes := tftext.List(ignored.Prefixes); prefixes != nil {
+		block["key_prefixes"] = prefixes
+	}
+	provider.AddOverride(new("ignore_tags"), []map[string]*[]*string{block})
 }

@@ -41,6 +41,10 @@ func (z landingZone) checkNodesFit(group NodeGroupOptions) (faults fault.List) {
 	if proxy.IsZero() {
 		return nil
 	}
+	if group.LaunchTemplate != nil {
+		faults.Warn(fault.At("launchTemplate"), "", "has user data of its own, which nodeProxy and caBundle do not reach", "set them up in that template")
+		return faults
+	}
 	if alone, problem := group.longestUserData(hostproxy.Settings{}); problem != nil || len(alone) > userDataLimit {
 		return nil // the group's own fault
 	}

@@ -46,6 +46,7 @@ func build[T any](parent resourceScope, id string, faults fault.List, create fun
 	}
 	s := parent.child(id)
 	s.lookups = &lookups{scope: s.scope}
+	s.ignoreAppsTags()
 	for _, warning := range faults {
 		warning.Warning = false // cdktf labels it
 		cdktf.Annotations_Of(s.scope).AddWarning(new(warning.String()))

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/jsii-runtime-go"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	drydock "github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/preflight"
 )
 
@@ -23,6 +24,13 @@ func main() {
 
 // synth fails on an error of preflight, so that `cdktf deploy` stops before it touches anything.
 func synth(app cdktf.App) error {
+	// One call, before any construct, reaches every role in both stacks.
+	if err := drydock.ApplyLandingZone(app, drydock.LandingZoneOptions{
+		Iam:        drydock.IamOptions{PermissionsBoundary: "workload-boundary"},
+		IgnoreTags: drydock.IgnoreTagsOptions{Prefixes: []string{"org/"}},
+	}); err != nil {
+		return err
+	}
 	platform, err := platformStack(app)
 	if err != nil {
 		return err

@@ -42,6 +42,7 @@ func platformStack(app cdktf.App) (*drydock.EksCluster, error) {
 	if err != nil {
 		return nil, err
 	}
+	nodes.Role.AddOverride(new("description"), "The nodes that take orders")
 	_, err = drydock.NewEksAddon(stack, "coredns", drydock.EksAddonProps{
 		Cluster: eks.Cluster, Provider: aws, DependsOn: []cdktf.ITerraformDependable{nodes.Resource},
 	})

@@ -8,10 +8,20 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/drydock/drydock/test/synth"
 )
 
+// It runs in a landing zone, whose account denies any role that lacks the boundary.
 func TestRehearseEverything(t *testing.T) {
-	rehearse(t, "examples/09-everything.yaml", nil).passes("claim apps/datasets Bound", "group batch", "identity reporter", "destroy nomad", "release hello, rendered from its local chart",
+	file := synth.Project(t, synth.ExampleText(t, "09-everything")+`
+iam: {permissionsBoundary: workloads, path: /platform/, namePrefix: plat-}
+kmsKeyArn: arn:aws:kms:us-west-2:123456789012:key/11111111-2222-3333-4444-555555555555
+ignoreTags: {prefixes: [org/]}
+nodeProxy: {url: "http://proxy.corp.example:3128"}
+caBundle: `+synth.Root("test", "synth", "testdata", "ca.pem"))
+	rehearse(t, file, nil, "--require-boundary", "workloads").passes("your permissions boundary workloads",
+		"claim apps/datasets Bound", "group batch", "identity reporter", "destroy nomad", "release hello, rendered from its local chart",
 		"Accepted without being judged", "webhook: what istiod.istio-system.svc:443/inject would deny or change")
 }
 

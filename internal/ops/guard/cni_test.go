@@ -14,8 +14,9 @@ func TestTheCniMovesOneMinorVersionAtATime(t *testing.T) {
 	p := pretend.Deployed(t, cluster)
 	p.Account.RunningCni, p.Account.DefaultCni = running, running
 	p.Deploy()
-	p.Account.DefaultCni = "v1.24.0-eksbuild.1"
+	p.Account.DefaultCni, p.Account.LatestCni = "v1.24.0-eksbuild.1", "v1.25.0-eksbuild.1"
 	try(t, p,
+		finds("the latest", cluster+"addons: {vpcCni: {version: latest}}", jumps+"v1.25.0"),
 		quiet("the pin holds", cluster),
 		finds("a new revision", with(cluster, `"1.35"`, `"1.35", imageRevision: "2"`),
 			jumps+"v1.24.0-eksbuild.1\n    First set its version (addons.vpcCni.version) to a release of v1.22, then v1.23 and deploy"),

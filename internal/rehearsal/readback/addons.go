@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 
@@ -46,13 +45,6 @@ func (r *reader) addon(ctx context.Context, name string, want constructs.AddonOp
 		r.expect(values[key] != nil, "the values of %s lack %s", name, key)
 	}
 	return out.Addon, nil
-}
-
-func overlaid(below, above map[string]string) map[string]string {
-	tags := map[string]string{}
-	maps.Copy(tags, below)
-	maps.Copy(tags, above)
-	return tags
 }
 
 func (r *reader) firstAddons(ctx context.Context) error {
