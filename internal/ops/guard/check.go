@@ -22,7 +22,7 @@ var (
 		(*review).checkEfsVolumes, (*review).checkRelinking, (*review).checkLogs, (*review).checkMoves, (*review).checkSharedLabels,
 		(*review).checkGateway, (*review).checkCniVersion, (*review).checkClusterLogs, (*review).checkDrain,
 		(*review).checkControlPlane, (*review).checkGroupNames,
-		(*review).checkRoles, (*review).checkKeys,
+		(*review).checkRoles, (*review).checkRoleNames, (*review).checkKeys,
 	}
 )
 

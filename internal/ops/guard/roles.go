@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/drydock/drydock/internal/input/place"
 	"github.com/drydock/drydock/internal/terraform/tfstate"
 )
 
@@ -40,6 +42,21 @@ func (v *review) checkRoles(context.Context) error {
 		v.findings = append(v.findings, finding)
 		if finding.Place != v.placeOf(r.Address()) {
 			break // the others follow from the same edit
+		}
+	}
+	return nil
+}
+
+// checkRoleNames refuses to pass an exact name from one entry to another, whose role would be created while the first exists.
+func (v *review) checkRoleNames(context.Context) error {
+	for _, b := range v.wanted("aws_iam_role") {
+		for _, s := range v.platform.Stacks {
+			for _, r := range s.State.Of(b.Type) {
+				if name := b.Get("name"); !b.Imported && name.Known() && strings.EqualFold(name.Text(), r.Text("name")) && s.block(r) != b {
+					v.refuse(b.Address(), fmt.Sprintf("would create the role %s, which %s still has", name.Text(), place.Of(s.Name, r.Address())),
+						"Give a renamed entry `renamedFrom`. Otherwise choose another roleName, or remove the old entry and deploy that first.")
+				}
+			}
 		}
 	}
 	return nil

@@ -24,6 +24,8 @@ func TestALiveRoleKeepsItsNameAndPath(t *testing.T) {
 	try(t, pretend.Deployed(t, named),
 		quiet("nothing", named),
 		finds("no prefix", with(named, "namePrefix: plat-, ", ""), prefix, prefix),
+		quiet("renamed", with(named, "web: {", "site: {renamedFrom: web, ")),
+		finds("passed on", with(named, "web: {", "site: {"), "refused identities.site: would create the role plat-web, which identities.web still has"),
 		finds("no name", with(named, "roleName: plat-web", ""), "refused identities.web: another roleName"),
 	)
 }
