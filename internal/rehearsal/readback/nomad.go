@@ -65,7 +65,9 @@ func (r *reader) nomadMachines(ctx context.Context) error {
 		same(r, "the number of "+kind, len(group.Instances), *want.Count)
 		err = errors.Join(
 			r.placement(ctx, strings.Split(aws.ToString(group.VPCZoneIdentifier), ","), constructs.PrivateSubnets, want.Zones),
-			r.launch(ctx, group, constructs.NodeGroupOptions{InstanceTypes: []string{want.InstanceType}, DiskGiB: want.DiskGiB}),
+			r.launch(ctx, group, constructs.NodeGroupOptions{
+				InstanceTypes: []string{want.InstanceType}, DiskGiB: want.DiskGiB, DiskType: "gp3", DiskKmsKeyArn: r.Platform.KmsKeyArn,
+			}),
 			r.hasPolicies(ctx, path.Base(roles[kind]), want.Policies...),
 		)
 		if err != nil {
