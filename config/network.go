@@ -51,6 +51,9 @@ func (n Network) validate(region string) fault.List {
 	if n.ControlPlaneSubnets {
 		faults.Add(fault.At("controlPlaneSubnets"), "true", problem, "remove it, and list your own under existing.controlPlaneSubnets")
 	}
+	if ranges := n.SubnetCidrs; len(ranges.Private)+len(ranges.Public)+len(ranges.ControlPlane) > 0 {
+		faults.Add(fault.At("subnetCidrs"), "", problem, remedy)
+	}
 	if len(n.Endpoints) > 0 {
 		faults.Add(fault.At("endpoints"), "", problem, remedy)
 	}

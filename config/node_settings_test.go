@@ -107,3 +107,17 @@ func TestSubnetsThatCannotBeChosen(t *testing.T) {
 		},
 	}, false)
 }
+
+func TestSubnetRangesThatEC2Refuses(t *testing.T) {
+	ranges := func(text string) []string {
+		return sections("network: {zones: [us-west-2a, us-west-2b], subnetCidrs: {" + text + "}}")
+	}
+	requireOneFault(t, map[string]faultCase{
+		"outside":      {ranges("public: {us-west-2a: 10.1.0.0/24}"), "network.subnetCidrs.public.us-west-2a: ...inside 10.0.0.0/16"},
+		"too small":    {ranges("public: {us-west-2a: 10.0.200.0/29}"), "network.subnetCidrs.public.us-west-2a: .../28"},
+		"blank":        {ranges("public: {us-west-2a: }"), "network.subnetCidrs.public.us-west-2a: is missing"},
+		"another zone": {ranges("public: {us-west-2c: 10.0.200.0/24}"), "network.subnetCidrs.public.us-west-2c"},
+		"on a default": {ranges("public: {us-west-2a: 10.0.48.0/24}"), "network.subnetCidrs.public.us-west-2a: ...10.0.32.0/19, the private subnet in us-west-2b"},
+		"no such kind": {ranges("controlPlane: {us-west-2a: 10.0.200.0/28}"), "network.subnetCidrs.controlPlane: ...controlPlaneSubnets: true"},
+	}, false)
+}

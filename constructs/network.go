@@ -177,7 +177,7 @@ func (n networkBuilder) subnet(kind SubnetKind, zone string) subnet.Subnet {
 	config := &subnet.SubnetConfig{
 		Provider:            n.provider,
 		VpcId:               n.vpcID,
-		CidrBlock:           new(layout.layOut(netip.MustParsePrefix(n.Cidr), slices.Index(n.Zones, zone)).String()),
+		CidrBlock:           new(n.subnetRange(kind, zone).String()),
 		MapPublicIpOnLaunch: kind == PublicSubnets && n.PublicNodes,
 		Tags:                tftext.Map(tags),
 	}

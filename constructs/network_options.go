@@ -34,6 +34,8 @@ type NetworkOptions struct {
 	Nat Nat `yaml:"nat"`
 	// ControlPlaneSubnets gives each zone a /28 with no way out, for the EKS control plane. It moves no other subnet. Default: false.
 	ControlPlaneSubnets bool `yaml:"controlPlaneSubnets"`
+	// SubnetCidrs give subnets ranges of your choice. Changing one replaces its subnet. Default: laid out by the zone's position.
+	SubnetCidrs SubnetCidrs `yaml:"subnetCidrs"`
 	// Endpoints lists more services to reach through interface endpoints, such as secretsmanager.
 	Endpoints []string `yaml:"endpoints"`
 	// FlowLogs sends the VPC's flow logs to CloudWatch Logs. Default: off.
@@ -72,10 +74,8 @@ func (o NetworkOptions) Validate(region string) fault.List {
 	if len(o.Zones) > subnetplan.MaxZones {
 		faults.Add(fault.At("zones"), "", fmt.Sprintf("lists %d zones", len(o.Zones)), fmt.Sprintf("list at most %d", subnetplan.MaxZones))
 	}
-	if vpc, err := netip.ParsePrefix(o.Cidr); err == nil && o.ControlPlaneSubnets && vpc.Addr().Is4() && vpc.Bits() <= subnetplan.LongestPrefix {
-		if room := subnetplan.ControlPlaneZones(vpc); room < min(len(o.Zones), subnetplan.MaxZones) {
-			faults.Add(fault.At("controlPlaneSubnets"), "true", fmt.Sprintf("fit only %d zones of %s", room, o.Cidr), "use a /20 or larger, or fewer zones")
-		}
+	if faults.Err() == nil {
+		faults.Nest(nil, o.checkSubnetRanges())
 	}
 	check.OneOf(&faults, fault.At("nat"), o.Nat, NatSingle, NatPerZone, NatNone)
 	check.Each(&faults, fault.At("endpoints"), o.Endpoints, func(path fault.Path, service string) {

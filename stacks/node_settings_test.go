@@ -148,3 +148,9 @@ nodeGroups:
 	requireCount(t, cluster, "*.eks_control-plane_*10-0-0-0-16_*", 1) // which is admitted by default too
 	cluster.Expect("*.eks_control-plane_api-from-sg-00000001_*", map[string]string{"from_port": "443", "referenced_security_group_id": "sg-00000001"})
 }
+
+func TestASubnetTakesTheRangeThatItIsGiven(t *testing.T) {
+	network := synth.Platform(t, strings.Replace(smallCluster, "]}", "], subnetCidrs: {private: {us-west-2a: 10.0.128.0/18}}}", 1)).Stack("network")
+	network.Expect("aws_subnet.network_private-us-west-2a_*", map[string]string{"cidr_block": "10.0.128.0/18"})
+	network.Expect("aws_subnet.network_private-us-west-2b_*", map[string]string{"cidr_block": "10.0.32.0/19"})
+}
