@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/drydock/drydock/internal/ops/guard/live"
 	"github.com/drydock/drydock/internal/ops/sweep"
 	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/sys/awsclient"
@@ -17,7 +18,7 @@ func interfacesHook(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	clients, _, err := awsclient.Connect(cmd.Context(), awsclient.Login{Region: input.Region, Profile: input.Profile, Role: input.Role})
+	clients, _, err := awsclient.Connect(cmd.Context(), live.Login(input.Target))
 	if err == nil {
 		err = sweep.Interfaces(cmd.Context(), clients, input.SecurityGroupID, cmd.OutOrStdout())
 	}

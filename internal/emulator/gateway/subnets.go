@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,24 @@ type subnets struct {
 
 func subnetPatches(m moto) patches {
 	s := subnets{m, map[string]map[string]string{}}
-	return patches{{"ec2", "ModifySubnetAttribute"}: s.modify, {"ec2", "DescribeSubnets"}: s.describe}
+	return patches{{"ec2", "CreateSubnet"}: s.create, {"ec2", "ModifySubnetAttribute"}: s.modify, {"ec2", "DescribeSubnets"}: s.describe}
+}
+
+// localZone matches what follows the region in the name of a Local Zone, as in us-west-2-lax-1a.
+var localZone = regexp.MustCompile(`^-[a-z]{3}-\d[a-z]$`)
+
+// create takes any Local Zone of the region to exist. moto has none, and so is told the first ordinary zone.
+func (s subnets) create(ctx context.Context, c *call) (*reply, error) {
+	zone := c.form.Get("AvailabilityZone")
+	if rest, inRegion := strings.CutPrefix(zone, c.region); !inRegion || !localZone.MatchString(rest) {
+		return s.moto.forward(ctx, c)
+	}
+	c.form.Set("AvailabilityZone", c.region+"a")
+	return s.moto.edited(func(root *etree.Element) {
+		subnet := root.SelectElement("subnet")
+		setText(subnet, "availabilityZone", zone)
+		s.attributes[textAt(subnet, "subnetId")] = map[string]string{"availabilityZone": zone}
+	})(ctx, c)
 }
 
 func (s subnets) modify(ctx context.Context, c *call) (*reply, error) {
