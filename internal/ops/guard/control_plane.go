@@ -2,9 +2,11 @@ package guard
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/drydock/drydock/internal/input/place"
+	"github.com/drydock/drydock/internal/terraform/tfmodel"
 	"github.com/drydock/drydock/internal/terraform/tfstate"
 )
 
@@ -26,18 +28,29 @@ func (v *review) checkControlPlane(context.Context) error {
 		if len(live.ZonalShift) > 0 && wanted.Get("zonal_shift_config").Absent() {
 			v.refuse(r.Address(), "has a zonal shift setting, which the AWS provider cannot remove", "Write `zonalShift: false`, or true to keep it on.")
 		}
-		if len(live.Encryption) == 0 || len(live.Encryption[0].Provider) == 0 {
-			continue
-		}
-		// The provider would send nothing, and delete a key of ours from under the cluster.
-		key, has := wanted.Get("encryption_config", "provider", "key_arn"), live.Encryption[0].Provider[0].KeyArn
-		ours := wanted.Link(key, "aws_kms_key")
-		isNew := ours != nil && ours.Stack == wanted.Stack && !ours.Imported &&
-			!slices.ContainsFunc(v.State.Of("aws_kms_key"), func(made tfstate.Resource) bool { return v.block(made) == ours })
-		if isNew || key.Known() && key.Text() != has {
-			v.refuse(r.Address(), "has its Secrets encrypted with "+has+", and EKS cannot change that key",
-				"Undo the change to cluster.kmsKeyArn or to the platform's key. Another key needs another cluster.")
+		if len(live.Encryption) > 0 && len(live.Encryption[0].Provider) > 0 {
+			v.checkSecretsKey(wanted, live.Encryption[0].Provider[0].KeyArn)
 		}
 	}
 	return nil
+}
+
+// checkSecretsKey minds no `protect`: the provider would leave the cluster as it is, and delete a key of ours from under it.
+func (v *review) checkSecretsKey(cluster *tfmodel.Block, liveKey string) {
+	problem := "has its Secrets encrypted with " + liveKey + ", and EKS cannot change that key"
+	remedy := "Undo the change, or keep that key with `kmsKeyArn: " + liveKey + "` in the cluster section."
+	for _, key := range v.deleted("aws_kms_key") {
+		if key.Text("arn") == liveKey {
+			v.refuse(cluster.Address(), problem, fmt.Sprintf("%s Then first run `terraform state rm %s` in the folder of stack %s, so that the key stays.",
+				remedy, key.Address(), v.Name))
+			return
+		}
+	}
+	wanted := cluster.Get("encryption_config", "provider", "key_arn")
+	ours := cluster.Link(wanted, "aws_kms_key")
+	isNew := ours != nil && ours.Stack == cluster.Stack && !ours.Imported &&
+		!slices.ContainsFunc(v.State.Of("aws_kms_key"), func(made tfstate.Resource) bool { return v.block(made) == ours })
+	if isNew || wanted.Known() && wanted.Text() != liveKey {
+		v.refuse(cluster.Address(), problem, remedy)
+	}
 }

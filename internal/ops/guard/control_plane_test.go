@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/drydock/drydock/test/pretend"
@@ -8,8 +9,13 @@ import (
 
 func TestTheKeyOfALiveClusterStays(t *testing.T) {
 	const key, refusal = "kmsKeyArn: arn:aws:kms:us-west-2:123456789012:key/own\n", "refused cluster: has its Secrets encrypted with"
-	try(t, pretend.Deployed(t, cluster+unprotected),
-		finds("the platform gets a key", cluster+unprotected+key, "allowed cluster: would delete the key", refusal))
+	p := pretend.Deployed(t, cluster+unprotected)
+	ours := p.Guard().Stack("cluster").State.Of("aws_kms_key")[0].Text("arn")
+	try(t, p,
+		finds("the platform gets a key", cluster+unprotected+key, "allowed cluster: would delete the key", refusal),
+		finds("our key is named", with(cluster+unprotected, `"1.35"`, `"1.35", kmsKeyArn: "`+strings.Replace(ours, "key-", "key/", 1)+`"`),
+			"allowed cluster: would delete the key", refusal),
+	)
 	try(t, pretend.Deployed(t, cluster+key),
 		finds("it loses it", cluster, refusal),
 		finds("it gets another", with(cluster+key, "key/own", "key/next"), refusal),
