@@ -1,7 +1,6 @@
 package guard_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/drydock/drydock/test/pretend"
@@ -11,11 +10,9 @@ func TestTheKeyOfALiveClusterStays(t *testing.T) {
 	const key, refusal = "kmsKeyArn: arn:aws:kms:us-west-2:123456789012:key/own\n", "refused cluster: has its Secrets encrypted with"
 	p := pretend.Deployed(t, cluster+unprotected)
 	ours := p.Guard().Stack("cluster").State.Of("aws_kms_key")[0].Text("arn")
-	try(t, p,
-		finds("the platform gets a key", cluster+unprotected+key, "allowed cluster: would delete the key", refusal),
-		finds("our key is named", with(cluster+unprotected, `"1.35"`, `"1.35", kmsKeyArn: "`+strings.Replace(ours, "key-", "key/", 1)+`"`),
-			"allowed cluster: would delete the key", refusal),
-	)
+	try(t, p, finds("the platform gets a key", cluster+unprotected+key, "allowed cluster: would delete the key",
+		refusal+" "+ours+", and EKS cannot change that key\n    Undo the change, or keep that key with `kmsKeyArn: "+ours+
+			"` in the cluster section. Then first run `terraform state rm aws_kms_key."))
 	try(t, pretend.Deployed(t, cluster+key),
 		finds("it loses it", cluster, refusal),
 		finds("it gets another", with(cluster+key, "key/own", "key/next"), refusal),
