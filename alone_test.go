@@ -168,12 +168,16 @@ var constructsAlone = map[string]func(host) error{
 		}))
 	},
 	"InterfaceSweep": func(h host) error {
-		sweep, err := drydock.NewInterfaceSweep(h.TerraformStack, "interfaces", drydock.InterfaceSweepProps{Cluster: ownCluster, DependsOn: h.first})
+		sweep, err := drydock.NewInterfaceSweep(h.TerraformStack, "interfaces", drydock.InterfaceSweepProps{
+			Cluster: ownCluster, DependsOn: h.first,
+		})
 		vpc := ownVpc
 		vpc.MorePrivateSubnets = map[string][]string{"us-west-2a": {"subnet-0000000000000001a"}}
 		group := func(options drydock.NodeGroupOptions) drydock.NodeGroupProps {
 			options.InstanceTypes, options.Max = []string{"m7i.large"}, 4
-			return drydock.NodeGroupProps{NodeGroupOptions: options, Cluster: ownCluster, Vpc: vpc, InterfaceSweep: sweep, Provider: h.aws, DependsOn: h.first}
+			return drydock.NodeGroupProps{
+				NodeGroupOptions: options, Cluster: ownCluster, Vpc: vpc, InterfaceSweep: sweep, Provider: h.aws, DependsOn: h.first,
+			}
 		}
 		return errors.Join(err,
 			errorOf(drydock.NewManagedNodes(h.TerraformStack, "open", group(drydock.NodeGroupOptions{

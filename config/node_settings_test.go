@@ -24,12 +24,14 @@ func selfManaged(options string) []string { return managed("selfManaged: true, "
 
 func TestDisksThatEBSRefuses(t *testing.T) {
 	requireOneFault(t, map[string]faultCase{
-		"cannot boot":         {managed("diskType: st1"), `nodeGroups.b.diskType: "st1"...gp3`},
-		"io2 with no IOPS":    {managed("diskType: io2"), "nodeGroups.b.diskIops: is missing"},
-		"IOPS of gp2":         {managed("diskType: gp2, diskIops: 3000"), "nodeGroups.b.diskIops: ...gp2"},
-		"too few IOPS":        {managed("diskIops: 100"), "nodeGroups.b.diskIops: ...3000 to 80000"},
-		"IOPS for the size":   {managed("diskType: io1, diskIops: 2501"), "nodeGroups.b.diskIops: ...raise diskGiB to 51"},
-		"throughput of io2":   {managed("diskType: io2, diskIops: 3000, diskThroughputMiBps: 200"), "nodeGroups.b.diskThroughputMiBps: ...only for gp3"},
+		"cannot boot":       {managed("diskType: st1"), `nodeGroups.b.diskType: "st1"...gp3`},
+		"io2 with no IOPS":  {managed("diskType: io2"), "nodeGroups.b.diskIops: is missing"},
+		"IOPS of gp2":       {managed("diskType: gp2, diskIops: 3000"), "nodeGroups.b.diskIops: ...gp2"},
+		"too few IOPS":      {managed("diskIops: 100"), "nodeGroups.b.diskIops: ...3000 to 80000"},
+		"IOPS for the size": {managed("diskType: io1, diskIops: 2501"), "nodeGroups.b.diskIops: ...raise diskGiB to 51"},
+		"throughput of io2": {
+			managed("diskType: io2, diskIops: 3000, diskThroughputMiBps: 200"), "nodeGroups.b.diskThroughputMiBps: ...only for gp3",
+		},
 		"throughput for IOPS": {managed("diskThroughputMiBps: 751"), "nodeGroups.b.diskThroughputMiBps: ...raise diskIops to 3004"},
 		"an alias":            {managed("diskKmsKeyArn: alias/disks"), "nodeGroups.b.diskKmsKeyArn: ...ARN"},
 		"a blank key":         {managed("diskKmsKeyArn: "), "nodeGroups.b.diskKmsKeyArn: is empty"},
@@ -94,11 +96,15 @@ func TestSettingsOfTheOtherKindOfGroup(t *testing.T) {
 func TestSubnetsThatCannotBeChosen(t *testing.T) {
 	inWide := func(options string) []string { return append(managed(options), wideVpc) }
 	requireOneFault(t, map[string]faultCase{
-		"not listed":       {inWide("subnetIds: [subnet-0000009a]"), "nodeGroups.b.subnetIds[0]: ...network.existing"},
-		"both kinds":       {inWide("subnetIds: [subnet-0000002a, subnet-0000001a]"), "nodeGroups.b.subnetIds[1]: ...one kind"},
-		"other zones":      {inWide("subnetIds: [subnet-0000002a], zones: [us-west-2b]"), "nodeGroups.b.zones: are not the zones"},
-		"listed twice":     {sections(strings.Replace(wideVpc, "0000002a", "0000000b", 1)), "network.existing.morePrivateSubnets.us-west-2a[0]: ...twice"},
-		"no first subnet":  {sections(strings.Replace(wideVpc, "morePrivateSubnets: {us-west-2a", "morePublicSubnets: {us-west-2b", 1)), "network.existing.morePublicSubnets.us-west-2b"},
+		"not listed":  {inWide("subnetIds: [subnet-0000009a]"), "nodeGroups.b.subnetIds[0]: ...network.existing"},
+		"both kinds":  {inWide("subnetIds: [subnet-0000002a, subnet-0000001a]"), "nodeGroups.b.subnetIds[1]: ...one kind"},
+		"other zones": {inWide("subnetIds: [subnet-0000002a], zones: [us-west-2b]"), "nodeGroups.b.zones: are not the zones"},
+		"listed twice": {
+			sections(strings.Replace(wideVpc, "0000002a", "0000000b", 1)), "network.existing.morePrivateSubnets.us-west-2a[0]: ...twice",
+		},
+		"no first subnet": {
+			sections(strings.Replace(wideVpc, "morePrivateSubnets: {us-west-2a", "morePublicSubnets: {us-west-2b", 1)), "network.existing.morePublicSubnets.us-west-2b",
+		},
 		"none of the kind": {sections(cluster("subnets: controlPlane")), "cluster.subnets: ...does not have"},
 		"nodes in them":    {managed("subnets: controlPlane"), "nodeGroups.b.subnets: ...private, public"},
 		"no room": {
@@ -117,7 +123,9 @@ func TestSubnetRangesThatEC2Refuses(t *testing.T) {
 		"too small":    {ranges("public: {us-west-2a: 10.0.200.0/29}"), "network.subnetCidrs.public.us-west-2a: .../28"},
 		"blank":        {ranges("public: {us-west-2a: }"), "network.subnetCidrs.public.us-west-2a: is missing"},
 		"another zone": {ranges("public: {us-west-2c: 10.0.200.0/24}"), "network.subnetCidrs.public.us-west-2c"},
-		"on a default": {ranges("public: {us-west-2a: 10.0.48.0/24}"), "network.subnetCidrs.public.us-west-2a: ...10.0.32.0/19, the private subnet in us-west-2b"},
+		"on a default": {
+			ranges("public: {us-west-2a: 10.0.48.0/24}"), "network.subnetCidrs.public.us-west-2a: ...10.0.32.0/19, the private subnet in us-west-2b",
+		},
 		"no such kind": {ranges("controlPlane: {us-west-2a: 10.0.200.0/28}"), "network.subnetCidrs.controlPlane: ...controlPlaneSubnets: true"},
 	}, false)
 }

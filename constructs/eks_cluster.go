@@ -99,7 +99,8 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 		}
 		c.kubeconfig(cluster)
 		oidcProvider := c.oidcProvider(cluster)
-		prerequisites := slices.Concat(c.clusterGroupRules(resource, groups), c.access(cluster), c.firstAddons(cluster, oidcProvider), oidcProvider)
+		prerequisites := slices.Concat(c.clusterGroupRules(resource, groups), c.access(cluster), c.firstAddons(cluster, oidcProvider),
+			oidcProvider)
 		prerequisites = append(prerequisites, c.identityProvider(cluster, prerequisites)...)
 		cluster.Name = inputOf(s.waitingFor(prerequisites...).terraformData("ready", cluster.Name))
 		return &EksCluster{

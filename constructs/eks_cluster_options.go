@@ -125,7 +125,9 @@ func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
 	checkAccess(&faults, access)
 	check.OneOf(&faults, fault.At("nodeAuth"), o.NodeAuth, NodeAuthAccessEntries, NodeAuthAwsAuth)
 	check.Tags(&faults, fault.At("tags"), o.Tags)
-	check.Each(&faults, fault.At("logTypes"), o.LogTypes, func(path fault.Path, name string) { check.OneOf(&faults, path, name, clusterLogTypes...) })
+	check.Each(&faults, fault.At("logTypes"), o.LogTypes, func(path fault.Path, name string) {
+		check.OneOf(&faults, path, name, clusterLogTypes...)
+	})
 	check.LogRetention(&faults, fault.At("logRetentionDays"), o.LogRetentionDays)
 	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
 	o.checkIdentities(&faults, o.RoleArn)

@@ -66,7 +66,8 @@ func (r IngressRule) validate() (faults fault.List) {
 	}
 	check.Each(&faults, fault.At("ports"), r.Ports, func(path fault.Path, text string) {
 		if _, _, ok := parsePorts(text); !ok {
-			faults.Add(path, text, "is not a port or a range of ports", "write it like 9100 or 9400-9410, up to 65535 and with the lower port first")
+			faults.Add(path, text, "is not a port or a range of ports",
+				"write it like 9100 or 9400-9410, up to 65535 and with the lower port first")
 		}
 	})
 	if len(r.Cidrs)+len(r.SecurityGroupIDs)+len(r.PrefixListIDs) == 0 {

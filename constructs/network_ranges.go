@@ -45,7 +45,8 @@ func (o NetworkOptions) checkSubnetRanges() (faults fault.List) {
 				"give the others' ranges under subnetCidrs.controlPlane")
 		}
 	} else if len(o.SubnetCidrs.ControlPlane) > 0 {
-		faults.Add(fault.At("subnetCidrs", "controlPlane"), "", "is for subnets that the network does not have", "add `controlPlaneSubnets: true`")
+		faults.Add(fault.At("subnetCidrs", "controlPlane"), "", "is for subnets that the network does not have",
+			"add `controlPlaneSubnets: true`")
 	}
 	eachGiven := func(visit func(path fault.Path, kind SubnetKind, zone, cidr string)) {
 		for _, kind := range kinds {
@@ -68,7 +69,8 @@ func (o NetworkOptions) checkSubnetRanges() (faults fault.List) {
 			for _, otherZone := range o.Zones {
 				other := o.subnetRange(otherKind, otherZone)
 				if (otherKind != kind || otherZone != zone) && other.Overlaps(netip.MustParsePrefix(cidr)) {
-					faults.Add(path, cidr, fmt.Sprintf("overlaps %s, the %s subnet in %s", other, otherKind, otherZone), "give one of the two another range")
+					faults.Add(path, cidr, fmt.Sprintf("overlaps %s, the %s subnet in %s", other, otherKind, otherZone),
+						"give one of the two another range")
 					return
 				}
 			}
@@ -82,7 +84,8 @@ func checkSubnetRange(faults *fault.List, path fault.Path, cidr string, vpc neti
 	if tftext.IsToken(cidr) {
 		faults.Add(path, "", "is a token, but subnets are laid out at synthesis", "give the range as text")
 	}
-	if prefix, ok := check.Cidr(faults, path, cidr); ok && (!vpc.Contains(prefix.Addr()) || prefix.Bits() < vpc.Bits() || prefix.Bits() > 28) {
+	prefix, ok := check.Cidr(faults, path, cidr)
+	if ok && (!vpc.Contains(prefix.Addr()) || prefix.Bits() < vpc.Bits() || prefix.Bits() > 28) {
 		faults.Add(path, cidr, "is not a subnet that the VPC can have", "give a range inside "+vpc.String()+", no smaller than /28")
 	}
 }

@@ -35,10 +35,11 @@ func NewInterfaceSweep(scope cdk.Construct, id string, props InterfaceSweepProps
 	var faults fault.List
 	props.Cluster.checkIdentity(&faults)
 	faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
+	target := props.Credentials.target(props.Cluster.Name, props.Cluster.Region)
 
 	return build(within(scope, nil, props.DependsOn), id, faults, func(s resourceScope) *InterfaceSweep {
 		// The groups share one block, since a block that goes takes its provisioner along.
-		resource := hook.New(s.scope, "sweep", s.after(), hook.Interfaces{Target: props.Credentials.target(props.Cluster.Name, props.Cluster.Region)})
+		resource := hook.New(s.scope, "sweep", s.after(), hook.Interfaces{Target: target})
 		resource.AddOverride(new("input.security_group_id"), "${each.value}")
 		resource.AddOverride(new("for_each"), cdktf.Token_AsAny(map[string]string{})) // an empty map would be dropped
 		return &InterfaceSweep{Construct: s.scope, Resource: resource, groups: map[string]string{}}

@@ -20,7 +20,8 @@ type OwnLaunchTemplate struct {
 var (
 	launchTemplateID = check.ID("lt", "a launch template")
 	// EKS gives back a number for $Latest and $Default, so every plan would show a change.
-	launchTemplateVersion = check.NewFormat(`[1-9]\d*`, "the number of a version", "give a number, such as 3; $Latest and $Default would change in every plan")
+	launchTemplateVersion = check.NewFormat(`[1-9]\d*`, "the number of a version",
+		"give a number, such as 3; $Latest and $Default would change in every plan")
 )
 
 // hasOwnImage reports whether the nodes boot an image that Drydock does not choose.
@@ -38,9 +39,11 @@ func (o NodeGroupOptions) checkOwnTemplate(faults *fault.List) {
 		"imageId": o.ImageID != "", "userData": o.UserData != "", "maxPods": o.MaxPods != 0, "podsUseNodeRole": o.PodsUseNodeRole,
 		"diskGiB": o.DiskGiB != 0, "diskType": o.DiskType != "", "diskIops": o.DiskIops != 0,
 		"diskThroughputMiBps": o.DiskThroughputMiBps != 0, "diskKmsKeyArn": o.DiskKmsKeyArn != "",
-		"keyName": o.KeyName != "", "publicKey": o.PublicKey != "", "securityGroupIds": len(o.SecurityGroupIDs) > 0, "allowFrom": o.AllowFrom != nil,
-		"efa": o.Efa, "capacityReservationId": o.CapacityReservationID != "",
+		"keyName": o.KeyName != "", "publicKey": o.PublicKey != "", "securityGroupIds": len(o.SecurityGroupIDs) > 0,
+		"allowFrom": o.AllowFrom != nil,
+		"efa":       o.Efa, "capacityReservationId": o.CapacityReservationID != "",
 	}) {
-		faults.Add(fault.At(key), "", "would be ignored, since the nodes come from your launchTemplate", "set it in that template, and remove it here")
+		faults.Add(fault.At(key), "", "would be ignored, since the nodes come from your launchTemplate",
+			"set it in that template, and remove it here")
 	}
 }

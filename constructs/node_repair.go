@@ -28,7 +28,8 @@ var repairActions = map[string]string{"replace": "Replace", "reboot": "Reboot", 
 // repairKeys lists the keys that are set, and that tune node repair.
 func (o NodeGroupOptions) repairKeys() []string {
 	return givenKeys(map[string]bool{
-		"repairMaxUnhealthy": o.RepairMaxUnhealthy != "", "repairMaxParallel": o.RepairMaxParallel != "", "repairOverrides": len(o.RepairOverrides) > 0,
+		"repairMaxUnhealthy": o.RepairMaxUnhealthy != "", "repairMaxParallel": o.RepairMaxParallel != "",
+		"repairOverrides": len(o.RepairOverrides) > 0,
 	})
 }
 

@@ -37,7 +37,8 @@ func (o NodeGroupOptions) checkSpot(faults *fault.List) {
 	check.OneOf(faults, fault.At("spotAllocationStrategy"), o.SpotAllocationStrategy,
 		defaultSpotStrategy, "capacity-optimized", "capacity-optimized-prioritized", lowestPrice)
 	if o.SpotPools != 0 && o.SpotAllocationStrategy != lowestPrice {
-		faults.Add(fault.At("spotPools"), strconv.Itoa(o.SpotPools), "is only for the strategy "+lowestPrice, "set spotAllocationStrategy to that, or remove it")
+		faults.Add(fault.At("spotPools"), strconv.Itoa(o.SpotPools), "is only for the strategy "+lowestPrice,
+			"set spotAllocationStrategy to that, or remove it")
 	} else if o.SpotPools != 0 {
 		check.Between(faults, fault.At("spotPools"), o.SpotPools, 1, 20)
 	}

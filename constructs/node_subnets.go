@@ -31,7 +31,8 @@ func (o NodeGroupOptions) checkSubnetIDs(faults *fault.List, vpc Vpc) {
 			faults.Add(path, id, "is a "+string(kind)+" subnet, and the group is in "+string(o.Subnets)+" ones", "keep to one kind")
 		}
 	})
-	if _, zones := o.placeOfSubnets(vpc); len(zones) > 0 && !slices.Equal(slices.Sorted(slices.Values(zones)), slices.Sorted(slices.Values(o.Zones))) {
+	_, zones := o.placeOfSubnets(vpc)
+	if len(zones) > 0 && !slices.Equal(slices.Sorted(slices.Values(zones)), slices.Sorted(slices.Values(o.Zones))) {
 		faults.Add(fault.At("zones"), "", "are not the zones of subnetIds", "remove zones, since the subnets decide them")
 	}
 }

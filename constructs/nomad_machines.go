@@ -65,7 +65,9 @@ func (m machineBuilder) template(userData string) launchtemplate.LaunchTemplate 
 	config.InstanceType = &m.InstanceType
 	config.IamInstanceProfile = &launchtemplate.LaunchTemplateIamInstanceProfile{Arn: m.instanceProfile(m.name, m.role, nil)}
 	config.UserData = m.encodeUserData(userData)
-	config.BlockDeviceMappings = []*launchtemplate.LaunchTemplateBlockDeviceMappings{encryptedDisk("/dev/xvda", number(m.DiskGiB), m.kmsKey(""))}
+	config.BlockDeviceMappings = []*launchtemplate.LaunchTemplateBlockDeviceMappings{
+		encryptedDisk("/dev/xvda", number(m.DiskGiB), m.kmsKey("")),
+	}
 	config.NetworkInterfaces = []*launchtemplate.LaunchTemplateNetworkInterfaces{{
 		DeviceIndex: number(0), SecurityGroups: &[]*string{&m.group.id}, AssociatePublicIpAddress: new("false"), DeleteOnTermination: new("true"),
 	}}

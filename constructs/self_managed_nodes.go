@@ -76,7 +76,8 @@ func (o NodeGroupOptions) ValidateSelfManaged() (faults fault.List) {
 		faults.Add(fault.At("nodeRepair"), "true", "is what EKS does for managed groups only", "make the group managed, or remove it")
 	}
 	if o.LaunchTemplate != nil {
-		faults.Add(fault.At("launchTemplate"), "", "cannot be used by a self-managed group, whose template must hold its role and the cluster's address",
+		faults.Add(fault.At("launchTemplate"), "",
+			"cannot be used by a self-managed group, whose template must hold its role and the cluster's address",
 			"make the group managed, or change Drydock's template with `overrides`")
 	}
 	return faults

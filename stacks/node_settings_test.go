@@ -27,7 +27,9 @@ func TestRulesOpenOneGroupAndNeverStopADestroy(t *testing.T) {
 `)
 	nodes := output.Stack("nodes")
 	own := "${" + nodes.One("aws_security_group.managed_open_*").Address + ".id}"
-	nodes.Expect("aws_security_group.managed_open_*", map[string]string{"tags": `{"Name":"demo-open"}`, "lifecycle.create_before_destroy": "true"})
+	nodes.Expect("aws_security_group.managed_open_*", map[string]string{
+		"tags": `{"Name":"demo-open"}`, "lifecycle.create_before_destroy": "true",
+	})
 	nodes.Expect("aws_launch_template.managed_open_*", map[string]string{
 		"network_interfaces.0.security_groups.1": own, "network_interfaces.0.security_groups.2": "sg-0123456789abcdef0",
 	})
@@ -42,7 +44,8 @@ func TestRulesOpenOneGroupAndNeverStopADestroy(t *testing.T) {
 	nodes.RequireOrder(sweep, "aws_autoscaling_group.*")
 
 	removed := synth.Platform(t, smallCluster+"retire: [nodes]").Stack("nodes").At("removed", "0")
-	if hook := nodes.One(sweep); removed.At("from").Text() != hook.Address || removed.At("provisioner").JSON() != hook.At("provisioner").JSON() {
+	hook := nodes.One(sweep)
+	if removed.At("from").Text() != hook.Address || removed.At("provisioner").JSON() != hook.At("provisioner").JSON() {
 		t.Errorf("%s is not the hook %s", removed.JSON(), hook.Address)
 	}
 }
@@ -88,16 +91,21 @@ nodeGroups:
 func TestNodesFromYourTemplateReachTheOthers(t *testing.T) {
 	output := synth.Platform(t, smallCluster+`nodeGroups:
   plain: {instanceTypes: [m7g.large], min: 1, launchTemplate: {id: lt-0123456789abcdef0, version: 3}}
-  whole: {instanceTypes: [m7i.large], min: 1, launchTemplate: {id: lt-0123456789abcdef1, version: 1, setsImage: true, setsInstanceType: true}}
+  whole:
+    instanceTypes: [m7i.large]
+    min: 1
+    launchTemplate: {id: lt-0123456789abcdef1, version: 1, setsImage: true, setsInstanceType: true}
 `)
 	nodes, cluster := output.Stack("nodes"), output.Stack("cluster")
 	requireCount(t, nodes, "aws_launch_template.*", 0)
 	nodes.Expect("aws_eks_node_group.managed_plain_*", map[string]string{
-		"launch_template": `{"id":"lt-0123456789abcdef0","version":"3"}`, "ami_type": "AL2023_ARM_64_STANDARD", "instance_types": `["m7g.large"]`,
+		"launch_template": `{"id":"lt-0123456789abcdef0","version":"3"}`, "ami_type": "AL2023_ARM_64_STANDARD",
+		"instance_types": `["m7g.large"]`,
 	})
 	nodes.Expect("aws_eks_node_group.managed_whole_*", map[string]string{"ami_type": "CUSTOM", "instance_types": "null", "version": "null"})
 	requireContains(t, nodes.One("terraform_data.managed_plain_image_*").At("triggers_replace").JSON(), `"3"`)
-	requireContains(t, cluster.One("*.eks_nodes_all-from-cluster-group_*").At("referenced_security_group_id").Text(), "cluster_security_group_id")
+	requireContains(t, cluster.One("*.eks_nodes_all-from-cluster-group_*").At("referenced_security_group_id").Text(),
+		"cluster_security_group_id")
 	requireContains(t, cluster.One("*.eks_cluster-group_all-from-nodes_*").At("security_group_id").Text(), "cluster_security_group_id")
 }
 
@@ -113,7 +121,8 @@ func TestTheControlPlanesSubnetsMoveNoOther(t *testing.T) {
 		"cidr_block": "10.0.248.16/28", "tags": `{"Name":"demo-control-plane-us-west-2b"}`,
 	})
 	requireCount(t, network, "aws_route.network_control-plane*", 0)
-	requireContains(t, output.Stack("cluster").One("aws_eks_cluster.*").At("vpc_config", "subnet_ids", "1").Text(), `control_plane_subnet_ids["us-west-2b"]`)
+	requireContains(t, output.Stack("cluster").One("aws_eks_cluster.*").At("vpc_config", "subnet_ids", "1").Text(),
+		`control_plane_subnet_ids["us-west-2b"]`)
 }
 
 func TestAnExistingVpcsFurtherSubnetsAreOnlyForWhoAsks(t *testing.T) {
@@ -146,11 +155,14 @@ nodeGroups:
 		"vpc_config.subnet_ids": `["subnet-0000003a","subnet-0000003b"]`, "enabled_cluster_log_types": "null",
 	})
 	requireCount(t, cluster, "*.eks_control-plane_*10-0-0-0-16_*", 1) // which is admitted by default too
-	cluster.Expect("*.eks_control-plane_api-from-sg-00000001_*", map[string]string{"from_port": "443", "referenced_security_group_id": "sg-00000001"})
+	cluster.Expect("*.eks_control-plane_api-from-sg-00000001_*", map[string]string{
+		"from_port": "443", "referenced_security_group_id": "sg-00000001",
+	})
 }
 
 func TestASubnetTakesTheRangeThatItIsGiven(t *testing.T) {
-	network := synth.Platform(t, strings.Replace(smallCluster, "]}", "], subnetCidrs: {private: {us-west-2a: 10.0.128.0/18}}}", 1)).Stack("network")
+	network := synth.Platform(t, strings.Replace(smallCluster, "]}", "], subnetCidrs: {private: {us-west-2a: 10.0.128.0/18}}}",
+		1)).Stack("network")
 	network.Expect("aws_subnet.network_private-us-west-2a_*", map[string]string{"cidr_block": "10.0.128.0/18"})
 	network.Expect("aws_subnet.network_private-us-west-2b_*", map[string]string{"cidr_block": "10.0.32.0/19"})
 }

@@ -108,10 +108,13 @@ func (r *Session) seedLaunchTemplate(ctx context.Context, group constructs.NodeG
 		return nil
 	}
 	r.standIn("your launch template " + own.ID + ", by one with no security groups, disks or user data of yours")
-	data := &types.RequestLaunchTemplateData{Monitoring: &types.LaunchTemplatesMonitoringRequest{Enabled: new(false)}} // it must hold something
+	// A template must hold something.
+	data := &types.RequestLaunchTemplateData{Monitoring: &types.LaunchTemplatesMonitoringRequest{Enabled: new(false)}}
 	version := own.ID + " version " + own.Version
 	if err := r.replaceID(&own.ID, func() (*string, error) {
-		out, err := api.CreateLaunchTemplate(ctx, &ec2.CreateLaunchTemplateInput{LaunchTemplateName: new("given-" + own.ID), LaunchTemplateData: data})
+		out, err := api.CreateLaunchTemplate(ctx, &ec2.CreateLaunchTemplateInput{
+			LaunchTemplateName: new("given-" + own.ID), LaunchTemplateData: data,
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -126,7 +129,9 @@ func (r *Session) seedLaunchTemplate(ctx context.Context, group constructs.NodeG
 		data.ImageId, data.UserData = new("ami-00000000000000000"), new(base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\n")))
 	}
 	err := r.replaceID(&version, func() (*string, error) {
-		out, err := api.CreateLaunchTemplateVersion(ctx, &ec2.CreateLaunchTemplateVersionInput{LaunchTemplateId: &own.ID, LaunchTemplateData: data})
+		out, err := api.CreateLaunchTemplateVersion(ctx, &ec2.CreateLaunchTemplateVersionInput{
+			LaunchTemplateId: &own.ID, LaunchTemplateData: data,
+		})
 		if err != nil {
 			return nil, err
 		}

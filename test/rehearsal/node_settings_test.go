@@ -16,7 +16,8 @@ import (
 func TestNodeAndClusterSettingsReachALivePlatform(t *testing.T) {
 	t.Parallel()
 	rehearse(t, "test/rehearsal/testdata/nodes-after.yaml", nil, "--from", "test/rehearsal/testdata/nodes-before.yaml").passes(
-		"destroy  nodeGroups.closing (aws_security_group.", "destroy  nodeGroups.mixed (aws_security_group.", "change   cluster (aws_eks_cluster.",
+		"destroy  nodeGroups.closing (aws_security_group.", "destroy  nodeGroups.mixed (aws_security_group.",
+		"change   cluster (aws_eks_cluster.",
 		"your launch template lt-0123456789abcdef0", "your prefix list pl-0123456789abcdef0",
 	)
 }

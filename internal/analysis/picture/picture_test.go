@@ -60,7 +60,8 @@ network: {zones: [us-west-2a, us-west-2b], controlPlaneSubnets: true},
 nodeGroups: {closed: {instanceTypes: m7i.large, min: 1}, open: {instanceTypes: m7i.large, min: 1, allowFrom: {
   ssh: {ports: [22], cidrs: [10.0.0.0/16]}, ping: {protocol: icmp, cidrs: [10.0.0.0/16]}}}}, nomad: {}}`).Dir)
 	n := picture.networks[0]
-	if last := n.tiers[len(n.tiers)-1]; last.name != "control plane" || len(last.parts) != 1 || last.subnets["us-west-2a"][0] != "10.0.248.0/28" {
+	last := n.tiers[len(n.tiers)-1]
+	if last.name != "control plane" || len(last.parts) != 1 || last.subnets["us-west-2a"][0] != "10.0.248.0/28" {
 		t.Errorf("the last tier is %+v", last)
 	}
 	named := func(name string) *part {

@@ -84,7 +84,9 @@ func (b *bench) counted(text string) bool {
 
 func TestASubnetMayBeInALocalZone(t *testing.T) {
 	const subnet = "<subnetId>a</subnetId><availabilityZone>us-west-2a</availabilityZone>"
-	b := newBench(t, map[string]string{"CreateSubnet": "<subnet>" + subnet + "</subnet>", "DescribeSubnets": "<subnetSet><item>" + subnet + "</item></subnetSet>"})
+	b := newBench(t, map[string]string{
+		"CreateSubnet": "<subnet>" + subnet + "</subnet>", "DescribeSubnets": "<subnetSet><item>" + subnet + "</item></subnetSet>",
+	})
 	ok(b.EC2.CreateSubnet(t.Context(), &ec2.CreateSubnetInput{VpcId: new("v"), AvailabilityZone: new("us-west-2-lax-1b")}))
 	equal(t, "the zone that moto is told", b.received["CreateSubnet"].Get("AvailabilityZone"), "us-west-2a")
 	equal(t, "the zone", *ok(b.EC2.DescribeSubnets(t.Context(), nil)).Subnets[0].AvailabilityZone, "us-west-2-lax-1b")

@@ -26,7 +26,8 @@ func (v *review) checkControlPlane(context.Context) error {
 			} `json:"encryption_config"`
 		}](r)
 		if len(live.ZonalShift) > 0 && wanted.Get("zonal_shift_config").Absent() {
-			v.refuse(r.Address(), "has a zonal shift setting, which the AWS provider cannot remove", "Write `zonalShift: false`, or true to keep it on.")
+			v.refuse(r.Address(), "has a zonal shift setting, which the AWS provider cannot remove",
+				"Write `zonalShift: false`, or true to keep it on.")
 		}
 		if len(live.Encryption) > 0 && len(live.Encryption[0].Provider) > 0 {
 			v.checkSecretsKey(wanted, live.Encryption[0].Provider[0].KeyArn)

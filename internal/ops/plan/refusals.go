@@ -33,8 +33,8 @@ func (s *Stack) check(resource *tfjson.ResourceChange, action Action, before, af
 		}
 	}
 	if takesOwnName(resource, before, after) {
-		s.Refusals = append(s.Refusals, resource.Address+": this change replaces the group, whose successor is made first and so cannot have the same name; "+
-			"change `groupName` in the same edit, or remove it")
+		s.Refusals = append(s.Refusals, resource.Address+": this change replaces the group, whose successor is made first "+
+			"and so cannot have the same name; change `groupName` in the same edit, or remove it")
 	}
 	switch resource.Type {
 	case "aws_eks_cluster":

@@ -32,7 +32,8 @@ func Interfaces(ctx context.Context, clients *awsclient.Clients, groupID string,
 			continue
 		}
 		id := aws.ToString(eni.NetworkInterfaceId)
-		if _, err := clients.EC2.DeleteNetworkInterface(ctx, &ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: &id}); err != nil && !isGone(err) {
+		_, err := clients.EC2.DeleteNetworkInterface(ctx, &ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: &id})
+		if err != nil && !isGone(err) {
 			failures = append(failures, fmt.Errorf("cannot delete network interface %s: %w", id, err))
 			continue
 		}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/emulator/gateway"
+	"github.com/drydock/drydock/internal/emulator/gateway/reach"
 )
 
 func overlaid(below, above map[string]string) map[string]string {
@@ -35,7 +36,8 @@ func (r *reader) groupSettings(group astypes.AutoScalingGroup, managed *ekstypes
 			same(r, "node repair", managed.NodeRepairConfig != nil && aws.ToBool(managed.NodeRepairConfig.Enabled), *want.NodeRepair)
 		}
 		if own := want.LaunchTemplate; own != nil {
-			same(r, "the launch template", aws.ToString(managed.LaunchTemplate.Id)+" "+aws.ToString(managed.LaunchTemplate.Version), own.ID+" "+own.Version)
+			same(r, "the launch template", aws.ToString(managed.LaunchTemplate.Id)+" "+aws.ToString(managed.LaunchTemplate.Version),
+				own.ID+" "+own.Version)
 		}
 	}
 	if want.GroupName != "" {
@@ -64,9 +66,10 @@ func (r *reader) templateSettings(ctx context.Context, data ec2types.ResponseLau
 			same(r, "the disk's throughput", int(aws.ToInt32(disk.Ebs.Throughput)), want.DiskThroughputMiBps)
 		}
 	}
+	pair := &ec2.DescribeKeyPairsInput{KeyNames: []string{aws.ToString(data.KeyName)}}
 	if want.PublicKey == "" {
 		same(r, "the key pair", aws.ToString(data.KeyName), want.KeyName)
-	} else if _, err := r.Stage.AWS.EC2.DescribeKeyPairs(ctx, &ec2.DescribeKeyPairsInput{KeyNames: []string{aws.ToString(data.KeyName)}}); err != nil {
+	} else if _, err := r.Stage.AWS.EC2.DescribeKeyPairs(ctx, pair); err != nil {
 		return err
 	}
 	groups := gateway.SecurityGroupsOf(&data)
@@ -85,12 +88,12 @@ func (r *reader) admits(ctx context.Context, groups []string, rules map[string]c
 	if len(rules) == 0 {
 		return nil
 	}
-	out, err := r.Stage.AWS.EC2.DescribeSecurityGroups(ctx, &ec2.DescribeSecurityGroupsInput{GroupIds: slices.Compact(slices.Sorted(slices.Values(groups)))})
+	found, err := reach.Groups(ctx, r.Stage.AWS.EC2, groups)
 	if err != nil {
 		return err
 	}
 	var open []string
-	for _, group := range out.SecurityGroups {
+	for _, group := range found {
 		for _, permission := range group.IpPermissions {
 			for _, source := range sourcesOf(permission) {
 				open = append(open, trafficOf(permission)+" from "+source)
