@@ -103,7 +103,8 @@ func TestSubnetsThatCannotBeChosen(t *testing.T) {
 			sections(strings.Replace(wideVpc, "0000002a", "0000000b", 1)), "network.existing.morePrivateSubnets.us-west-2a[0]: ...twice",
 		},
 		"no first subnet": {
-			sections(strings.Replace(wideVpc, "morePrivateSubnets: {us-west-2a", "morePublicSubnets: {us-west-2b", 1)), "network.existing.morePublicSubnets.us-west-2b",
+			sections(strings.Replace(wideVpc, "morePrivateSubnets: {us-west-2a", "morePublicSubnets: {us-west-2b", 1)),
+			"network.existing.morePublicSubnets.us-west-2b",
 		},
 		"none of the kind": {sections(cluster("subnets: controlPlane")), "cluster.subnets: ...does not have"},
 		"nodes in them":    {managed("subnets: controlPlane"), "nodeGroups.b.subnets: ...private, public"},
@@ -124,7 +125,8 @@ func TestSubnetRangesThatEC2Refuses(t *testing.T) {
 		"blank":        {ranges("public: {us-west-2a: }"), "network.subnetCidrs.public.us-west-2a: is missing"},
 		"another zone": {ranges("public: {us-west-2c: 10.0.200.0/24}"), "network.subnetCidrs.public.us-west-2c"},
 		"on a default": {
-			ranges("public: {us-west-2a: 10.0.48.0/24}"), "network.subnetCidrs.public.us-west-2a: ...10.0.32.0/19, the private subnet in us-west-2b",
+			ranges("public: {us-west-2a: 10.0.48.0/24}"),
+			"network.subnetCidrs.public.us-west-2a: ...10.0.32.0/19, the private subnet in us-west-2b",
 		},
 		"no such kind": {ranges("controlPlane: {us-west-2a: 10.0.200.0/28}"), "network.subnetCidrs.controlPlane: ...controlPlaneSubnets: true"},
 	}, false)

@@ -42,8 +42,9 @@ func (v *review) checkSecretsKey(cluster *tfmodel.Block, liveKey string) {
 	remedy := "Undo the change, or keep that key with `kmsKeyArn: " + liveKey + "` in the cluster section."
 	for _, key := range v.deleted("aws_kms_key") {
 		if key.Text("arn") == liveKey {
-			v.refuse(cluster.Address(), problem, fmt.Sprintf("%s Then first run `terraform state rm %s` in the folder of stack %s, so that the key stays.",
-				remedy, key.Address(), v.Name))
+			remedy += fmt.Sprintf(" Then first run `terraform state rm %s` in the folder of stack %s, so that the key stays.",
+				key.Address(), v.Name)
+			v.refuse(cluster.Address(), problem, remedy)
 			return
 		}
 	}
