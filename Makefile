@@ -14,7 +14,7 @@ TEST := AWS_EC2_METADATA_DISABLED=true $(WITH) deploy,rehearse,nomad,lint,scan -
 # The rehearsals that `make test` runs; `make test-full` runs the others.
 IN_CI := '^(TestRehearseEverything|TestRehearsingProductionCodeTouchesNothingOfIt|TestPlainCDKTFDeploysStackByStackAndIsGuarded)$$'
 
-.PHONY: help build tools synth check rehearse plan deploy destroy lint test test-full bench snapshots scans mistakes bindings instances facts
+.PHONY: help build tools synth check rehearse plan deploy destroy lint test test-full bench snapshots scans mistakes bindings arguments instances facts
 .NOTPARALLEL:
 
 help:
@@ -80,6 +80,9 @@ mistakes: build
 
 bindings: build
 	$(WITH) deploy -- go run ./internal/gen/bindgen
+
+arguments: build
+	$(WITH) deploy -- go run ./internal/gen/bindgen internal/catalog/arguments
 
 instances: build
 	$(DRYDOCK) tools install rehearse

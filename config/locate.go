@@ -13,7 +13,7 @@ import (
 
 // locate moves a finding from its stack's file to the option that it comes from.
 func (r *resolution) locate(f preflight.Finding) preflight.Finding {
-	if r.options.document == nil {
+	if r.options.document == nil || f.Source {
 		return f
 	}
 	ids := strings.Split(f.Path, "/")
@@ -41,7 +41,7 @@ func (r *resolution) sectionOf(ids []string) (fault.Path, []string) {
 		}
 	}
 	switch {
-	case len(ids) > 1 && slices.Contains([]string{"charts", "identities", "namespaces"}, ids[0]):
+	case len(ids) > 1 && slices.Contains([]string{"charts", "manifests", "modules", "identities", "namespaces"}, ids[0]):
 		return fault.At(ids[0]), ids[1:2]
 	case stack == stackgraph.Nodes:
 		return fault.At("nodeGroups"), ids[min(1, len(ids)):min(2, len(ids))]

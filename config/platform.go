@@ -13,6 +13,8 @@ import (
 
 // Platform is a drydock.yaml.
 type Platform struct {
+	// Extends names a file, or several, that this one is laid over. A later one wins.
+	Extends []string `yaml:"extends"`
 	// Name names the cluster, and with Region the platform's state. Required.
 	Name string `yaml:"name"`
 	// Region is the AWS region. Required.
@@ -36,7 +38,7 @@ type Platform struct {
 	// ImageMirror is a registry, with an optional path, that holds the built-in charts' images.
 	ImageMirror string `yaml:"imageMirror"`
 	// Imports is the file of an adopted cluster's resources, which `drydock adopt` writes. Default: Drydock creates the cluster.
-	Imports string `yaml:"imports"`
+	Imports string `yaml:"imports" read:"path"`
 	// Waivers accept findings of preflight, each with its reason.
 	Waivers []preflight.Waiver `yaml:"waivers"`
 
@@ -51,6 +53,15 @@ type Platform struct {
 	Charts     map[string]Chart                              `yaml:"charts"`
 	Nomad      *Nomad                                        `yaml:"nomad"`
 
+	// Registries hold the credentials for private charts, under names of your choice.
+	Registries map[string]constructs.RegistryOptions `yaml:"registries"`
+	// Manifests are plain Kubernetes files.
+	Manifests map[string]Manifests `yaml:"manifests"`
+	// Modules are your own Terraform. Each is a stack of that name.
+	Modules map[string]Module `yaml:"modules"`
+	// Overrides change arguments that have no key. They apply in the order of their names.
+	Overrides map[string]constructs.OverrideOptions `yaml:"overrides"`
+
 	// Dir is the folder of the file. Load has made the paths in the options absolute.
 	Dir string `yaml:"-"`
 	// imported holds the content of Imports, by stack.
@@ -64,7 +75,9 @@ type Platform struct {
 // Chart is an entry of `charts`, whose key names the release.
 type Chart struct {
 	constructs.ChartOptions `yaml:",inline"`
-	// After names charts and add-ons that must be ready first. Every chart follows the
+	// ValuesFrom puts outputs of stacks at paths in the values, as in database.host: reports.endpoint.
+	ValuesFrom map[string]string `yaml:"valuesFrom"`
+	// After names charts, manifests and add-ons that must be ready first. Every chart follows the
 	// add-ons anyway. Name lustre if the chart mounts one of its claims.
 	After []string `yaml:"after"`
 	// Identity names an entry of `identities`, whose service account the chart's pods then use.

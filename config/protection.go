@@ -19,7 +19,7 @@ func (p *Platform) protection(section string, own *bool) *bool {
 }
 
 var placeInFile = check.NewFormat(
-	`(network|cluster|nodeGroups|hyperpod|lustre|addons|namespaces|identities|charts|nomad|imports)(\.[\w-]+)*`,
+	`(network|cluster|nodeGroups|hyperpod|lustre|addons|namespaces|identities|charts|manifests|modules|nomad|imports)(\.[\w-]+)*`,
 	"the place of an entry", "write it as the refusal does, like charts.db",
 )
 

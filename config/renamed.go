@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/drydock/drydock/constructs"
@@ -74,19 +75,29 @@ func (r *renamer) followReferences(charts, identities keyChanges) {
 	}
 	// In `after`, these mean more than a chart.
 	builtIn := append(r.resolve().AddonNames(), stackgraph.Lustre)
+	followEach := func(path fault.Path, after []string) []string {
+		after = slices.Clone(after)
+		for i, predecessor := range after {
+			if !slices.Contains(builtIn, predecessor) {
+				after[i] = follow(append(slices.Clip(path), fault.Index(i)), predecessor, charts)
+			}
+		}
+		return after
+	}
 	for _, name := range sortedKeys(r.Charts) {
 		chart, key := r.Charts[name], cmp.Or(charts.newKeys[name], name)
 		if key != name && slices.Contains(builtIn, key) {
 			r.faults.Add(fault.At("charts", key), key, "already has a meaning in `after`", "choose another key")
 		}
 		chart.Identity = follow(fault.At("charts", key, "identity"), chart.Identity, identities)
-		chart.After = slices.Clone(chart.After)
-		for i, predecessor := range chart.After {
-			if !slices.Contains(builtIn, predecessor) {
-				chart.After[i] = follow(fault.At("charts", key, "after", fault.Index(i)), predecessor, charts)
-			}
-		}
+		chart.After = followEach(fault.At("charts", key, "after"), chart.After)
 		r.Charts[name] = chart
+	}
+	r.Manifests = maps.Clone(r.Manifests)
+	for _, name := range sortedKeys(r.Manifests) {
+		entry := r.Manifests[name]
+		entry.After = followEach(fault.At("manifests", name, "after"), entry.After)
+		r.Manifests[name] = entry
 	}
 }
 

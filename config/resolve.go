@@ -3,6 +3,7 @@ package config
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
@@ -22,7 +23,8 @@ type resolution struct {
 	*platform.Resolved
 	options *Platform
 	// faults are those of options that leave no entry in the lists.
-	faults fault.List
+	faults                fault.List
+	namespacesInManifests func() []string
 }
 
 func (p *Platform) resolve() *resolution {
@@ -31,7 +33,8 @@ func (p *Platform) resolve() *resolution {
 		Adopted: p.Imports != "", Renamed: map[string]string{}, Vpc: p.Network.vpc(), NoNat: p.Network.Nat == constructs.NatNone,
 		Identities: p.Identities, RunsNomad: p.Nomad != nil && p.Nomad.Existing == nil,
 	}}
-	r.Locate = r.locate
+	r.Locate, r.namespacesInManifests = r.locate, sync.OnceValue(p.namespacesInManifests)
+	r.LocateFaults = func(faults fault.List) fault.List { return p.document.Locate(p.underNewKeys(faults)) }
 	for _, entry := range p.renamings {
 		r.Renamed[entry.section.String()+"."+entry.oldKey] = entry.section.String() + "." + entry.newKey
 	}
@@ -40,14 +43,9 @@ func (p *Platform) resolve() *resolution {
 	r.resolveAddons()
 	r.resolveNamespaces()
 	r.resolveCluster()
+	r.resolveReleases()
+	r.resolveLinks()
 	r.resolveStacks()
-	order, _ := p.orderCharts()
-	for _, name := range order {
-		chart := p.Charts[name]
-		r.Charts = append(r.Charts, platform.Chart{
-			ChartOptions: chart.ChartOptions, Name: name, Stack: p.chartStack(name), Identity: chart.Identity, After: chart.After,
-		})
-	}
 	return r
 }
 
@@ -111,27 +109,4 @@ func (r *resolution) resolveCluster() {
 		options.EgressCidrs = []string{} // all that the routes reach
 	}
 	r.Cluster = &options
-}
-
-func (r *resolution) resolveStacks() {
-	p := r.options
-	// An adopted cluster has its own coredns.
-	addons := r.HasNodes() && !r.Adopted || len(p.Namespaces)+len(p.Identities) > 0 ||
-		r.Adopted && (len(p.Charts) > 0 || slices.ContainsFunc(r.AddOns, func(a platform.AddOn) bool { return a.Install != nil }))
-	builds := map[string]bool{
-		stackgraph.Network: p.Network.Existing == nil, stackgraph.Cluster: p.Cluster != nil, stackgraph.Addons: addons,
-		stackgraph.Volumes: p.Lustre != nil && r.HasNodes(), stackgraph.Nomad: p.Nomad != nil,
-	}
-	holdsData := map[string]bool{stackgraph.Cluster: p.Cluster != nil || r.Adopted, stackgraph.Nomad: r.RunsNomad}
-	for _, pool := range r.Pools() {
-		builds[pool.Stack] = true
-	}
-	for _, fileSystem := range r.FileSystems {
-		builds[fileSystem.Stack], holdsData[fileSystem.Stack] = true, true
-	}
-	for _, name := range stackgraph.Names() {
-		r.Stacks = append(r.Stacks, platform.Stack{
-			Name: name, Builds: builds[name], Imports: p.imported[name], Protected: p.protects(name), HoldsData: holdsData[name],
-		})
-	}
 }

@@ -16,6 +16,9 @@ func (p *Platform) Validate() fault.List {
 
 func (p *Platform) validate() fault.List {
 	var faults fault.List
+	if len(p.Extends) > 0 {
+		faults.Add(fault.At("extends"), "", "has not been read", "get the platform from config.Load")
+	}
 	check.Name.Require(&faults, fault.At("name"), p.Name)
 	check.Region.Require(&faults, fault.At("region"), p.Region)
 	check.Account.Check(&faults, fault.At("account"), p.Account)
@@ -38,7 +41,14 @@ func (p *Platform) validate() fault.List {
 	p.checkNamespaces(&faults, r)
 	p.checkIdentities(&faults, r)
 	p.checkCharts(&faults, r)
+	p.checkManifests(&faults, r)
+	p.checkReleases(&faults, r)
 	p.checkNomad(&faults)
+	p.checkModules(&faults, r)
+	r.checkLinks(&faults)
+	for _, name := range sortedKeys(p.Overrides) {
+		faults.Nest(fault.At("overrides", name), p.Overrides[name].Validate())
+	}
 	return faults
 }
 
@@ -54,17 +64,4 @@ func (p *Platform) checkCluster(faults *fault.List, r *resolution) {
 		return
 	}
 	faults.Nest(fault.At("cluster"), p.Cluster.Validate(p.Network.vpc()))
-}
-
-func (p *Platform) checkStacks(faults *fault.List, r *resolution) {
-	check.Each(faults, fault.At("retire"), p.Retire, func(path fault.Path, stack string) {
-		check.OneOf(faults, path, stack, stackgraph.Names()...)
-		if r.Needs(stack) {
-			faults.Add(path, stack, "is still needed by the configuration", "remove the sections that fill it, or take it off this list")
-		}
-	})
-	if !slices.ContainsFunc(stackgraph.Names(), r.Needs) && len(p.Retire) == 0 {
-		faults.Add(fault.At("cluster"), "", "is missing, so there is nothing to build in the existing network",
-			"add a cluster or a nomad section")
-	}
 }

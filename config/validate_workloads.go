@@ -43,6 +43,10 @@ func (r *resolution) checkNamespaceExists(faults *fault.List, path fault.Path, n
 	for _, a := range r.AddOns {
 		known = append(known, a.Namespaces...)
 	}
+	// Those of the manifests come after the add-ons and the identities, in the same stack.
+	if len(path) == 0 || path[0] == "charts" || path[0] == "manifests" {
+		known = append(known, r.namespacesInManifests()...)
+	}
 	if !check.Namespace.Matches(namespace) || slices.Contains(known, namespace) {
 		return
 	}
@@ -56,7 +60,7 @@ func (r *resolution) checkNamespaceExists(faults *fault.List, path fault.Path, n
 func (p *Platform) checkIdentities(faults *fault.List, r *resolution) {
 	for _, name := range sortedKeys(p.Identities) {
 		check.Name.Require(faults, fault.At("identities", name), name)
-		faults.Nest(fault.At("identities", name), p.Identities[name].Validate(name))
+		faults.Nest(fault.At("identities", name), platform.Unread.Identity(p.Identities[name]).Validate(name))
 		r.checkNamespaceExists(faults, fault.At("identities", name, "namespace"), p.Identities[name].Namespace)
 	}
 	first := map[string]fault.Path{}

@@ -8,10 +8,11 @@ import (
 	cdk "github.com/aws/constructs-go/constructs/v10"
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
+	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/chartdir"
+	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/providers/helm/release"
 	"github.com/drydock/drydock/internal/synth/tftext"
-	"github.com/drydock/drydock/internal/synth/yamltext"
 )
 
 // ChartProps configure a Chart.
@@ -22,12 +23,16 @@ type ChartProps struct {
 	// Identity gives the chart's pods a role. It sets the service account in the
 	// values, and is the default for Namespace.
 	Identity *WorkloadIdentity
+	// ValuesFrom puts tokens, of any type, at paths in the values, such as database.host.
+	ValuesFrom map[string]string
 	// Guard lets the chart take over a release that another stack has let go. Default: the install would fail.
 	Guard *Guard
 
 	// Provider is a Helm provider.
-	Provider  cdktf.TerraformProvider
-	DependsOn []cdktf.ITerraformDependable
+	Provider cdktf.TerraformProvider
+	// AwsProvider reads SecretValues.
+	AwsProvider cdktf.TerraformProvider
+	DependsOn   []cdktf.ITerraformDependable
 }
 
 // Chart is a Helm release.
@@ -42,6 +47,9 @@ type Chart struct {
 func NewChart(scope cdk.Construct, id string, props ChartProps) (*Chart, error) {
 	name := cmp.Or(props.Name, id)
 	faults := props.Validate(name)
+	faults.Nest(nil, props.ValidateValuesFrom(props.ValuesFrom))
+	checkTokens(&faults, fault.At("ValuesFrom"), props.ValuesFrom)
+	props.Values, props.ValuesFiles = props.merged(new(fault.List)), nil // Validate reports the files
 	if identity := props.Identity; identity != nil {
 		faults.Nest(nil, props.ValidateIdentity(identity.Namespace, identity.ServiceAccount))
 		props.Namespace = cmp.Or(props.Namespace, identity.Namespace)
@@ -49,20 +57,33 @@ func NewChart(scope cdk.Construct, id string, props ChartProps) (*Chart, error) 
 		props.DependsOn = slices.Concat(props.DependsOn, identity.Ready)
 	}
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *Chart {
-		resource := s.release(name, props.ChartOptions)
-		if props.Guard != nil {
-			resource.AddOverride(new("upgrade_install"), "${"+props.Guard.exists(resource)+"}")
-			resource.SetLifecycle(ignoring("upgrade_install"))
+		config := s.releaseConfig(name, props.ChartOptions)
+		if len(props.SecretValues)+len(props.ValuesFrom) > 0 {
+			config.Values = s.valuesWithTokens(props)
 		}
+		resource := s.newRelease("release", config)
+		props.Guard.takeOverRelease(resource)
 		return &Chart{Construct: s.scope, Resource: resource}
 	})
+}
+
+// takeOverRelease lets a release be installed over one that another stack has let go. The guard may be nil.
+func (g *Guard) takeOverRelease(release cdktf.TerraformResource) {
+	if g != nil {
+		release.AddOverride(new("upgrade_install"), "${"+g.exists(release)+"}")
+		release.SetLifecycle(ignoring("upgrade_install"))
+	}
 }
 
 // sensitiveComment, at the end of a YAML text, makes Terraform hide all of that text.
 const sensitiveComment = `#${sensitive("")}` + "\n"
 
 func (s resourceScope) release(name string, options ChartOptions) cdktf.TerraformResource {
-	return release.NewRelease(s.scope, new("release"), s.releaseConfig(name, options))
+	return s.newRelease("release", s.releaseConfig(name, options))
+}
+
+func (s resourceScope) newRelease(id string, config *release.ReleaseConfig) cdktf.TerraformResource {
+	return release.NewRelease(s.scope, &id, config)
 }
 
 func (s resourceScope) releaseConfig(name string, options ChartOptions) *release.ReleaseConfig {
@@ -83,11 +104,11 @@ func (s resourceScope) releaseConfig(name string, options ChartOptions) *release
 		// With a revision the provider leaves the values out of its metadata, which every plan prints.
 		SetWoRevision: number(1),
 	}
-	if chartdir.IsLocal(options.Chart) {
+	if check.IsLocalPath(options.Chart) {
 		config.Chart = tftext.Ptr("./" + s.copyChart(options.Chart))
 	}
 	if len(options.Values) > 0 {
-		config.Values = &[]*string{new(tftext.Escape(yamltext.Must(options.Values)) + sensitiveComment)}
+		config.Values = options.Values.template()
 	}
 	return config
 }

@@ -13,15 +13,19 @@ import (
 type ChartOptions struct {
 	// Chart is a folder or archive that starts with ./, ../ or /, an oci://
 	// address, or a name in Repository. Required.
-	Chart string `yaml:"chart"`
+	Chart string `yaml:"chart" read:"localPath"`
 	// Repository is an https:// or oci:// address.
 	Repository string `yaml:"repository"`
 	// Version is the chart's exact version. Required unless the chart is local.
 	Version string `yaml:"version"`
 	// Namespace holds the release, and must exist. Default: default.
 	Namespace string `yaml:"namespace"`
-	// Values are the release's values.
+	// ValuesFiles are files of values, which are read at synthesis. A later one wins. No tokens.
+	ValuesFiles []string `yaml:"valuesFiles" read:"path" json:",omitempty"`
+	// Values are the release's values, laid over those of the files.
 	Values Values `yaml:"values"`
+	// SecretValues are read from AWS in each plan, and put at paths in the values, such as auth.password.
+	SecretValues map[string]SecretOptions `yaml:"secretValues" json:",omitempty"`
 	// ServiceAccountPath is the dotted path of the values that name the chart's
 	// service account, for a chart that has an identity. Default: serviceAccount.
 	ServiceAccountPath string `yaml:"serviceAccountPath"`
@@ -47,14 +51,14 @@ var (
 )
 
 // Validate reports what is wrong with the options for the named release.
-// It reads a local chart, relative to the working directory.
+// It reads a local chart and the files of values, relative to the working directory.
 func (o ChartOptions) Validate(name string) fault.List {
 	o = o.WithDefaults()
 	var faults fault.List
 	releaseName.Require(&faults, nil, name)
 	o.checkSource(&faults)
 	check.Namespace.Check(&faults, fault.At("namespace"), o.Namespace)
-	o.Values.check(&faults)
+	o.checkValues(&faults)
 	check.Between(&faults, fault.At("timeoutSeconds"), o.TimeoutSeconds, 1, 24*3600)
 	return faults
 }
@@ -62,7 +66,7 @@ func (o ChartOptions) Validate(name string) fault.List {
 func (o ChartOptions) checkSource(faults *fault.List) {
 	const forms = "give a path that starts with ./, an oci:// address, or a name together with repository"
 	chart, repository, version := fault.At("chart"), fault.At("repository"), fault.At("version")
-	local, oci := chartdir.IsLocal(o.Chart), strings.HasPrefix(o.Chart, "oci://")
+	local, oci := check.IsLocalPath(o.Chart), strings.HasPrefix(o.Chart, "oci://")
 	if (local || oci) && o.Repository != "" {
 		faults.Add(repository, o.Repository, "is not used, since chart says where the chart is", "remove it")
 	}
@@ -95,6 +99,6 @@ func (o ChartOptions) ValidateIdentity(namespace, serviceAccount string) fault.L
 	if check.Known(o.Namespace) && check.Known(namespace) && o.Namespace != namespace {
 		faults.Add(fault.At("namespace"), o.Namespace, "is not "+namespace+", where the chart's identity is", "leave it out, or move the identity")
 	}
-	o.Values.checkAccountName(&faults, o.WithDefaults().ServiceAccountPath+".name", serviceAccount)
+	o.merged(new(fault.List)).checkAccountName(&faults, o.WithDefaults().ServiceAccountPath+".name", serviceAccount)
 	return faults
 }

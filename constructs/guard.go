@@ -39,6 +39,8 @@ type GuardProps struct {
 	SeparateFrom []string
 	// Adopted protects every AWS resource at a plain address, as those of Imports are. Default: false.
 	Adopted bool
+	// Modules protects the data in the stack's modules too. While they hold any, each plan runs a second one. Default: false.
+	Modules bool
 
 	// Provider is a local provider, at 2.6.2 or later.
 	Provider cdktf.TerraformProvider
@@ -73,7 +75,7 @@ func NewGuard(scope cdk.Construct, id string, props GuardProps) (*Guard, error) 
 	return build(within(scope, props.Provider, nil), id, faults, func(s resourceScope) *Guard {
 		input := hook.Guard{
 			Target: props.Credentials.target(props.Name, props.Region), Account: props.Account, Proxy: props.ProxyURL,
-			Protect: protect, GiveUp: props.GiveUp, SeparateFrom: props.SeparateFrom, Adopted: props.Adopted,
+			Protect: protect, GiveUp: props.GiveUp, SeparateFrom: props.SeparateFrom, Adopted: props.Adopted, Modules: props.Modules,
 		}
 		if props.StateCredentials != nil {
 			input.State = new(state.target("", ""))

@@ -21,7 +21,7 @@ import (
 // publishes the chart only in git, so `drydock fetch` gets it unless Path is set.
 type HyperPodChartOptions struct {
 	// Path is your own copy of the chart's folder.
-	Path string `yaml:"path"`
+	Path string `yaml:"path" read:"path"`
 	// Repository is the git repository to fetch from. Default: AWS's sagemaker-hyperpod-cli.
 	Repository string `yaml:"repository"`
 	// Commit is the full hash to fetch. Default: the one that Drydock pins.

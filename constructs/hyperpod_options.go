@@ -30,7 +30,7 @@ type HyperPodClusterOptions struct {
 	// NodeRecovery has faulty nodes rebooted or replaced. Default: true.
 	NodeRecovery *bool `yaml:"nodeRecovery"`
 	// OnCreate is the path of a script that each new node runs in place of Drydock's.
-	OnCreate string `yaml:"onCreate"`
+	OnCreate string `yaml:"onCreate" read:"path"`
 	// Policies are more IAM policies for the nodes' role: ARNs, or names of AWS's own. No tokens.
 	Policies []string `yaml:"policies"`
 	// Chart tunes the chart of HyperPod's dependencies.

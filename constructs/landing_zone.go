@@ -27,7 +27,7 @@ type LandingZoneOptions struct {
 	// NodeProxy is the way out for nodes of every kind, the VPC CNI and the EBS driver. Default: none.
 	NodeProxy *NodeProxyOptions `yaml:"nodeProxy"`
 	// CaBundle is the path of a PEM file with certificate authorities that nodes of every kind trust, beside the public ones. No tokens.
-	CaBundle string `yaml:"caBundle"`
+	CaBundle string `yaml:"caBundle" read:"path"`
 }
 
 // Validate reports what is wrong with the options.

@@ -39,7 +39,7 @@ type NomadClusterOptions struct {
 	Clients NomadMachineOptions `yaml:"clients"`
 
 	// Jobs are the paths of job files in HCL, which are read at synthesis. No tokens.
-	Jobs []string `yaml:"jobs"`
+	Jobs []string `yaml:"jobs" read:"path"`
 	// Sample runs one Redis with /data on the volume whose id sorts first. Default: false.
 	Sample bool `yaml:"sample"`
 }

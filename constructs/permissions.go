@@ -21,8 +21,10 @@ type Permissions struct {
 type Grant struct {
 	// Actions are like s3:GetObject. Required.
 	Actions []string `yaml:"actions"`
-	// Resources are ARNs, or "*". Required.
+	// Resources are ARNs, or "*". A statement needs some, here or in ResourcesFrom.
 	Resources []string `yaml:"resources"`
+	// ResourcesFrom are outputs of stacks that are ARNs, with any suffix, such as reports.bucket_arn/*. Only an identity in drydock.yaml has them.
+	ResourcesFrom []string `yaml:"resourcesFrom"`
 	// Conditions map an operator, such as StringEquals, to keys and their values.
 	Conditions map[string]map[string][]string `yaml:"conditions"`
 }
@@ -46,6 +48,10 @@ func (p Permissions) check(faults *fault.List) {
 		}
 		checkAll("actions", iamAction, grant.Actions)
 		checkAll("resources", iamResource, grant.Resources)
+		if len(grant.ResourcesFrom) > 0 {
+			faults.Add(fault.At("allow", fault.Index(i), "resourcesFrom"), "", "is read only under identities in drydock.yaml",
+				"give resources; in Go they may hold tokens")
+		}
 		checkConditions(faults, fault.At("allow", fault.Index(i), "conditions"), grant.Conditions)
 	}
 }

@@ -30,6 +30,8 @@ type Places struct {
 	KubeconfigDir string
 	// ChartsDir holds what `drydock fetch` gets. Default: .charts beside the output folder.
 	ChartsDir string
+	// OutDir is the absolute path that the output folder will have, if it is moved after synthesis. Local modules are reached from there.
+	OutDir string
 }
 
 // Compose adds the platform's stacks to the app, and returns them in deploy order.
@@ -52,20 +54,24 @@ func Compose(app cdktf.App, options *config.Platform, places Places) (_ []cdktf.
 		stackgraph.Efs:   fillEfs,
 		stackgraph.Nomad: fillNomad,
 	}
-	for _, name := range stackgraph.Names() {
-		if c.Needs(name) {
-			if err := c.add(name, guarded(fill[name])); err != nil {
+	for _, wanted := range c.Stacks {
+		if wanted.Module != nil {
+			fill[wanted.Name] = fillModule
+		}
+		if c.Needs(wanted.Name) {
+			if err := c.add(wanted.Name, guarded(fill[wanted.Name])); err != nil {
 				return nil, err
 			}
 		}
 	}
-	// Retired stacks are emptied last, and from the far end, as a destroy would.
-	for _, name := range slices.Backward(stackgraph.Names()) {
-		if slices.Contains(options.Retire, name) {
-			if err := c.add(name, retire); err != nil {
-				return nil, err
-			}
+	for _, name := range c.retired() {
+		if err := c.add(name, retire); err != nil {
+			return nil, err
 		}
+	}
+	faults, err := c.override()
+	if err = cmp.Or(err, c.LocateFaults(append(c.checkLinks(), faults...)).Err()); err != nil {
+		return nil, err
 	}
 	return c.stacks, nil
 }
@@ -79,10 +85,13 @@ type composer struct {
 	stacks  []cdktf.TerraformStack
 	// names are those of the stacks. Asking Node for each takes two calls.
 	names []string
+	// published holds the outputs of each of Drydock's own stacks, with the keys of those that are maps.
+	published map[string]map[string][]string
 }
 
 func newComposer(app cdktf.App, options *config.Platform, places Places) *composer {
-	return &composer{app: app, Resolved: options.Resolve(), options: options, places: Places{
+	return &composer{app: app, Resolved: options.Resolve(), options: options, published: map[string]map[string][]string{}, places: Places{
+		OutDir:        places.OutDir,
 		StateDir:      cmp.Or(places.StateDir, "../../../.state"),
 		KubeconfigDir: cmp.Or(places.KubeconfigDir, "../../../.kube"),
 		ChartsDir:     cmp.Or(places.ChartsDir, "../../../.charts"),
@@ -92,6 +101,10 @@ func newComposer(app cdktf.App, options *config.Platform, places Places) *compos
 // add creates a stack with what all of them have, and has it filled.
 func (c *composer) add(name string, fill func(*stack) error) error {
 	s := &stack{composer: c, name: name, scope: cdktf.NewTerraformStack(c.app, &name)}
+	c.published[name], s.Tags = map[string][]string{}, c.Tags
+	if module := c.Stack(name).Module; module != nil {
+		s.Tags = module.Tags
+	}
 	s.scope.AddOverride(new("terraform.required_version"), ">= 1.10.0") // of both engines: the first that locks state in S3
 	s.backend()
 	if err := s.enterAccount(); err != nil {
@@ -114,6 +127,8 @@ type stack struct {
 	name  string
 	scope cdktf.TerraformStack
 	guard *constructs.Guard
+	// Tags hide the platform's, since a module has more.
+	Tags map[string]string
 }
 
 // follow orders the stack after those of the named ones that precede it.

@@ -1,6 +1,7 @@
 package stacks
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/drydock/drydock/constructs"
@@ -18,11 +19,12 @@ func guarded(fill func(*stack) error) func(*stack) error {
 		s.guard, err = constructs.NewGuard(s.scope, "guard", constructs.GuardProps{
 			Name: s.Name, Region: s.Region, Credentials: s.Credentials, Account: s.Account, ProxyURL: input.Proxy, StateCredentials: s.stateCredentials(),
 			Protect: &input.Protect, RefuseDestroy: &anyProtected, GiveUp: input.GiveUp, SeparateFrom: input.SeparateFrom, Adopted: input.Adopted,
+			Modules: input.Modules,
 		})
 		if err != nil {
 			return err
 		}
-		s.follow(stackgraph.After(s.name)...)
+		s.follow(slices.Concat(stackgraph.After(s.name), s.Stack(s.name).After)...)
 		return fill(s)
 	}
 }
@@ -44,6 +46,9 @@ func (s *stack) guardInput() hook.Guard {
 	}
 	if state := s.stateCredentials(); state != nil {
 		input.State = new(platform.TargetOf(*state))
+	}
+	if input.Modules = !slices.Contains(stackgraph.Names(), s.name); input.Modules && s.Stack(s.name).Module == nil {
+		input.Protect = *cmp.Or(s.options.Protect, new(true)) // its own has gone with its entry
 	}
 	if s.Cluster != nil {
 		input.Proxy = s.Cluster.ProxyURL

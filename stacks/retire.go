@@ -2,6 +2,7 @@ package stacks
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -14,20 +15,36 @@ import (
 // ComposeTeardown adds the named stacks with only what it takes to destroy what they hold, and returns them
 // in deploy order. Of the platform it reads little more than the name, the credentials, the state and
 // what is protected, so that no mistake elsewhere keeps it from being destroyed. They refuse a deploy.
+// A name that the platform lacks is that of a module whose entry is gone, and follows all before it.
 func ComposeTeardown(app cdktf.App, options *config.Platform, places Places, names []string) (_ []cdktf.TerraformStack, err error) {
 	defer jsiierr.Recover(&err)
 	essentials := *options
 	essentials.Tags = nil
 	c := newComposer(app, &essentials, places)
-	for _, name := range stackgraph.Names() {
+	for _, stack := range c.Stacks {
+		if stack.Module != nil {
+			stack.Module.Tags = nil
+		}
+	}
+	known := c.StackNames()
+	gone := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(known, name) })
+	valid := sync.OnceValue(func() bool { return options.Validate().Err() == nil })
+	for _, name := range slices.Concat(known, gone) {
 		if !slices.Contains(names, name) {
 			continue
 		}
 		err := c.add(name, func(s *stack) error {
-			s.follow(stackgraph.Follows(name)...)
+			s.follow(slices.Concat(stackgraph.Follows(name), s.Stack(name).After)...)
+			if slices.Contains(gone, name) {
+				s.follow(s.names...)
+			}
 			input := s.guardInput()
 			input.Teardown = true
-			return s.empty(input)
+			module := s.Stack(name).Module
+			if err := s.empty(input); err != nil || module == nil || !valid() {
+				return err
+			}
+			return s.callModule(module) // for its own prevent_destroy, and its provisioners
 		})
 		if err != nil {
 			return nil, err
@@ -36,9 +53,23 @@ func ComposeTeardown(app cdktf.App, options *config.Platform, places Places, nam
 	return c.stacks, nil
 }
 
+// retired lists the stacks that are emptied after all others are deployed: modules
+// as they are listed, and then Drydock's own from the far end, as a destroy would.
+func (c *composer) retired() []string {
+	names := slices.Clone(c.options.Retire)
+	position := func(name string) int {
+		if i := slices.Index(stackgraph.Names(), name); i >= 0 {
+			return len(stackgraph.Names()) - i
+		}
+		return 0
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return position(a) - position(b) })
+	return names
+}
+
 // retire fills a stack whose deploy removes what it held.
 func retire(s *stack) error {
-	s.follow(stackgraph.Names()...)
+	s.follow(s.names...)
 	if s.name == stackgraph.Volumes {
 		s.releaseOthersCharts()
 	}
@@ -59,11 +90,22 @@ func (s *stack) empty(guard hook.Guard) error {
 	case stackgraph.Cluster:
 		hook.Removed[hook.Sweep](s.scope, "terraform_data.eks_sweep_06A64C5D")
 	}
-	if !slices.Contains(stackgraph.Follows(s.name), stackgraph.Cluster) {
+	if !s.mayUseKubernetes() {
 		return nil
 	}
 	state := s.remoteState(stackgraph.Cluster)
 	// Once the cluster is retired too, its outputs are gone.
 	state.AddOverride(new("defaults"), map[string]string{endpointOutput.name: "", certificateOutput.name: ""})
 	return s.clusterProviders(s.clusterFrom(state))
+}
+
+func (s *stack) mayUseKubernetes() bool {
+	switch module := s.Stack(s.name).Module; {
+	case module != nil:
+		return module.Kubernetes
+	case slices.Contains(stackgraph.Names(), s.name):
+		return slices.Contains(stackgraph.Follows(s.name), stackgraph.Cluster)
+	}
+	// Only the state knows what a module that is gone has used.
+	return slices.Contains(s.names, stackgraph.Cluster) || slices.Contains(s.options.Retire, stackgraph.Cluster)
 }

@@ -2,7 +2,9 @@ package stacks
 
 import (
 	"cmp"
+	"maps"
 	"path"
+	"slices"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
 
@@ -53,6 +55,9 @@ func (s *stack) backend() {
 func (s *stack) remoteState(upstream string) cdktf.TerraformRemoteState {
 	s.follow(upstream)
 	id, s3 := upstream+"-state", s.options.State.S3
+	if state, made := s.scope.Node().TryFindChild(&id).(cdktf.TerraformRemoteState); made {
+		return state
+	}
 	if s3 == nil {
 		return cdktf.NewDataTerraformRemoteStateLocal(s.scope, &id, &cdktf.DataTerraformRemoteStateLocalConfig{
 			Path: tftext.Ptr(path.Join(s.places.StateDir, s.stateKey(upstream))),
@@ -70,7 +75,8 @@ type output struct{ name, description string }
 
 func publish[T string | map[string]string](s *stack, o output, value T) {
 	config := &cdktf.TerraformOutputConfig{Description: &o.description, Value: value}
-	if entries, isMap := config.Value.(map[string]string); isMap {
+	entries, isMap := config.Value.(map[string]string)
+	if s.published[s.name][o.name] = slices.Sorted(maps.Keys(entries)); isMap {
 		// For a bare map cdktf calls util.isArray, of which Node 22 and later print a warning.
 		config.Value = cdktf.Token_AsAny(entries)
 	}

@@ -28,6 +28,13 @@ func (a *addonsStack) workloads() error {
 // prerequisites maps a namespace to what must exist before a pod starts in it.
 type prerequisites map[string][]cdktf.ITerraformDependable
 
+func (p prerequisites) all() (all []cdktf.ITerraformDependable) {
+	for _, namespace := range slices.Sorted(maps.Keys(p)) {
+		all = append(all, p[namespace]...)
+	}
+	return all
+}
+
 func (a *addonsStack) namespaces() (prerequisites, error) {
 	parent, all, inNamespace := cdk.NewConstruct(a.scope, new("namespaces")), a.Namespaces, prerequisites{}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
@@ -47,7 +54,7 @@ func (a *addonsStack) identities(inNamespace prerequisites) (map[string]*constru
 	parent, bare := cdk.NewConstruct(a.scope, new("identities")), maps.Clone(inNamespace)
 	identities, roles := map[string]*constructs.WorkloadIdentity{}, map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(a.Identities)) {
-		options := a.Identities[name].WithDefaults(name)
+		options := a.reader().Identity(a.Identities[name]).WithDefaults(name)
 		identity, err := constructs.NewWorkloadIdentity(parent, name, constructs.WorkloadIdentityProps{
 			WorkloadIdentityOptions: options, Cluster: a.cluster, DependsOn: slices.Concat(a.earlier, bare[options.Namespace]),
 		})

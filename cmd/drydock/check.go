@@ -11,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/fault"
 	_ "github.com/drydock/drydock/internal/analysis/manifests/helmrender" // so that preflight renders charts
 	"github.com/drydock/drydock/internal/analysis/sarif"
+	"github.com/drydock/drydock/internal/ops/modulecheck"
 	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/internal/terraform/evaluate"
 	"github.com/drydock/drydock/preflight"
@@ -68,12 +70,29 @@ func findMistakes(cmd *cobra.Command, path string, input *terraformInput, args [
 		report, err = checkTerraform(cmd, input, args, platform.Waivers)
 	default:
 		err = withSynthesis(cmd, platform, func(dir string) (err error) {
-			report, err = app.Preflight(dir, platform)
-			return err
+			if report, err = app.Preflight(dir, platform); err != nil || len(platform.Modules) == 0 {
+				return err
+			}
+			return checkModules(cmd, platform, dir, &report)
 		})
+		if ofOptions, named := errors.AsType[*fault.Error](err); named && ofOptions.Faults[0].File != "" {
+			faults, err = append(faults, ofOptions.Faults...), nil
+		}
 	}
 	report.Findings = append(app.Findings(faults), report.Findings...)
 	return report, err
+}
+
+// checkModules adds the findings inside the platform's modules.
+func checkModules(cmd *cobra.Command, platform *config.Platform, dir string, report *preflight.Report) error {
+	options, err := evaluationTools(cmd.Context())
+	if err != nil {
+		return err
+	}
+	inside, err := modulecheck.Judge(cmd.Context(), platform, dir, options)
+	report.Findings, report.Unevaluated = append(report.Findings, inside.Findings...), inside.Unevaluated
+	report.UnusedWaivers = slices.DeleteFunc(report.UnusedWaivers, func(w preflight.Waiver) bool { return !slices.Contains(inside.UnusedWaivers, w) })
+	return err
 }
 
 func checkTerraform(cmd *cobra.Command, input *terraformInput, args []string, waivers []preflight.Waiver) (report preflight.Report, _ error) {

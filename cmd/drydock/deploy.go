@@ -15,6 +15,7 @@ import (
 	"github.com/drydock/drydock/internal/ops/deploy"
 	"github.com/drydock/drydock/internal/ops/guard"
 	"github.com/drydock/drydock/internal/ops/guard/live"
+	"github.com/drydock/drydock/internal/ops/modulecheck"
 	"github.com/drydock/drydock/internal/rehearsal"
 	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/internal/sys/tools"
@@ -148,6 +149,13 @@ func synthFor(cmd *cobra.Command, driver *deploy.Driver, stack string) error {
 	}
 	if dir := os.Getenv(app.RehearsalVariable); dir != "" {
 		return rehearsal.AdaptForShell(cmd.Context(), driver.Platform, driver.Stacks, dir)
+	}
+	options, err := evaluationTools(cmd.Context())
+	if err == nil {
+		err = modulecheck.Enforce(cmd.Context(), driver.Platform, driver.Places.OutDir, options, cmd.ErrOrStderr())
+	}
+	if err != nil {
+		return err
 	}
 	return fetchFor(cmd, driver.Platform, stack)
 }

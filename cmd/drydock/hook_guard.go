@@ -1,11 +1,13 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/kubernetes"
 
@@ -17,6 +19,7 @@ import (
 	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 	"github.com/drydock/drydock/internal/sys/kubeclient"
+	"github.com/drydock/drydock/internal/terraform/engine"
 )
 
 func guardHooks() []*cobra.Command {
@@ -45,6 +48,13 @@ func guardHook(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
+	preview := os.Getenv(hook.PreviewVariable) != ""
+	platform.Plan = func(ctx context.Context, stack string) (*tfjson.Plan, error) {
+		if preview || stack != filepath.Base(dir) {
+			return nil, nil // each has a guard of its own
+		}
+		return deploy.PlanForGuard(ctx, engine.Engine{Program: app.CallingEngine(), Env: os.Environ()}, dir)
+	}
 	verdict, err := platform.Verdict(cmd.Context(), filepath.Base(dir))
 	if err != nil {
 		return err
@@ -52,7 +62,7 @@ func guardHook(cmd *cobra.Command, args []string) error {
 	if err := platform.HideState(filepath.Base(dir)); err != nil {
 		return fmt.Errorf("cannot make the state private: %w", err)
 	}
-	if os.Getenv(hook.PreviewVariable) != "" {
+	if preview {
 		verdict.Refusal = ""
 	}
 	return json.NewEncoder(cmd.OutOrStdout()).Encode(verdict)

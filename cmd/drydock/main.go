@@ -87,7 +87,8 @@ func rootCommand() *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	group("local", "With no AWS account:", initCommand(), checkCommand(), synthCommand(), graphCommand(), rehearseCommand(), schemaCommand(), fetchCommand(), toolsCommand())
+	group("local", "With no AWS account:", initCommand(), checkCommand(), synthCommand(), graphCommand(), rehearseCommand(),
+		configCommand(), resourcesCommand(), schemaCommand(), fetchCommand(), toolsCommand())
 	group("aws", "With your credentials:", doctorCommand(), planCommand(), deployCommand(), destroyCommand(), sweepCommand(), adoptCommand())
 	hooks := hookCommand()
 	hooks.AddCommand(guardHooks()...)

@@ -68,6 +68,7 @@ func rehearseCommand() *cobra.Command {
 				return err
 			}
 		}
+		options.AllowExec = request.AllowExec
 		var more []tools.Set
 		if platform.Resolve().RunsNomad || options.From != nil && options.From.Resolve().RunsNomad {
 			more = append(more, tools.Nomad)
@@ -84,13 +85,13 @@ func rehearseCommand() *cobra.Command {
 func terraformFlags(cmd *cobra.Command, request *foreign.Request) {
 	cmd.Flags().StringArrayVar(&request.Vars, "var", nil, "with DIR, set a variable, as `NAME=VALUE`")
 	cmd.Flags().StringArrayVar(&request.VarFiles, "var-file", nil, "with DIR, set the variables in `FILE`")
-	cmd.Flags().BoolVar(&request.AllowExec, "allow-exec", false, "with DIR, let provisioners and external data run their programs")
+	cmd.Flags().BoolVar(&request.AllowExec, "allow-exec", false, "let provisioners and external data in your own Terraform run their programs")
 	cmd.Flags().StringVar(&request.Workspace, "workspace", "", "with DIR, the `NAME` that terraform.workspace has")
 	cmd.Flags().StringVar(&request.As, "as", "", "with DIR, deploy as the role or user of this `ARN`")
 }
 
 func flagsFitArgs(cmd *cobra.Command, dirs []string) error {
-	misfits, advice := []string{"var", "var-file", "allow-exec", "workspace", "as"}, "is for your own Terraform; name its folder"
+	misfits, advice := []string{"var", "var-file", "workspace", "as"}, "is for your own Terraform; name its folder"
 	if len(dirs) > 0 {
 		misfits, advice = []string{"config", "from"}, "is for a drydock.yaml; leave out the flag or the folder"
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -88,14 +89,20 @@ func (in *terraformInput) evaluate(cmd *cobra.Command, paths []string) (_ *evalu
 	if isPlan && in.source == "" { // which needs no tool
 		return evaluate.Plan(cmd.Context(), paths[0], "", in.options)
 	}
-	if in.options.Tools, err = tools.Ensure(cmd.Context(), tools.Deploy); err != nil {
+	options, err := evaluationTools(cmd.Context())
+	if err != nil {
 		return nil, err
 	}
-	if in.options.Engine, err = deploy.FindEngine(in.options.Tools); err != nil {
-		return nil, err
-	}
+	in.options.Tools, in.options.Engine = options.Tools, options.Engine
 	if isPlan {
 		return evaluate.Plan(cmd.Context(), paths[0], in.source, in.options)
 	}
 	return evaluate.Folders(cmd.Context(), paths, in.options)
+}
+
+func evaluationTools(ctx context.Context) (options evaluate.Options, err error) {
+	if options.Tools, err = tools.Ensure(ctx, tools.Deploy); err == nil {
+		options.Engine, err = deploy.FindEngine(options.Tools)
+	}
+	return options, err
 }

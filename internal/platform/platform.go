@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/input/moduledir"
 	"github.com/drydock/drydock/preflight"
 )
 
@@ -23,6 +25,8 @@ type Resolved struct {
 
 	// Locate moves a finding from its stack's file to the configuration, if that was read from one.
 	Locate func(preflight.Finding) preflight.Finding
+	// LocateFaults does the same for the faults that only a synthesis finds.
+	LocateFaults func(fault.List) fault.List
 
 	// Vpc is the network as far as it is known before a deploy.
 	Vpc   constructs.Vpc
@@ -30,8 +34,9 @@ type Resolved struct {
 	// Cluster is nil if there is none.
 	Cluster *constructs.EksClusterOptions
 
-	// Stacks are all that a platform can have, in deploy order.
+	// Stacks are all of Drydock's own, needed or not, and the modules, in deploy order.
 	Stacks      []Stack
+	Links       []Link
 	Compute     []Compute
 	FileSystems []FileSystem
 	// AddOns are in the order in which they are installed.
@@ -40,7 +45,7 @@ type Resolved struct {
 	// Namespaces have the labels that add-ons give them.
 	Namespaces map[string]constructs.NamespaceOptions
 	Identities map[string]constructs.WorkloadIdentityOptions
-	// Charts each come later than those in their After.
+	// Charts, and the manifests among them, each come later than those in their After.
 	Charts []Chart
 	// RunsNomad says that the platform has a Nomad cluster of its own.
 	RunsNomad bool
@@ -52,10 +57,25 @@ type Stack struct {
 	// Builds says that the configuration's own sections fill it.
 	Builds  bool
 	Imports constructs.ImportSet
+	// Module is set for a stack of the user's own.
+	Module *Module
+	// After lists the stacks that the configuration has it follow, beside those that it always does.
+	After []string
 	// Protected goes by the section that the stack belongs to, or by the top if that is silent or gone.
 	Protected bool
 	// HoldsData says that its protection refuses a destroy of the whole platform.
 	HoldsData bool
+}
+
+// Module is the user's own Terraform.
+type Module struct {
+	constructs.ModuleOptions
+	InputsFrom map[string]string
+	// Tags include the platform's.
+	Tags       map[string]string
+	Kubernetes bool
+	// Code is nil unless the source is a folder.
+	Code *moduledir.Module
 }
 
 // FileSystem has a stack of its own, so that it outlives its clients. Either Lustre or Efs is set.
@@ -67,11 +87,28 @@ type FileSystem struct {
 	EfsVolumes *constructs.EfsVolumes
 }
 
-// Chart is one of the user's charts.
+// Chart is one of the user's charts, or an entry of manifests.
 type Chart struct {
 	constructs.ChartOptions
 	Name, Stack, Identity string
 	After                 []string
+	ValuesFrom            map[string]string
+	// Manifests is nil for a chart. Beside it, only the namespace of ChartOptions is set.
+	Manifests *Manifests
+}
+
+// Manifests are plain Kubernetes files.
+type Manifests struct {
+	constructs.ManifestsOptions
+	ValuesFrom map[string]map[string]string
+}
+
+// StackNames lists those of Stacks.
+func (r *Resolved) StackNames() (names []string) {
+	for _, stack := range r.Stacks {
+		names = append(names, stack.Name)
+	}
+	return names
 }
 
 // Stack returns the stack of that name.
@@ -87,11 +124,6 @@ func (r *Resolved) Needs(stack string) bool {
 // FileSystem returns the file system in a stack, or the zero one.
 func (r *Resolved) FileSystem(stack string) FileSystem {
 	return first(r.FileSystems, func(f FileSystem) bool { return f.Stack == stack })
-}
-
-// Chart returns the chart of that name.
-func (r *Resolved) Chart(name string) Chart {
-	return first(r.Charts, func(c Chart) bool { return c.Name == name })
 }
 
 func first[T any](items []T, matches func(T) bool) (found T) {

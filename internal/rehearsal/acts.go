@@ -69,14 +69,18 @@ func (r *Session) readBack(ctx context.Context) (err error) {
 		}
 	}
 	var (
-		facts           int
-		parts, problems []string
+		facts                    int
+		parts, problems, excused []string
 	)
 	for _, result := range readback.Read(ctx, subject) {
 		facts += result.Facts
 		parts = append(parts, result.Part)
 		for _, problem := range result.Problems {
-			problems = append(problems, fmt.Sprintf("stack %s, %s: %s", result.Stack, result.Part, problem))
+			if difference := fmt.Sprintf("stack %s, %s: %s", result.Stack, result.Part, problem); r.overridden(result.Stack) {
+				excused = append(excused, difference)
+			} else {
+				problems = append(problems, difference)
+			}
 		}
 	}
 	if len(problems) > 0 {
@@ -87,8 +91,11 @@ func (r *Session) readBack(ctx context.Context) (err error) {
 		return err
 	}
 	r.built = now.Since(r.baseline)
-	done(fmt.Sprintf("%d facts agree with the configuration", facts))
+	done(fmt.Sprintf("%d facts agree with the configuration", facts-len(excused)))
 	r.detail(strings.Join(parts, ", "))
+	for _, difference := range excused {
+		r.detail("differs, perhaps by an override: " + difference)
+	}
 	return nil
 }
 

@@ -22,6 +22,8 @@ type Options struct {
 	ChartsDir string
 	// FetchCharts pulls those that it lacks.
 	FetchCharts bool
+	// AllowExec lets the platform's modules run programs.
+	AllowExec bool
 	// Out gets the progress and the report. Default: nothing does.
 	Out io.Writer
 	// JSON, if set, gets a Report, also of a rehearsal that fails.

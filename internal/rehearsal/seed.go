@@ -78,7 +78,7 @@ func (r *Session) seed(ctx context.Context) error {
 	for _, seedSome := range []func(context.Context) error{
 		r.seedLandingZone,
 		r.seedIdentities, r.seedPrincipals, r.seedBucket, r.seedKeyPairs, r.seedReservations, r.seedNetwork, r.seedAttachments, r.seedLustre,
-		r.seedNomadClients, r.seedNamespaces,
+		r.seedNomadClients, r.seedNamespaces, r.seedSecrets,
 	} {
 		if err := seedSome(ctx); err != nil {
 			return fmt.Errorf("cannot make what the configuration takes as given: %w", err)

@@ -18,6 +18,7 @@ import (
 	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 	"github.com/drydock/drydock/internal/terraform/engine"
+	"github.com/drydock/drydock/internal/terraform/rootmodule"
 )
 
 // Session is the local services, made ready for one platform. Run takes one
@@ -30,6 +31,8 @@ type Session struct {
 	platform  *config.Platform
 	simulator *simulator.Simulator
 	fleet     *nomadhost.Fleet
+	// modules are copies of the user's.
+	modules []*rootmodule.Copy
 	// baseline is what existed before the deploy, and built is what the deploy added.
 	baseline, built   readback.Inventory
 	kubernetesVersion string
@@ -51,6 +54,9 @@ func Open(ctx context.Context, platform *config.Platform, options Options) (*Ses
 	r := &Session{platform: platform}
 	if err := r.open(options); err != nil {
 		return nil, nil, err
+	}
+	if err := r.takeModules(ctx, program); err != nil {
+		return nil, nil, errors.Join(err, r.Close())
 	}
 	running, err := r.start(ctx, program)
 	if err != nil {
@@ -102,9 +108,14 @@ func (r *Session) prepare(ctx context.Context) error {
 		return err
 	}
 
+	variables, err := r.isolateModules(ctx)
+	if err != nil {
+		return err
+	}
+
 	r.stalls = r.simulator.Stalls
 	r.Driver = &deploy.Driver{
-		Platform: r.platform, Places: r.places(), Engine: engine.Engine{Program: r.Stage.Engine, Env: r.Stage.LeanEnv},
+		Platform: r.platform, Places: r.places(), Engine: engine.Engine{Program: r.Stage.Engine, Env: r.Stage.LeanEnv}.With(variables...),
 		Connect: r.signIn, Run: r.runStep, Synthesize: r.withNode,
 	}
 	for _, platform := range r.platforms() {

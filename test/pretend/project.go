@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/ops/guard"
 	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/test/synth"
@@ -67,7 +66,7 @@ func (p *Project) Teardown() *Project {
 	yaml, err := os.ReadFile(p.File)
 	synth.Must(p.t, err)
 	synth.Must(p.t, p.synthesize("teardown"+filepath.Base(p.File)+string(yaml), func(places app.Places) ([]app.Stack, error) {
-		return app.SynthTeardown(p.Platform, places, stackgraph.Names(), nil)
+		return app.SynthTeardown(p.Platform, places, p.Platform.Resolve().StackNames(), nil)
 	}))
 	return p
 }

@@ -40,6 +40,9 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := writeArguments(all); err != nil || slices.Equal(os.Args[1:], []string{argumentsDir}) {
+		return err
+	}
 	fmt.Println("installing the generator")
 	if err := installGenerator(ctx, work); err != nil {
 		return err

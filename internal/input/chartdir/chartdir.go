@@ -13,11 +13,6 @@ import (
 	"strings"
 )
 
-// IsLocal tells a path from the name of a chart in a repository, as Helm's users write them.
-func IsLocal(chart string) bool {
-	return chart == "." || chart == ".." || strings.HasPrefix(chart, "./") || strings.HasPrefix(chart, "../") || filepath.IsAbs(chart)
-}
-
 // Digest identifies a chart folder or archive by its files' names and contents.
 func Digest(chart string) (string, error) {
 	info, err := os.Stat(chart)

@@ -28,7 +28,7 @@ func of(name, place string) rule { return rule{regexp.MustCompile("^" + name), p
 var rules = slices.Concat(sectionRules, addonRules())
 
 var sectionRules = []rule{
-	of(`(charts|namespaces|identities)_(.+?)`+leaf, "$1.$2"),
+	of(`(charts|manifests|namespaces|identities)_(.+?)`+leaf, "$1.$2"),
 	of(`(?:self-)?managed_(.+?)`+leaf, "nodeGroups.$1"),
 	of(`eks_access_(.+?)`+leaf, "cluster.access.$1"),
 	of(`eks_deployer_`, "cluster.access"),
@@ -63,6 +63,9 @@ func Imported(address string) bool {
 
 // Of returns the place of a resource in a stack, such as charts.db.
 func Of(stack, address string) string {
+	if strings.HasPrefix(address, "module.") {
+		return "modules." + stack
+	}
 	if Imported(address) {
 		return "imports." + address
 	}

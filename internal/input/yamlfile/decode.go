@@ -6,7 +6,11 @@ import (
 	"github.com/drydock/drydock/fault"
 )
 
-const writeKeys = "write `key: value` lines indented under it, with a space after each colon"
+const (
+	writeKeys         = "write `key: value` lines indented under it, with a space after each colon"
+	writeTopKeys      = "write `key: value` lines, with a space after each colon"
+	notAConfiguration = "is not a configuration, which is a map of keys"
+)
 
 // section is a struct that is being decoded, kept to say where a stray key belongs.
 type section struct {
@@ -56,8 +60,10 @@ func (r *reader) decodeStruct(n *node, target reflect.Value, path fault.Path, ou
 	switch on, isBool := boolean(n); {
 	case n.kind == mapping:
 	case len(path) == 0:
-		r.reject(n, path, "is not a configuration, which is a map of keys", "write `key: value` lines, with a space after each colon")
+		r.reject(n, path, notAConfiguration, writeTopKeys)
 	case n.kind == null || on:
+	case isBool && len(r.layers) > 1:
+		r.reject(n, path, "cannot turn this off", "remove the key, or write "+resetTag+" to drop what the base says of it")
 	case isBool:
 		r.reject(n, path, "cannot turn this off", "remove the key instead")
 	default:
@@ -67,6 +73,7 @@ func (r *reader) decodeStruct(n *node, target reflect.Value, path fault.Path, ou
 	here := &section{path, fieldsOf(target.Type())}
 	for _, k := range n.keys {
 		if field, known := here.fields[k.name]; known {
+			r.reading = field.Tag.Get("read")
 			r.decode(n.entries[k.name], target.FieldByIndex(field.Index), append(path, k.name), here)
 		} else {
 			r.reportUnknown(n, k, here, outer)

@@ -9,8 +9,9 @@ import (
 
 // Document remembers where each value of a file was written.
 type Document struct {
-	file string
-	root *node
+	// files are in the order in which they were laid over each other.
+	files []string
+	root  *node
 }
 
 // Locate returns the faults with their file, line and column, in the order of the file.
@@ -23,30 +24,37 @@ func (d *Document) Locate(faults fault.List) fault.List {
 	var located fault.List
 	for _, f := range faults {
 		if f.File == "" && d != nil {
-			at, echo := d.find(f.Path)
+			n, echo := d.find(f.Path)
 			if echo {
 				continue
 			}
-			f.File, f.Line, f.Column = d.file, at.line, at.column
+			f.File, f.Line, f.Column = n.at.file, n.at.line, n.at.column
+			if f.Value != "" && f.Value == n.absolute {
+				f.Value = n.text
+			}
 		}
 		located = append(located, f)
 	}
+	var files []string
+	if d != nil {
+		files = d.files
+	}
 	slices.SortStableFunc(located, func(a, b fault.Fault) int {
-		return cmp.Or(a.Line-b.Line, a.Column-b.Column)
+		return cmp.Or(slices.Index(files, a.File)-slices.Index(files, b.File), a.Line-b.Line, a.Column-b.Column)
 	})
 	return located
 }
 
-func (d *Document) find(path fault.Path) (at position, echo bool) {
-	n := d.root
+func (d *Document) find(path fault.Path) (n *node, echo bool) {
+	n = d.root
 	for _, element := range path {
 		child := n.child(element)
 		if n.faulty || child == nil {
-			return n.at, n.faulty || slices.Contains(n.misspelt, element)
+			return n, n.faulty || slices.Contains(n.misspelt, element)
 		}
 		n = child
 	}
-	return n.at, n.faulty
+	return n, n.faulty
 }
 
 // Blanks returns the places where a key is written with no value, or with an empty text.

@@ -31,6 +31,9 @@ func (r *reader) expand(source *yaml.Node, path fault.Path) *node {
 	n := &node{at: positionOf(source)}
 	source = unalias(source)
 	switch {
+	case source.Tag == resetTag && !r.verbatim:
+		r.expandReset(n, source, path)
+		return n
 	case source.Kind == yaml.MappingNode:
 		n.kind = mapping
 		r.expandEntries(n, source, path)
@@ -59,6 +62,17 @@ func (r *reader) expand(source *yaml.Node, path fault.Path) *node {
 		r.checkTypography(n, source, path)
 	}
 	return n
+}
+
+func (r *reader) expandReset(n *node, source *yaml.Node, path fault.Path) {
+	switch {
+	case len(path) == 0 || slices.ContainsFunc(path, func(element string) bool { return strings.HasPrefix(element, "[") }):
+		r.reject(n, path, "has "+resetTag+", which only a key outside any list takes", "write the whole list, since it replaces that of the base")
+	case len(source.Content) > 0 || !slices.Contains([]string{"", "null", "~"}, source.Value):
+		r.reject(n, path, "has a value after "+resetTag, "keep only one of the two")
+	default:
+		n.reset = true
+	}
 }
 
 func (r *reader) expandEntries(n *node, source *yaml.Node, path fault.Path) {
@@ -95,7 +109,7 @@ func (r *reader) expandEntries(n *node, source *yaml.Node, path fault.Path) {
 			if child.kind == mapping || child.kind == null {
 				child.at = k.at
 			}
-			n.add(k, child)
+			n.set(k, child)
 		}
 	}
 	// Merged last, because a map's own keys win wherever the << stands.
@@ -134,15 +148,10 @@ func (r *reader) merge(n *node, value *yaml.Node, above []key, path fault.Path) 
 		}
 		for _, k := range other.keys {
 			if n.entries[k.name] == nil {
-				n.add(k, other.entries[k.name])
+				n.set(k, other.entries[k.name])
 			}
 		}
 	}
-}
-
-func (n *node) add(k key, value *node) {
-	n.keys = append(n.keys, k)
-	n.entries[k.name] = value
 }
 
 func unalias(n *yaml.Node) *yaml.Node {

@@ -22,6 +22,8 @@ func (r *reader) freeForm(n *node, path fault.Path) any {
 		return r.freeFormEntries(n, path)
 	case !n.plain || n.faulty:
 		return n.text
+	case r.reading == asTerraform:
+		return terraformScalar(n.text)
 	case r.verbatim:
 		return verbatimScalar(n.text)
 	}
@@ -32,8 +34,9 @@ func (r *reader) freeFormEntries(n *node, path fault.Path) map[string]any {
 	entries := make(map[string]any, len(n.entries))
 	for _, k := range n.keys {
 		name, value, path := k.name, n.entries[k.name], append(slices.Clip(path), k.name)
-		if !r.verbatim {
+		if !r.verbatim && r.reading != asTerraform {
 			name, value = r.helmKey(k, path), r.helmEntry(k, value, path)
+			n.entries[k.name] = value
 		}
 		if _, given := entries[name]; given {
 			r.report(k.at, path, k.name, fmt.Sprintf("is read as the key %s, which is given already", name), quoteIt)

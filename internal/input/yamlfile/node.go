@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -26,11 +27,17 @@ type node struct {
 	literal bool
 	// tag is set if the scalar was given a type, such as !!int.
 	tag string
+	// absolute is set once the scalar has been read as a relative path.
+	absolute string
+	// reset marks a null that takes its key out of the base.
+	reset bool
 
 	items []*node
 	// keys lists the entries in the order of the file.
 	keys    []key
 	entries map[string]*node
+	// dropped lists the keys that a base had, and a later file has taken away.
+	dropped []string
 
 	// mergedOver is what a << below this entry gives its key. YAML ignores that, and Helm does not.
 	mergedOver *node
@@ -46,6 +53,26 @@ type key struct {
 	at   position
 	// plain says that it has no quotes and no tag.
 	plain bool
+}
+
+// set keeps the place of a key that is there already.
+func (n *node) set(k key, value *node) {
+	if n.entries[k.name] == nil {
+		n.keys = append(n.keys, k)
+	}
+	n.entries[k.name] = value
+}
+
+func (n *node) remove(name string) {
+	n.keys = slices.DeleteFunc(n.keys, func(k key) bool { return k.name == name })
+	delete(n.entries, name)
+}
+
+func (n *node) names() (names []string) {
+	for _, k := range n.keys {
+		names = append(names, k.name)
+	}
+	return names
 }
 
 // child returns the value that one element of a fault.Path leads to, or nil.

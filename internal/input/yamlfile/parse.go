@@ -70,4 +70,4 @@ func documents(text string) (roots []*yaml.Node, err error) {
 	return roots, nil
 }
 
-func positionOf(n *yaml.Node) position { return position{n.Line, n.Column} }
+func positionOf(n *yaml.Node) position { return position{line: n.Line, column: n.Column} }

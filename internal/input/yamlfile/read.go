@@ -11,16 +11,22 @@
 //   - a struct, or a pointer to one, which an empty value or true turns on and false turns off;
 //   - a map of any, for free-form values, which are read as Helm reads them.
 //
-// Top-level keys that start with "x-" are ignored, as a home for anchors.
+// A tag `read:"path"` makes a field's relative paths absolute, each from the folder of the file that
+// holds it. So does `read:"localPath"` for text that starts with ./ or ../, and `read:"terraform"` marks
+// free-form values that are meant for Terraform.
+//
+// Top-level keys that start with "x-" are ignored, as a home for anchors. The key
+// `extends` names files that this one is laid over.
 package yamlfile
 
 import (
+	"os"
 	"reflect"
 
 	"github.com/drydock/drydock/fault"
 )
 
-// Read decodes the file at path. The document is nil only if the file could not
+// Read decodes the file at path. The document is nil only if a file could not
 // be read or parsed at all. Otherwise value is filled as far as it could be, so
 // that the caller can validate it and pass all the faults to Document.Locate.
 func Read[T any](path string) (value T, doc *Document, faults fault.List) {
@@ -42,17 +48,15 @@ func readFile[T any](r *reader) (value T, doc *Document, faults fault.List) {
 }
 
 func readContent[T any](r *reader, content []byte) (value T, doc *Document, faults fault.List) {
-	text, refusal := toText(content)
-	if refusal != nil {
-		return value, nil, refusal.in(r.file)
+	named := layer{file: r.file, root: r.expandFile(r.file, content)}
+	named.info, _ = os.Stat(named.file) // without it, a cycle is found one step later
+	if named.root == nil || !r.collect(named, nil) {
+		return value, nil, r.faults
 	}
-	parsed, refusal := parse(text)
-	if refusal != nil {
-		return value, nil, refusal.in(r.file)
+	doc = &Document{}
+	for _, l := range r.layers {
+		doc.files, doc.root = append(doc.files, l.file), r.overlay(doc.root, l.root, reflect.TypeFor[T](), nil)
 	}
-	r.source = newSource(text)
-	root := r.expand(parsed, nil)
-	r.decode(root, reflect.ValueOf(&value).Elem(), nil, nil)
-	doc = &Document{file: r.file, root: root}
+	r.decode(doc.root, reflect.ValueOf(&value).Elem(), nil, nil)
 	return value, doc, doc.Locate(append(r.faults, r.warnings...))
 }

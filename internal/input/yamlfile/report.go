@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,18 +11,22 @@ import (
 )
 
 // position counts lines and characters from 1.
-type position struct{ line, column int }
+type position struct {
+	// file is empty while the file is being expanded.
+	file         string
+	line, column int
+}
 
 // after returns the position that follows text, if the text starts at p.
 func (p position) after(text string) position {
 	if last := strings.LastIndexByte(text, '\n'); last >= 0 {
-		p, text = position{p.line + strings.Count(text, "\n"), 1}, text[last+1:]
+		p, text = position{line: p.line + strings.Count(text, "\n"), column: 1}, text[last+1:]
 	}
 	p.column += utf8.RuneCountInString(text)
 	return p
 }
 
-var start = position{1, 1}
+var start = position{line: 1, column: 1}
 
 // refusal is a fault that stops the whole file from being read.
 type refusal struct {
@@ -36,10 +41,15 @@ func (r *refusal) in(file string) fault.List {
 // Aliases can multiply one mistake into thousands.
 const maxFaults = 200
 
-// reader collects the faults of one file while it is expanded and decoded.
+// reader collects the faults of a file, and of those that it extends, while they are expanded and decoded.
 type reader struct {
+	// file and source are those being expanded.
 	file   string
 	source source
+	// layers are the files so far, each after those that it extends.
+	layers []layer
+	// reading is the `read` tag of the field being decoded.
+	reading string
 	// verbatim is set by ReadVerbatim.
 	verbatim         bool
 	faults, warnings fault.List
@@ -48,13 +58,14 @@ type reader struct {
 func (r *reader) warn(at position, path fault.Path, value, problem, remedy string) {
 	if len(r.warnings) < maxFaults {
 		r.warnings = append(r.warnings, fault.Fault{
-			File: r.file, Line: at.line, Column: at.column, Path: slices.Clone(path), Value: value, Problem: problem, Remedy: remedy, Warning: true,
+			File: cmp.Or(at.file, r.file), Line: at.line, Column: at.column,
+			Path: slices.Clone(path), Value: value, Problem: problem, Remedy: remedy, Warning: true,
 		})
 	}
 }
 
 func (r *reader) report(at position, path fault.Path, value, problem, remedy string) {
-	f := fault.Fault{File: r.file, Line: at.line, Column: at.column}
+	f := fault.Fault{File: cmp.Or(at.file, r.file), Line: at.line, Column: at.column}
 	switch {
 	case len(r.faults) < maxFaults:
 		f.Path, f.Value, f.Problem, f.Remedy = slices.Clone(path), value, problem, remedy

@@ -14,7 +14,7 @@ func (r *reader) decodeString(n *node, target reflect.Value, path fault.Path) {
 		r.mismatch(n, path, "a single value", "give one value, in quotes if it holds `: ` or starts with [ or {")
 		return
 	}
-	target.SetString(n.text)
+	target.SetString(r.resolvePath(n, path))
 }
 
 func (r *reader) decodeBool(n *node, target reflect.Value, path fault.Path) {

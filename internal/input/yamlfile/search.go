@@ -35,7 +35,7 @@ func (d *Document) Search(clue Clue) fault.Fault {
 		}
 	}
 	at := found.lineOf(clue)
-	return fault.Fault{File: d.file, Line: max(at.line, 1), Column: max(at.column, 1), Path: found.path}
+	return fault.Fault{File: found.at.file, Line: max(at.line, 1), Column: max(at.column, 1), Path: found.path}
 }
 
 type entry struct {
@@ -123,7 +123,7 @@ func (e entry) lineOf(clue Clue) position {
 			return wanted[0] != "" && !slices.ContainsFunc(wanted, func(text string) bool { return !strings.Contains(line, text) })
 		}
 		if i := slices.IndexFunc(lines, holdsAll); i >= 0 {
-			return position{e.at.line + 1 + i, 1}
+			return position{line: e.at.line + 1 + i, column: 1}
 		}
 	}
 	return e.at

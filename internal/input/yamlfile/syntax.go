@@ -36,8 +36,9 @@ var explanations = []struct{ message, problem, remedy string }{
 }
 
 var (
-	errorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
-	curlyClosed = regexp.MustCompile(`[ \[{](?:"[^"]*[“”]|'[^']*[‘’])[\s,\]}]*$`)
+	errorPrefix  = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	crampedReset = regexp.MustCompile(resetTag + `[,}]`)
+	curlyClosed  = regexp.MustCompile(`[ \[{](?:"[^"]*[“”]|'[^']*[‘’])[\s,\]}]*$`)
 )
 
 // explainSyntax describes the error that parsing text gave.
@@ -46,23 +47,26 @@ func explainSyntax(text string, err error) *refusal {
 	number := firstFailingLine(lines, err)
 	line := lines[number-1]
 	indentation := line[:len(line)-len(strings.TrimLeft(line, " \t"+noBreakSpace))]
-	at := position{number, 1}.after(indentation)
+	at := position{line: number, column: 1}.after(indentation)
 
 	// A line with no real space after its colon is taken as text, and it is the next that fails.
 	for n := max(number-1, 1); n <= number; n++ {
 		if before, _, found := strings.Cut(lines[n-1], ":"+noBreakSpace); found && !strings.Contains(before, "#") {
-			return &refusal{position{n, 1}.after(before + ":"), "a no-break space follows this colon", useSpaces}
+			return &refusal{position{line: n, column: 1}.after(before + ":"), "a no-break space follows this colon", useSpaces}
 		}
 	}
 	// Between brackets, where a comma is missed, tabs are allowed.
 	if i := strings.IndexByte(indentation, '\t'); i >= 0 && !strings.Contains(err.Error(), "','") {
-		return &refusal{position{number, 1}.after(indentation[:i]), "this line is indented with a tab", "indent with spaces"}
+		return &refusal{position{line: number, column: 1}.after(indentation[:i]), "this line is indented with a tab", "indent with spaces"}
 	}
 	if strings.Contains(indentation, noBreakSpace) {
-		return &refusal{position{number, 1}, "this line is indented with no-break spaces", useSpaces}
+		return &refusal{position{line: number, column: 1}, "this line is indented with no-break spaces", useSpaces}
 	}
 	if closed := curlyClosed.FindStringIndex(line); closed != nil {
-		return &refusal{position{number, 1}.after(line[:closed[0]]), "a straight quote is closed by a curly one", "type a straight quote in its place"}
+		return &refusal{position{line: number, column: 1}.after(line[:closed[0]]), "a straight quote is closed by a curly one", "type a straight quote in its place"}
+	}
+	if cramped := crampedReset.FindStringIndex(line); cramped != nil {
+		return &refusal{position{line: number, column: 1}.after(line[:cramped[0]]), resetTag + " runs into the next sign", "put a space after it"}
 	}
 	if strings.HasPrefix(line[len(indentation):], "```") {
 		return &refusal{at, "this is a Markdown code fence", "remove the lines that start with ```"}

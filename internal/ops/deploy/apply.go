@@ -62,6 +62,8 @@ func (d *Driver) approve(ctx context.Context, step Step, summary plan.Summary, s
 	return nil
 }
 
+var errUnplanned = errors.New("cannot plan")
+
 // planInto saves a stack's plan in a file, and sums it up.
 func planInto(ctx context.Context, e engine.Engine, stack app.Stack, file string, flags ...string) (plan.Stack, error) {
 	full, err := e.Plan(ctx, stack.Dir, file, flags...)
@@ -71,5 +73,5 @@ func planInto(ctx context.Context, e engine.Engine, stack app.Stack, file string
 			return planned, nil
 		}
 	}
-	return plan.Stack{}, fmt.Errorf("cannot plan stack %s:\n%w", stack.Name, err)
+	return plan.Stack{}, fmt.Errorf("%w stack %s:\n%w", errUnplanned, stack.Name, err)
 }

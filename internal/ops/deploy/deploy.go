@@ -14,6 +14,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/ops/guard"
 	"github.com/drydock/drydock/internal/ops/plan"
@@ -57,7 +59,16 @@ type Driver struct {
 }
 
 func (d *Driver) open(ctx context.Context) (*guard.Platform, error) {
-	return guard.Open(ctx, d.Places.OutDir, d.Connect)
+	platform, err := guard.Open(ctx, d.Places.OutDir, d.Connect)
+	if err != nil {
+		return nil, err
+	}
+	platform.Plan = func(ctx context.Context, name string) (*tfjson.Plan, error) {
+		// One that cannot be planned yet, perhaps for what this deploy mends, is judged in its turn.
+		planned, _ := PlanForGuard(ctx, d.Engine, platform.Stack(name).Wanted.Dir)
+		return planned, ctx.Err()
+	}
+	return platform, nil
 }
 
 // Check returns what the guard finds in a deploy of the named stack, or of every stack if the name is empty.

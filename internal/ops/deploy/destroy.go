@@ -3,6 +3,7 @@ package deploy
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"sync"
@@ -41,7 +42,7 @@ func (d *Driver) Destroy(ctx context.Context, name string) (destroyed []string, 
 		return nil, err
 	}
 	if len(t.lifts) > 0 {
-		if err := d.synthTeardown(t, stackgraph.Names()); err != nil {
+		if err := d.synthTeardown(t, namesOf(t.all)); err != nil {
 			return nil, err
 		}
 	}
@@ -52,6 +53,9 @@ func (d *Driver) Destroy(ctx context.Context, name string) (destroyed []string, 
 	outlives := func(name, other string) bool { return needs(t.all, other, name) }
 	err = sideBySide(chosen, outlives, func(stack app.Stack, stopped *atomic.Bool) error {
 		if err := d.apply(ctx, Step{"destroy", stack.Name}, stack, t.findings, stopped); err != nil {
+			if _, configured := d.Platform.Modules[stack.Name]; configured && errors.Is(err, errUnplanned) {
+				return fmt.Errorf("%w\nTo destroy it by its state alone, remove its entry under `modules`", err)
+			}
 			return err
 		}
 		mu.Lock()
@@ -85,14 +89,28 @@ func (d *Driver) PrepareDestroy(ctx context.Context, patterns []string) error {
 
 func (d *Driver) survey(ctx context.Context, places app.Places) (t *teardown, err error) {
 	t = &teardown{places: places}
-	if err := d.synthTeardown(t, stackgraph.Names()); err != nil {
+	resolved := d.Platform.Resolve()
+	open := func(names []string) error {
+		if err := d.synthTeardown(t, names); err != nil {
+			return err
+		}
+		t.platform, err = guard.Open(ctx, places.OutDir, d.Connect)
+		return err
+	}
+	if err := open(resolved.StackNames()); err != nil {
 		return nil, err
 	}
-	if t.platform, err = guard.Open(ctx, places.OutDir, d.Connect); err != nil {
-		return nil, err
+	if modules := t.platform.Dropped(); len(modules) > 0 {
+		// They would read a cluster's state for their providers, and there may be none.
+		names := slices.DeleteFunc(resolved.StackNames(), func(name string) bool {
+			return name == stackgraph.Cluster && !t.platform.Stack(name).State.Deployed()
+		})
+		if err := open(append(names, modules...)); err != nil {
+			return nil, err
+		}
 	}
 	t.stacks = slices.DeleteFunc(slices.Clone(t.all), func(stack app.Stack) bool {
-		return !d.Platform.Resolve().Needs(stack.Name) && !slices.Contains(d.Platform.Retire, stack.Name) &&
+		return !resolved.Needs(stack.Name) && !slices.Contains(d.Platform.Retire, stack.Name) &&
 			!t.platform.Stack(stack.Name).State.Deployed()
 	})
 	return t, nil

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/drydock/drydock/internal/ops/plan"
 	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/internal/synth/hook"
@@ -60,4 +62,14 @@ func (d *Driver) preview(ctx context.Context, stack app.Stack) (plan.Stack, erro
 	file := filepath.Join(stack.Dir, "preview.tfplan")
 	defer os.Remove(file) // it holds the state's secrets
 	return planInto(ctx, d.Engine.With(hook.PreviewVariable+"=true"), stack, file)
+}
+
+// PlanForGuard plans a stack on behalf of its guard, which in that plan refuses nothing and asks for no other.
+func PlanForGuard(ctx context.Context, e engine.Engine, dir string) (*tfjson.Plan, error) {
+	file, err := filepath.Abs(filepath.Join(dir, "guard.tfplan"))
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(file) // it holds the state's secrets
+	return e.With(hook.PreviewVariable+"=true").Plan(ctx, dir, file)
 }

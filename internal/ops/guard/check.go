@@ -13,12 +13,13 @@ type rule func(*review, context.Context) error
 
 var (
 	// These need no answer from Kubernetes, and a destroy passes them too.
-	awsLossRules = []rule{(*review).checkData, (*review).checkImports, (*review).checkHyperPod, (*review).checkExports}
+	awsLossRules = []rule{(*review).checkData, (*review).checkImports, (*review).checkHyperPod, (*review).checkExports, (*review).checkModuleRemoval}
 	// These ask Kubernetes, but only about what would be deleted.
-	kubernetesLossRules = []rule{(*review).checkReleases, (*review).checkDefinitions, (*review).checkNamespaces, (*review).checkDrivers}
+	kubernetesLossRules = []rule{(*review).checkReleases, (*review).checkDefinitions, (*review).checkNamespaces, (*review).checkDrivers, (*review).checkManifests}
 	// These concern only an edit.
 	editRules = []rule{
 		(*review).checkFoundations, (*review).checkVersion, (*review).checkDeployer, (*review).checkSuccession,
+		(*review).checkModuleData, (*review).checkReaders,
 		(*review).checkEfsVolumes, (*review).checkRelinking, (*review).checkLogs, (*review).checkMoves, (*review).checkSharedLabels,
 		(*review).checkGateway, (*review).checkCniVersion, (*review).checkClusterLogs, (*review).checkDrain,
 		(*review).checkControlPlane, (*review).checkGroupNames,

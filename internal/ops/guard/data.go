@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/drydock/drydock/internal/input/place"
 	"github.com/drydock/drydock/internal/terraform/tfstate"
@@ -17,6 +18,8 @@ var dataKinds = map[string]string{
 // KindOfData says what kind of cluster or data a resource is, or "" if it can simply be made again.
 func KindOfData(stack, resourceType, address string) string {
 	switch entry := place.Of(stack, address); {
+	case strings.HasPrefix(address, "module."):
+		return kindInModule(resourceType)
 	case entry == "hyperpod":
 		return "" // its bucket and key keep only the script that the configuration gives
 	case entry == "nomad.servers" && resourceType == "aws_autoscaling_group":

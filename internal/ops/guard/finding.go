@@ -89,8 +89,12 @@ type loss struct {
 
 // lose reports a loss, and whether the configuration allows it.
 func (v *review) lose(l loss) (allowed bool) {
+	address := l.resource.Address()
+	if l.resource.Module != "" {
+		address = l.resource.Instance()
+	}
 	if l.entry == "" {
-		l.entry = v.placeOf(l.resource.Address())
+		l.entry = v.placeOf(address)
 	}
 	remedy := fmt.Sprintf("To keep it, %s. To let it go, add `giveUp: [%s]` or set `protect: false`.", l.instead, l.entry)
 	if v.settings.Teardown {
@@ -98,7 +102,7 @@ func (v *review) lose(l loss) (allowed bool) {
 	}
 	allowed = !v.settings.Protect || v.givenUp(l.entry)
 	v.findings = append(v.findings, Finding{
-		Stack: v.Name, Place: l.entry, Address: l.resource.Address(), Problem: l.problem, Remedy: remedy, Loses: l.kind, Allowed: allowed,
+		Stack: v.Name, Place: l.entry, Address: address, Problem: l.problem, Remedy: remedy, Loses: l.kind, Allowed: allowed,
 	})
 	return allowed
 }

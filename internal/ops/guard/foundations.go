@@ -62,6 +62,11 @@ func (p *Platform) standingOn(owner *Stack, resources []tfstate.Resource, stays 
 			continue
 		}
 		for _, s := range p.Stacks {
+			if s.Wanted != nil && !s.emptied() && slices.ContainsFunc(s.State.InModules, func(r tfstate.Resource) bool {
+				return foundation.Type == "aws_subnet" && bytes.Contains(r.Attributes, []byte(foundation.Text("id")))
+			}) {
+				places = append(places, "modules."+s.Name)
+			}
 			for _, r := range s.State.Of(occupants...) {
 				if s != owner && stays(s, r) && bytes.Contains(r.Attributes, []byte(foundation.Text("id"))) {
 					places = append(places, place.Of(s.Name, r.Address()))

@@ -19,6 +19,8 @@ import (
 // Platform is the stacks of an output folder, and those that only the state knows.
 type Platform struct {
 	Stacks []*Stack
+	// Plan, if set, lets the guard judge an edit of a module.
+	Plan Planner
 
 	outDir  string
 	account Account

@@ -126,7 +126,7 @@ func (v *review) checkDrivers(ctx context.Context) error {
 
 // takesAway reports whether an object goes with a release or a resource of the stack, which is judged by itself.
 func (s *Stack) takesAway(o Object) bool {
-	if slices.ContainsFunc(s.uninstalled(), func(r tfstate.Resource) bool { return deployedRelease(r) == o.Release }) {
+	if slices.ContainsFunc(s.uninstalled(), func(r tfstate.Resource) bool { return deployedRelease(r) == o.Release }) || s.dropsFromManifests(o) {
 		return true
 	}
 	types := map[string]string{

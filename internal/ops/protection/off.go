@@ -11,6 +11,10 @@ func SwitchOff(p *config.Platform) {
 	if p.Nomad != nil && p.Nomad.Efs != nil {
 		p.Nomad.Efs.Protect = nil
 	}
+	for name, module := range p.Modules {
+		module.Protect = nil
+		p.Modules[name] = module
+	}
 	if p.Lustre != nil {
 		p.Lustre.Protect = nil
 	}

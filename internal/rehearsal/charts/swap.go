@@ -39,7 +39,7 @@ func (s *Supplier) Swap(ctx context.Context, stackDir string) error {
 			releases[address], changed = swapped, true
 		}
 	}
-	if !changed {
+	if changed = dropLogins(stack) || changed; !changed {
 		return nil
 	}
 	if stack["resource"], err = json.Marshal(parts.Resource); err != nil {
@@ -49,6 +49,20 @@ func (s *Supplier) Swap(ctx context.Context, stackDir string) error {
 		return err
 	}
 	return os.WriteFile(file, text, 0o600)
+}
+
+// dropLogins keeps the Helm provider from signing in to registries, which are out of reach.
+func dropLogins(stack object) (dropped bool) {
+	var providers map[string][]object
+	_ = json.Unmarshal(stack["provider"], &providers) // synthesis wrote it
+	for _, helm := range providers["helm"] {
+		dropped = dropped || helm["registries"] != nil
+		delete(helm, "registries")
+	}
+	if dropped {
+		stack["provider"], _ = json.Marshal(providers) // it came from JSON
+	}
+	return dropped
 }
 
 // swapOne returns nil for a release whose chart is local already.
@@ -66,6 +80,8 @@ func (s *Supplier) swapOne(ctx context.Context, address string, body json.RawMes
 	}
 	delete(fields, "repository")
 	delete(fields, "version")
+	delete(fields, "repository_username")
+	delete(fields, "repository_password")
 	if fields["chart"], err = json.Marshal(tftext.Escape(supply.path)); err != nil {
 		return nil, err
 	}

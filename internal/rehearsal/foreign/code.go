@@ -109,11 +109,7 @@ func Load(ctx context.Context, request Request, workshop Workshop) (*Code, error
 
 func (c *Code) refusals(i int) (problems Problems) {
 	root := c.Roots[i]
-	for _, refusal := range isolate.Refusals(root.Copy, root.scope) {
-		if !refusal.Exec || !c.request.AllowExec {
-			problems = append(problems, refused(refusal))
-		}
-	}
+	problems = Refusals(root.Copy, root.scope, c.request.AllowExec)
 	for _, remote := range root.Root.Folder.Blocks("data", 2) {
 		if i == 0 && remote.Labels[0] == "terraform_remote_state" && !remote.Has("defaults") && !remote.Has("count") && !remote.Has("for_each") {
 			problems = append(problems, Problem{
@@ -121,6 +117,16 @@ func (c *Code) refusals(i int) (problems Problems) {
 				Cause:  "it reads the state of another root module, and no real state is read here",
 				Remedy: fmt.Sprintf("name that module's folder, or one with the same outputs, before %s", root.Name),
 			})
+		}
+	}
+	return problems
+}
+
+// Refusals lists what a rehearsal will not run of some code.
+func Refusals(code *rootmodule.Copy, scope *hcl.EvalContext, allowExec bool) (problems Problems) {
+	for _, refusal := range isolate.Refusals(code, scope) {
+		if !refusal.Exec || !allowExec {
+			problems = append(problems, refused(refusal))
 		}
 	}
 	return problems

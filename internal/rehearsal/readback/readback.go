@@ -70,8 +70,12 @@ func parts(p *config.Platform) []part {
 	for _, name := range slices.Sorted(maps.Keys(p.Resolve().Namespaces)) {
 		all = append(all, part{stackgraph.Addons, "namespace " + name, func(r *reader, ctx context.Context) error { return r.namespace(ctx, name) }})
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.Charts)) {
-		all = append(all, part{p.Resolve().Chart(name).Stack, "chart " + name, func(r *reader, ctx context.Context) error { return r.chart(ctx, name) }})
+	for _, chart := range p.Resolve().Charts {
+		if name := chart.Name; chart.Manifests == nil {
+			all = append(all, part{chart.Stack, "chart " + name, func(r *reader, ctx context.Context) error { return r.chart(ctx, chart) }})
+		} else {
+			all = append(all, part{chart.Stack, "manifests " + name, func(r *reader, ctx context.Context) error { return r.manifests(ctx, name) }})
+		}
 	}
 	if p.Lustre != nil {
 		for _, claim := range p.Lustre.Claims {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -48,6 +49,17 @@ func readCommandLine(words []string) (verb string, arguments []string, isCLI boo
 		}
 	}
 	return "", nil, true
+}
+
+// CallingEngine returns the path of the engine whose plan has started this program.
+func CallingEngine() string {
+	for _, ancestor := range ancestors() {
+		program, _ := ancestor.Exe() // one that cannot be read is not ours
+		if name := filepath.Base(program); name == "terraform" || name == "tofu" {
+			return program
+		}
+	}
+	return cmp.Or(os.Getenv("TERRAFORM_BINARY_NAME"), "terraform")
 }
 
 // ancestors lists this process and those that started it, the nearest first.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -85,7 +86,7 @@ func install(staging, outDir string) error {
 		}
 		return err
 	}
-	for _, name := range stackgraph.Names() {
+	for _, name := range stacksIn(staging, outDir) {
 		from, to := filepath.Join(staging, "stacks", name), filepath.Join(outDir, "stacks", name)
 		if err := errors.Join(forgetBackend(from, to), tools.ForgetOldPins(to)); err != nil {
 			return err
@@ -97,6 +98,22 @@ func install(staging, outDir string) error {
 		}
 	}
 	return os.Rename(filepath.Join(staging, "manifest.json"), filepath.Join(outDir, "manifest.json"))
+}
+
+// stacksIn names Drydock's own stacks, and the others that the output folders list.
+func stacksIn(outDirs ...string) []string {
+	names := stackgraph.Names()
+	for _, dir := range outDirs {
+		var manifest struct{ Stacks map[string]json.RawMessage }
+		text, _ := os.ReadFile(filepath.Join(dir, "manifest.json")) // a missing or damaged one lists none
+		_ = json.Unmarshal(text, &manifest)
+		for _, name := range slices.Sorted(maps.Keys(manifest.Stacks)) {
+			if filepath.IsLocal(name) && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // replace puts a product in its place, for its owner alone, or removes the old one if there is no new.
@@ -116,7 +133,7 @@ func replace(from, to string) error {
 }
 
 func sameStacks(staging, outDir string) bool {
-	return !slices.ContainsFunc(stackgraph.Names(), func(name string) bool {
+	return !slices.ContainsFunc(stacksIn(staging, outDir), func(name string) bool {
 		next, _ := os.ReadFile(filepath.Join(staging, "stacks", name, stackFile)) // a missing one is empty
 		old, _ := os.ReadFile(filepath.Join(outDir, "stacks", name, stackFile))
 		return !bytes.Equal(next, old)

@@ -11,13 +11,24 @@ import (
 
 // enforcePreflight prints the warnings about an output folder, and returns its errors.
 func enforcePreflight(dir string, p *config.Platform, warnings io.Writer) error {
-	mode := os.Getenv("DRYDOCK_PREFLIGHT")
-	if mode != "" && mode != "warn" && mode != "error" {
-		return fmt.Errorf("DRYDOCK_PREFLIGHT is %q; set it to warn or error, or leave it unset", mode)
-	}
 	report, err := Preflight(dir, p)
 	if err != nil {
 		return err
+	}
+	if len(p.Modules) > 0 {
+		report.UnusedWaivers = nil // one may be for a module, inside which a synthesis cannot see
+	}
+	if err := Enforce(report, warnings); err != nil {
+		return fmt.Errorf("%w. Nothing was written", err)
+	}
+	return nil
+}
+
+// Enforce prints a report's warnings, and returns its errors.
+func Enforce(report preflight.Report, warnings io.Writer) error {
+	mode := os.Getenv("DRYDOCK_PREFLIGHT")
+	if mode != "" && mode != "warn" && mode != "error" {
+		return fmt.Errorf("DRYDOCK_PREFLIGHT is %q; set it to warn or error, or leave it unset", mode)
 	}
 	if mode == "warn" {
 		for i := range report.Findings {
@@ -31,7 +42,7 @@ func enforcePreflight(dir string, p *config.Platform, warnings io.Writer) error 
 		fmt.Fprintln(warnings, UnusedWaiver(waiver))
 	}
 	if err := report.Err(); err != nil {
-		return fmt.Errorf("%w\nNothing was written. To accept a finding, add its id and a reason under `waivers`", err)
+		return fmt.Errorf("%w\nTo accept a finding, add its id and a reason under `waivers`", err)
 	}
 	return nil
 }

@@ -72,7 +72,9 @@ func synthIf(p *config.Platform, places Places, compose composer, accept func(di
 		return nil, fmt.Errorf("cannot write to the output folder %s: %w; make room there, or choose another with CDKTF_OUTDIR", outDir, err)
 	}
 	defer os.RemoveAll(staging)
-	synthesized, err := synthInto(staging, p, compose, stacks.Places{StateDir: stateDir, KubeconfigDir: kubeconfigDir, ChartsDir: chartsDir})
+	synthesized, err := synthInto(staging, p, compose, stacks.Places{
+		StateDir: stateDir, KubeconfigDir: kubeconfigDir, ChartsDir: chartsDir, OutDir: outDir,
+	})
 	if err != nil && strings.Contains(err.Error(), "ENOSPC") { // which is all that Node says
 		return nil, fmt.Errorf("the disk of the output folder %s, or of %s, is full; make room there", outDir, os.TempDir())
 	} else if err != nil {

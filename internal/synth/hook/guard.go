@@ -39,6 +39,8 @@ type Guard struct {
 	State *Target `json:"state,omitempty"`
 	// NamePrefix is that of the landing zone's roles.
 	NamePrefix string `json:"name_prefix,omitempty"`
+	// Modules says that the stack's modules are judged too.
+	Modules bool `json:"modules,omitempty"`
 	// Teardown marks a stack that was synthesized only to be destroyed.
 	Teardown bool `json:"teardown,omitempty"`
 }

@@ -19,6 +19,9 @@ var (
 // to Terraform. Unlike cdktf.Token_IsUnresolved it does not start Node.
 func IsToken(text string) bool { return strings.Contains(text, "{TfToken[") }
 
+// IsOneToken reports whether text is a token and nothing else.
+func IsOneToken(text string) bool { return text != "" && stringToken.FindString(text) == text }
+
 // Escape returns a template that evaluates to text, with any tokens still live.
 //
 // It writes `${"$"}{` where Terraform's own escape would be `$${`, because

@@ -10,7 +10,8 @@ import (
 
 // needsInit knows a folder whose backend or providers are not set up for its configuration.
 func needsInit(err error) bool {
-	return says(err, "terraform init", "tofu init", "Backend initialization required", "Backend configuration changed", "Required plugins are not installed")
+	return says(err, "terraform init", "tofu init", "Backend initialization required", "Backend configuration changed", "Required plugins are not installed",
+		"Module not installed", "Module source has changed")
 }
 
 // lockIsStale knows a lock file whose version of a provider is gone, or no longer meets the constraints.

@@ -63,6 +63,10 @@ func Folders(ctx context.Context, dirs []string, options Options) (*Result, erro
 		return nil, err
 	}
 	defer os.RemoveAll(s.work)
+	return s.folders(ctx, dirs)
+}
+
+func (s *session) folders(ctx context.Context, dirs []string) (*Result, error) {
 	var copies []*rootmodule.Copy
 	for _, dir := range dirs {
 		code, err := s.open(ctx, dir, len(copies))
@@ -71,7 +75,7 @@ func Folders(ctx context.Context, dirs []string, options Options) (*Result, erro
 		}
 		copies = append(copies, code)
 	}
-	if _, err := options.Read(copies); err != nil {
+	if _, err := s.Read(copies); err != nil {
 		return nil, err
 	}
 	for i, code := range copies {

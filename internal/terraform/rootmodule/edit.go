@@ -72,6 +72,15 @@ func (a *Attribute) Replace(expression string) {
 	}
 }
 
+// ReplaceText gives an attribute a value that is plain text, as a module's source must be.
+func (a *Attribute) ReplaceText(text string) {
+	if at := a.Expr.Range(); a.file.isJSON() {
+		a.file.replace(at, jsonText(text))
+	} else {
+		a.Replace(Quote(text))
+	}
+}
+
 // Set gives a top-level block of this folder an attribute. One that it lacks goes into an override file, where it moves no line.
 func (f *Folder) Set(block *Block, name, expression string) {
 	if attribute := block.Attribute(name); attribute != nil {

@@ -180,5 +180,19 @@ func (b *Block) Attached(kind, argument string) (attached []*Block, complete boo
 
 // FullyDeclared reports whether this output says all there is about the block: it is not imported, and no module uses it.
 func (b *Block) FullyDeclared() bool {
-	return !b.Imported && !b.Stack.model.partial && !slices.ContainsFunc(b.Stack.model.byType[Module], func(module *Block) bool { return module.Waits(b) })
+	return !b.Imported && !b.Stack.model.partial && !slices.ContainsFunc(b.Stack.model.byType[Module], b.isGivenTo)
+}
+
+// isGivenTo goes by the inputs of a module in another stack, which waits for all of this one.
+func (b *Block) isGivenTo(module *Block) (given bool) {
+	if module.Stack == b.Stack || !module.Waits(b) {
+		return module.Waits(b)
+	}
+	name := b.Get("name")
+	for _, input := range module.Arguments() {
+		module.Get(input).Walk(func(_ []string, scalar Value) {
+			given = given || scalar.HasUnevaluated() || slices.Contains(scalar.Mentions(), b) || name.Known() && scalar.Is(name.Text())
+		})
+	}
+	return given
 }

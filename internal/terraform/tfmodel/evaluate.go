@@ -153,6 +153,12 @@ func (m *Model) call(function string, arguments []Value) (Value, bool) {
 		return first, true
 	case "matchkeys": // which only an apply can narrow, so all that it may give
 		return first, first.kind == list
+	case "keys", "values":
+		var items []Value
+		for _, key := range first.Keys() {
+			items = append(items, map[string]Value{"keys": m.text(key), "values": first.Get(key)}[function])
+		}
+		return m.list(items), first.kind == mapping
 	case "base64encode":
 		return m.text(base64.StdEncoding.EncodeToString([]byte(first.Text()))), !first.WhollyUnknown()
 	case "jsonencode", "yamlencode":

@@ -15,7 +15,7 @@ type State struct {
 	Outputs map[string]json.RawMessage
 	// Resources are the managed ones, and Data the data sources.
 	Resources, Data []Resource
-	// InModules are the managed resources of child modules. No construct makes a module, so the guard does not judge them.
+	// InModules are the managed resources of child modules.
 	InModules []Resource
 }
 
@@ -67,7 +67,7 @@ func (s State) Has(address string) bool {
 }
 
 // Holds reports whether there is anything to destroy.
-func (s State) Holds() bool { return len(s.Resources) > 0 }
+func (s State) Holds() bool { return len(s.Resources)+len(s.InModules) > 0 }
 
 // Deployed reports whether a later stack has anything to read or to stand on.
 func (s State) Deployed() bool { return len(s.Outputs) > 0 || s.Holds() }
