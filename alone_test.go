@@ -38,6 +38,10 @@ type host struct {
 	first                 []cdktf.ITerraformDependable
 }
 
+func (h host) firstID() string {
+	return *h.first[0].(cdktf.TerraformResource).GetStringAttribute(new("id"))
+}
+
 func withAliasedProviders(fill func(host) error) func(cdktf.TerraformStack) error {
 	return func(stack cdktf.TerraformStack) error {
 		aws, awsErr := stacks.NewAwsProvider(stack, "aws", stacks.AwsProviderProps{Region: "us-west-2", Alias: "own"})
@@ -364,6 +368,36 @@ var constructsAlone = map[string]func(host) error{
 				Guard: guard, Provider: h.helm, DependsOn: h.first, ChartOptions: drydock.ChartOptions{Chart: "oci://registry.example/charts/cache", Version: "1.2.3"},
 			})),
 		)
+	},
+	"Manifests": func(h host) error {
+		return errorOf(drydock.NewManifests(h.TerraformStack, "quotas", drydock.ManifestsProps{
+			Provider: h.helm, DependsOn: h.first, ManifestsOptions: drydock.ManifestsOptions{Path: "examples/10-environments/manifests"},
+			ValuesFrom: map[string]map[string]string{"ResourceQuota/pods": {"metadata.labels.first": h.firstID()}},
+		}))
+	},
+	"Module": func(h host) error {
+		return errorOf(drydock.NewModule(h.TerraformStack, "reports", drydock.ModuleProps{
+			DependsOn: h.first, InputsFrom: map[string]string{"vpc_id": h.firstID()}, StackDir: synth.Root("cdktf.out", "stacks", "stack"),
+			ModuleOptions: drydock.ModuleOptions{
+				Source: "./examples/10-environments/terraform/reports", Inputs: drydock.Values{"retention_days": 7, "client_group_id": "${text}"},
+			},
+		}))
+	},
+	"Registries": func(h host) error {
+		_, err := drydock.NewChart(h.TerraformStack, "billing", drydock.ChartProps{
+			Provider: h.helm, AwsProvider: h.aws, DependsOn: h.first, ValuesFrom: map[string]string{"first": h.firstID()},
+			ChartOptions: drydock.ChartOptions{
+				Chart: "billing", Repository: "https://charts.example", Version: "1.2.3",
+				SecretValues: map[string]drydock.SecretOptions{"auth.password": {Secret: "prod/billing", Key: "password"}},
+			},
+		})
+		return errors.Join(err, errorOf(drydock.NewRegistries(h.TerraformStack, "registries", drydock.RegistriesProps{
+			Provider: h.aws, HelmProvider: h.helm,
+			Registries: map[string]drydock.RegistryOptions{
+				"ecr":    {URL: "oci://123456789012.dkr.ecr.eu-west-1.amazonaws.com"},
+				"museum": {URL: "https://charts.example", Username: "deployer", Password: &drydock.SecretOptions{Parameter: "/ci/charts"}},
+			},
+		})))
 	},
 	"Chart": func(h host) error {
 		return errorOf(drydock.NewChart(h.TerraformStack, "cache", drydock.ChartProps{

@@ -24,6 +24,7 @@ func takeSnapshots(t *testing.T) snapshot.Files {
 	for _, name := range synth.Examples(t) {
 		add(name, synth.Example(t, name))
 	}
+	add("10-environments", synth.Environment(t, "prod"))
 	for name, fill := range constructsAlone {
 		add("constructs/"+name, synth.Constructs(t, withAliasedProviders(fill)))
 	}

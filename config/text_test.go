@@ -148,7 +148,7 @@ func TestLongListsTakeLittleTime(t *testing.T) {
 	file, began := synth.Project(t, edited("lustre: {}", charts, network)), time.Now()
 	platform, faults := config.Load(file)
 	synth.Must(t, faults.Err())
-	if stack := platform.Resolve().Chart("c29").Stack; stack != stackgraph.Addons || time.Since(began) > 10*time.Second {
+	if stack := platform.Resolve().Charts[29].Stack; stack != stackgraph.Addons || time.Since(began) > 10*time.Second {
 		t.Errorf("got %s after %s", stack, time.Since(began))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/input/valuepath"
 	"github.com/drydock/drydock/internal/ops/modulecheck"
 	"github.com/drydock/drydock/internal/rehearsal/foreign"
 	"github.com/drydock/drydock/internal/rehearsal/isolate"
@@ -52,7 +53,15 @@ func (r *Session) copyModule(ctx context.Context, p *config.Platform, name, engi
 		return nil, err
 	}
 	entry, caller := p.Modules[name], filepath.Join(dir, "caller")
-	if err := rootmodule.WriteCaller(caller, p.Region, rootmodule.Call{Name: name, Source: entry.Source, Version: entry.Version}); err != nil {
+	// To fetch a module the engine wants its variables named, whatever their values.
+	call := rootmodule.Call{Name: name, Source: entry.Source, Version: entry.Version, Inputs: map[string]any{}}
+	for variable := range entry.Inputs {
+		call.Inputs[variable] = nil
+	}
+	for path := range entry.InputsFrom {
+		call.Inputs[valuepath.First(path)] = nil
+	}
+	if err := rootmodule.WriteCaller(caller, p.Region, call); err != nil {
 		return nil, err
 	}
 	code, err := rootmodule.Open(ctx, caller, rootmodule.Options{Into: filepath.Join(dir, "copy"), Engine: engine, Env: r.Tools.UserEnv()})

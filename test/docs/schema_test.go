@@ -2,9 +2,11 @@ package docs_test
 
 import (
 	"encoding/json"
+	"errors"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"os"
 	"path/filepath"
 	"reflect"
 	"strconv"
@@ -21,6 +23,7 @@ import (
 )
 
 // schemaWriter follows the reader's leniency, so that an editor marks nothing that Drydock accepts.
+// No key is required, since a base or a file that extends one may leave any to the other.
 type schemaWriter struct {
 	reference
 	choices     map[string][]any
@@ -58,7 +61,7 @@ func (w schemaWriter) of(t reflect.Type) *jsonschema.Schema {
 		}
 		return &jsonschema.Schema{Ref: "#/$defs/" + t.Name()}
 	case reflect.Map:
-		return &jsonschema.Schema{Types: []string{"object", "null"}, AdditionalProperties: w.of(t.Elem())}
+		return &jsonschema.Schema{Types: []string{"object", "boolean", "null"}, AdditionalProperties: w.of(t.Elem())}
 	case reflect.Slice:
 		list := &jsonschema.Schema{Types: []string{"array", "null"}, Items: w.of(t.Elem())}
 		if t.Elem().Kind() == reflect.String {
@@ -88,9 +91,6 @@ func (w schemaWriter) ofStruct(t reflect.Type) *jsonschema.Schema {
 		property := w.of(o.Type)
 		property.Description = strings.NewReplacer(`\<`, "<", `\*`, "*").Replace(inYAMLTerms(o, options))
 		section.Properties[o.key] = property
-		if strings.HasSuffix(o.comment, " Required.") {
-			section.Required = append(section.Required, o.key)
-		}
 	}
 	return section
 }
@@ -115,13 +115,19 @@ func TestSchema(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
+	for _, name := range []string{"base", "dev", "prod"} {
+		text, err := os.ReadFile(filepath.Join("examples", "10-environments", name+".yaml"))
+		if err = errors.Join(err, validate(string(text))); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 	good := synth.ExampleText(t, "01-eks")
 	for old, replacement := range map[string]string{"ebsCsi: {}": "ebsCsi:", `"1.36"`: "1.30", "[m7i.large]": "m7i.large"} {
 		if err := validate(strings.Replace(good, old, replacement, 1)); err != nil {
 			t.Errorf("%s: %v", replacement, err)
 		}
 	}
-	for old, replacement := range map[string]string{"min: 2": "minimum: 2", "max: 4": "os: ubuntu", "name: demo": "", "ebsCsi: {}": "ebsCsi: [a]"} {
+	for old, replacement := range map[string]string{"min: 2": "minimum: 2", "max: 4": "os: ubuntu", "ebsCsi: {}": "ebsCsi: [a]"} {
 		if validate(strings.Replace(good, old, replacement, 1)) == nil {
 			t.Errorf("the schema accepts %q in place of %q", replacement, old)
 		}

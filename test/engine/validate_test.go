@@ -32,6 +32,10 @@ func validateSnapshots(t *testing.T, w workspace, lacking ...string) {
 		synth.Must(t, json.Unmarshal(content, &stack))
 		delete(stack["terraform"].(object), "backend") // only a root has one; the rehearsals use both kinds
 		delete(stack, "import")                        // likewise; the adoption tests run these
+		calls, _ := stack["module"].(object)
+		for _, call := range calls {
+			call.(object)["source"] = synth.Root("examples", "10-environments", "terraform", "reports") // the only module in a snapshot
+		}
 		w.write(name+"/cdk.tf.json", stack)
 		modules[name] = object{"source": "./" + name}
 	}

@@ -8,6 +8,38 @@ import (
 	"testing/fstest"
 )
 
+// folder writes pairs of name and content.
+func folder(t *testing.T, pairs ...string) string {
+	t.Helper()
+	files := fstest.MapFS{}
+	for i := 0; i < len(pairs); i += 2 {
+		files[pairs[i]] = &fstest.MapFile{Data: []byte(pairs[i+1])}
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func chartWithLink(t *testing.T, target string) string {
+	t.Helper()
+	dir := folder(t, "Chart.yaml", "c")
+	if err := os.Symlink(target, filepath.Join(dir, "templates")); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func digest(t *testing.T, chart string) string {
+	t.Helper()
+	digest, err := Digest(chart)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return digest
+}
+
 func TestDigestFollowsNamesAndContentsOnly(t *testing.T) {
 	original := digest(t, folder(t, "Chart.yaml", "c", "templates/a", "1"))
 	for name, test := range map[string]struct {

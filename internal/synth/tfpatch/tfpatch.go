@@ -28,12 +28,31 @@ func Arguments(resource cdktf.TerraformResource) map[string]any {
 	for _, key := range []string{"resource", *resource.TerraformResourceType(), *resource.FriendlyUniqueId()} {
 		tree, _ = tree[key].(map[string]any)
 	}
-	for name, value := range tree {
-		if patched, isPatched := value.(*replacement); isPatched {
-			tree[name] = patched.value
-		}
-	}
+	maps.Copy(tree, patchedIn(resource).arguments)
 	return tree
+}
+
+// patched remembers a resource's replacements, since Node gives none of them back.
+type patched struct {
+	cdk.Construct
+	arguments map[string]any
+}
+
+func patchedIn(resource cdktf.TerraformResource) *patched {
+	id := new("patched")
+	if known, made := resource.Node().TryFindChild(id).(*patched); made {
+		return known
+	}
+	p := &patched{arguments: map[string]any{}}
+	cdk.NewConstruct_Override(p, resource, id)
+	return p
+}
+
+// holdsObject finds a token that is not text. It comes from Node as a handle, which cannot be sent back.
+func holdsObject(value any) bool {
+	entries, _ := value.(map[string]any)
+	items, _ := value.([]any)
+	return entries["$jsii.byref"] != nil || slices.ContainsFunc(slices.AppendSeq(slices.Clone(items), maps.Values(entries)), holdsObject)
 }
 
 // replacement takes the place of an argument whole, since cdktf does not merge into what it has yet to resolve.
@@ -47,7 +66,13 @@ func (r *replacement) CreationStack() *[]*string         { return &[]*string{} }
 func Apply(resource cdktf.TerraformResource, patch map[string]any) fault.List {
 	m, current := merger{resource: *resource.Node().Path()}, Arguments(resource)
 	for _, name := range slices.Sorted(maps.Keys(patch)) {
-		resource.AddOverride(&name, &replacement{m.merge(fault.At(name), current[name], patch[name])})
+		merged := m.merge(fault.At(name), current[name], patch[name])
+		if holdsObject(merged) {
+			m.refuseExpression(fault.At(name))
+			continue
+		}
+		patchedIn(resource).arguments[name] = merged
+		resource.AddOverride(&name, &replacement{merged})
 	}
 	return m.faults
 }
@@ -72,7 +97,7 @@ func (m *merger) merge(path fault.Path, target, patch any) any {
 	}
 	merged, isMap := target.(map[string]any)
 	if !isMap && target != nil {
-		m.faults.Add(path, "", "is an expression in "+m.resource+", so nothing can be merged into it", "first remove it with null, in an override of its own")
+		m.refuseExpression(path)
 		return target
 	}
 	if merged = maps.Clone(merged); merged == nil {
@@ -84,4 +109,8 @@ func (m *merger) merge(path fault.Path, target, patch any) any {
 		}
 	}
 	return merged
+}
+
+func (m *merger) refuseExpression(path fault.Path) {
+	m.faults.Add(path, "", "holds an expression in "+m.resource+", so nothing can be merged into it", "first remove it with null, in an override of its own")
 }
