@@ -83,8 +83,8 @@ func TestALaterBaseWinsAndASharedOneCountsOnce(t *testing.T) {
 func TestMistakesOfEnvironmentsAreShownInTheirOwnFile(t *testing.T) {
 	const extends = "extends: shared/base.yaml\n"
 	for _, c := range []struct{ base, own, want string }{
-		{strings.Replace(base, "min: 1", "min: 9", 1), extends, `shared/base.yaml:7:58: nodeGroups.general.min: "9"`},
-		{strings.Replace(base, "max: 4", "mxa: 4", 1), extends + "nodeGroups: {general: {min: 1}}", `shared/base.yaml:7:61: nodeGroups.general.mxa:`},
+		{strings.Replace(base, "min: 1", "min: 9", 1), extends, `shared/base.yaml:7:57: nodeGroups.general.min: "9"`},
+		{strings.Replace(base, "max: 4", "mxa: 4", 1), extends + "nodeGroups: {general: {min: 1}}", `shared/base.yaml:7:60: nodeGroups.general.mxa:`},
 		{strings.Replace(base, "../charts", "./charts", 1), extends, `shared/base.yaml:11:18: charts.hello.chart: "./charts/hello" does not exist`},
 		{"name: [", extends, "shared/base.yaml:1:1: a value is missing"},
 		{"- a", extends, "shared/base.yaml:1:1: is not a configuration"},
@@ -95,7 +95,7 @@ func TestMistakesOfEnvironmentsAreShownInTheirOwnFile(t *testing.T) {
 		{base, extends + "nodeGroups:\n  general:\n    max:", "drydock.yaml:4:5: nodeGroups.general.max: is empty, and has a value in shared/base.yaml on line 7"},
 		{base, extends + "addons: {coredns: false}", `drydock.yaml:2:19: addons.coredns: "false" cannot turn this off; remove the key, or write !reset`},
 		{base, extends + "tgas: !reset", `drydock.yaml:2:1: tgas: "tgas" is not a known key`},
-		{base, extends + "tags: !reset {a: b}", "drydock.yaml:2:1: tags: has a value after !reset"},
+		{base, extends + "tags: !reset {a: b}", "drydock.yaml:2:7: tags: has a value after !reset"},
 		{base, extends + "tags: {tier: !reset}", "drydock.yaml:2:14: !reset runs into the next sign"},
 		{base, extends + "retire: [!reset ]", "drydock.yaml:2:10: retire[0]: has !reset, which only a key outside any list takes"},
 	} {

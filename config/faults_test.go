@@ -110,7 +110,6 @@ func TestPlatformMistakes(t *testing.T) {
 		"mirror as URL":      {sections("imageMirror: https://registry.example"), "imageMirror: ...without https://"},
 		"unknown key":        {sections("nodegroups: {}"), `nodegroups: ...nodeGroups`},
 		"retired but needed": {sections("retire: [nodes]"), `retire[0]: "nodes" is still needed`},
-		"retired unknown":    {sections("retire: [addon]"), `retire[0]: ...did you mean "addons"`},
 		"no cluster":         {sections("cluster"), "cluster: is missing"},
 	}, false)
 }
@@ -206,15 +205,16 @@ func TestChartMistakes(t *testing.T) {
 		"unknown namespace": {append(charts("a: {chart: ./charts/hello, namespace: app}"), "namespaces: {apps: {}}"), "charts.a.namespace: ...did you mean apps"},
 		"unknown after":     {charts("a: {chart: ./charts/hello, after: [ebsCsi]}"), "charts.a.after[0]: ...no chart or add-on"},
 		"cycle":             {charts("a: {chart: ./charts/hello, after: [b]}, b: {chart: ./charts/hello, after: [a]}"), `charts.a.after: "a -> b -> a" is a cycle`},
-		"add-on version":    {sections("addons: {ebsCsi: {version: latest}}"), "addons.ebsCsi.version: "},
+		"add-on version":    {sections("addons: {ebsCsi: {version: newest}}"), "addons.ebsCsi.version: "},
 	}, false)
 }
 
 func TestWarnings(t *testing.T) {
 	requireOneFault(t, map[string]faultCase{
-		"unknown type": {sections(group("min: 1, instanceTypes: [m12g.large]")), "nodeGroups.b.instanceTypes[0]: ...taken to be arm64...instanceFacts"},
-		"new version":  {sections("cluster: {version: 1.99}"), "cluster.version: ...newer"},
-		"odd tag":      {sections(`tags: {a: "${b}"}`), "tags.a: ...IAM refuses"},
+		"unknown type":    {sections(group("min: 1, instanceTypes: [m12g.large]")), "nodeGroups.b.instanceTypes[0]: ...taken to be arm64...instanceFacts"},
+		"new version":     {sections("cluster: {version: 1.99}"), "cluster.version: ...newer"},
+		"retired unknown": {sections("retire: [addon]"), "retire[0]: ...if you meant addons"},
+		"odd tag":         {sections(`tags: {a: "${b}"}`), "tags.a: ...IAM refuses"},
 	}, true)
 }
 

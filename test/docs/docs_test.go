@@ -30,7 +30,9 @@ func TestDocsHaveValidYAMLAndLinks(t *testing.T) {
 			maps.Copy(whole, part)
 			merged, err := yaml.Marshal(whole)
 			synth.Must(t, err)
-			if _, faults := config.Load(synth.Project(t, string(merged))); faults.Err() != nil {
+			file := synth.Project(t, string(merged))
+			synth.Must(t, os.CopyFS(filepath.Dir(file), os.DirFS(filepath.Join("examples", "10-environments"))))
+			if _, faults := config.Load(file); faults.Err() != nil {
 				t.Errorf("%s:\n%s\n%v", page, block[1], faults.Err())
 			}
 		}

@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -75,7 +74,8 @@ func featuresOf(t *testing.T, object types.Object) []string {
 	if structure, isStruct := object.Type().Underlying().(*types.Struct); isStruct {
 		features = append(features, name+" struct")
 		for i := range structure.NumFields() {
-			if field, tag := structure.Field(i), reflect.StructTag(structure.Tag(i)); field.Exported() {
+			if field := structure.Field(i); field.Exported() {
+				tag, _, _ := strings.Cut(structure.Tag(i), ` read:"`) // which is only for the reader of files
 				features = append(features, strings.TrimSpace(fmt.Sprintf("%s.%s %s %s", name, field.Name(), write(field.Type()), tag)))
 			}
 		}

@@ -38,6 +38,9 @@ type patched struct {
 	arguments map[string]any
 }
 
+// ToString is here because jsii takes a subclass only if it overrides a method.
+func (*patched) ToString() *string { return new("patched") }
+
 func patchedIn(resource cdktf.TerraformResource) *patched {
 	id := new("patched")
 	if known, made := resource.Node().TryFindChild(id).(*patched); made {
