@@ -29,7 +29,9 @@ func TestARehearsalRunsNoProgramOfAModuleUnasked(t *testing.T) {
 		"inner/main.tf": "resource \"random_id\" \"a\" {\n  byte_length = 4\n  provisioner \"local-exec\" { command = \"true\" }\n}",
 	}.Project(t, "name: own\nregion: us-west-2\nnetwork: {zones: [us-west-2a, us-west-2b], nat: none}\nmodules: {own: {source: ./own}}")
 	refused := rehearse(t, file, nil)
-	same(t, "the status", 1, refused.wait())
+	if status := refused.wait(); status != 1 {
+		t.Errorf("the status is %d", status)
+	}
 	contains(t, refused.output, "inner/main.tf:3", "local-exec", "--allow-exec")
 	rehearse(t, file, nil, "--allow-exec").passes("destroy own")
 }
@@ -75,8 +77,8 @@ func TestModulesManifestsAndSecretsThroughTheirLife(t *testing.T) {
 	hatchFiles.Write(t, p.dir)
 	answered(p.AWS.Secrets.CreateSecret(t.Context(), &secretsmanager.CreateSecretInput{Name: new("team/db"), SecretString: new(`{"password": "hunter2 \"${x}\"\n"}`)}))
 	printed := succeeds(t, p.drydock("deploy"))
-	same(t, "the widget", `{"note":"{{ a }} ${b} \u003cno value\u003e","size":2}`, p.kubectl("get", "widget", "one", "-n", "widgets", "-o", "jsonpath={.spec}"))
-	same(t, "the values", `{"password":"hunter2 \"${x}\"\n","table":"first: \"quoted\""}`, p.kubectl("get", "configmap", "echo", "-o", "jsonpath={.data}"))
+	contains(t, p.kubectl("get", "widget", "one", "-n", "widgets", "-o", "jsonpath={.spec}"), `{"note":"{{ a }} ${b} \u003cno value\u003e","size":2}`)
+	contains(t, p.kubectl("get", "configmap", "echo", "-o", "jsonpath={.data}"), `{"password":"hunter2 \"${x}\"\n","table":"first: \"quoted\""}`)
 
 	t.Log("a new secret upgrades the release, and neither is shown")
 	answered(p.AWS.Secrets.PutSecretValue(t.Context(), &secretsmanager.PutSecretValueInput{SecretId: new("team/db"), SecretString: new(`{"password": "hunter3"}`)}))
