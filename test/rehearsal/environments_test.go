@@ -75,6 +75,7 @@ func TestModulesManifestsAndSecretsThroughTheirLife(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "terraform", smallCluster+hatches)
 	hatchFiles.Write(t, p.dir)
+	p.Schema.Use([]byte(`"aws_secretsmanager_secret_version"`))
 	answered(p.AWS.Secrets.CreateSecret(t.Context(), &secretsmanager.CreateSecretInput{Name: new("team/db"), SecretString: new(`{"password": "hunter2 \"${x}\"\n"}`)}))
 	printed := succeeds(t, p.drydock("deploy"))
 	contains(t, p.kubectl("get", "widget", "one", "-n", "widgets", "-o", "jsonpath={.spec}"), `{"note":"{{ a }} ${b} \u003cno value\u003e","size":2}`)
