@@ -12,6 +12,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
+	classictypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
@@ -43,7 +45,29 @@ func (r *Session) seedAttachments(ctx context.Context) error {
 			r.seedLaunchTemplate(ctx, group.NodeGroupOptions),
 		)
 	}
-	return errors.Join(problems...)
+	return errors.Join(append(problems, r.seedClassicBalancers(ctx))...)
+}
+
+// seedClassicBalancers makes those to which an override attaches a group, since the provider reads their health.
+func (r *Session) seedClassicBalancers(ctx context.Context) error {
+	for _, key := range slices.Sorted(maps.Keys(r.platform.Overrides)) {
+		override := r.platform.Overrides[key]
+		names, _ := override.Patch["load_balancers"].([]any)
+		for _, item := range names {
+			name, isText := item.(string)
+			if !isText || override.Type != "aws_autoscaling_group" || !r.isNew("load balancer "+name) {
+				continue
+			}
+			r.standIn("your classic load balancer " + name + ", by a new one")
+			if _, err := r.Stage.AWS.ELB.CreateLoadBalancer(ctx, &elb.CreateLoadBalancerInput{
+				LoadBalancerName: &name, AvailabilityZones: []string{r.platform.Region + "a"},
+				Listeners: []classictypes.Listener{{Protocol: new("TCP"), LoadBalancerPort: 80, InstancePort: aws.Int32(80)}},
+			}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // vpcOfGiven returns the VPC for the user's own things: the default one, if the platform's is yet to be made.

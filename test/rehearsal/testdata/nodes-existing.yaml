@@ -21,3 +21,6 @@ nodeGroups:
     instanceTypes: [m7i.large]
     min: 1
     launchTemplate: {id: lt-0123456789abcdef0, version: 2, setsImage: true}
+  classic: {selfManaged: true, instanceTypes: [m7i.large], min: 1}
+overrides:
+  balanced: {path: nodes/self-managed/classic, type: aws_autoscaling_group, patch: {load_balancers: [legacy]}}
