@@ -111,7 +111,9 @@ var constructsAlone = map[string]func(host) error{
 					},
 				},
 				Addons: drydock.ClusterAddonOptions{VpcCni: drydock.VpcCniOptions{
-					Binding: drydock.PodIdentity, AddonOptions: drydock.AddonOptions{Version: drydock.LatestVersion, Tags: map[string]string{"team": "net"}},
+					Binding: drydock.PodIdentity, AddonOptions: drydock.AddonOptions{
+						Version: drydock.LatestVersion, Tags: map[string]string{"team": "net"},
+					},
 				}},
 			})),
 			errorOf(drydock.NewManagedNodes(h.TerraformStack, "managed", nodes(drydock.AL2023))),

@@ -32,7 +32,8 @@ func (p *Platform) checkKey(faults *fault.List) {
 		return
 	}
 	if check.Region.Matches(p.Region) && key.Region != p.Region {
-		faults.Add(fault.At("kmsKeyArn"), p.KmsKeyArn, "is not in the platform's region, and no service takes a key from another", "use a key in "+p.Region)
+		faults.Add(fault.At("kmsKeyArn"), p.KmsKeyArn, "is not in the platform's region, and no service takes a key from another",
+			"use a key in "+p.Region)
 	}
 	if l := p.Lustre; l != nil && l.Existing == nil && !l.TakesKey() {
 		faults.Warn(fault.At("lustre", "deploymentType"), l.DeploymentType, "takes no key of yours, so kmsKeyArn does not reach the file system",
@@ -44,7 +45,8 @@ func (p *Platform) checkKey(faults *fault.List) {
 func (p *Platform) checkOwnArns(faults *fault.List) {
 	checkOwn := func(path fault.Path, text, remedy string) {
 		given, _ := iamtext.ParseArn(text)
-		if check.Account.Matches(given.Account) && iamtext.CheckPartition(faults, path, text, p.Region) && p.Account != "" && given.Account != p.Account {
+		if check.Account.Matches(given.Account) && iamtext.CheckPartition(faults, path, text, p.Region) && p.Account != "" &&
+			given.Account != p.Account {
 			faults.Add(path, text, "is not in the platform's account, "+p.Account, remedy)
 		}
 	}
@@ -71,7 +73,8 @@ func (p *Platform) checkRoleNames(faults *fault.List) {
 		}
 		holders[strings.ToLower(name)] = path
 		if !strings.HasPrefix(name, p.Iam.NamePrefix) {
-			faults.Warn(path, name, "is used as it is, without iam.namePrefix", "write "+p.Iam.NamePrefix+name+" if your organisation demands the prefix")
+			faults.Warn(path, name, "is used as it is, without iam.namePrefix",
+				"write "+p.Iam.NamePrefix+name+" if your organisation demands the prefix")
 		}
 	}
 	if p.Cluster != nil {
@@ -99,8 +102,10 @@ func (p *Platform) checkNodeProxy(faults *fault.List, r *resolution) {
 	namesAuthEndpoint := func(host string) bool {
 		return strings.Contains(host, "eks-auth") || strings.HasSuffix(host, "api.aws")
 	}
-	if p.NodeProxy != nil && p.Network.Existing != nil && r.UsesPodIdentity() && !slices.ContainsFunc(p.NodeProxy.NoProxy, namesAuthEndpoint) {
-		faults.Warn(fault.At("nodeProxy"), "", "cannot be given to the Pod Identity agent, so pods get credentials only if nodes reach eks-auth directly",
+	if p.NodeProxy != nil && p.Network.Existing != nil && r.UsesPodIdentity() &&
+		!slices.ContainsFunc(p.NodeProxy.NoProxy, namesAuthEndpoint) {
+		faults.Warn(fault.At("nodeProxy"), "",
+			"cannot be given to the Pod Identity agent, so pods get credentials only if nodes reach eks-auth directly",
 			"give the VPC an eks-auth endpoint and list eks-auth."+p.Region+".api.aws in noProxy, or use `binding: irsa`")
 	}
 }

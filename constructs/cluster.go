@@ -76,7 +76,8 @@ func (c Credentials) Validate() fault.List {
 	checkOfRole := func(key, value string, format check.Format) {
 		format.Check(&faults, fault.At(key), value)
 		if value != "" && c.AssumeRole == "" {
-			faults.Add(fault.At(key), value, "is used only with assumeRole", "name the role there; for a role of a profile, set this in the profile")
+			faults.Add(fault.At(key), value, "is used only with assumeRole",
+				"name the role there; for a role of a profile, set this in the profile")
 		}
 	}
 	checkOfRole("externalId", c.ExternalID, externalID)

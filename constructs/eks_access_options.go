@@ -59,7 +59,8 @@ type AccessOptions struct {
 	Policy AccessPolicy `yaml:"policy"`
 	// Namespaces limit Policy; a name may end in *. An empty list is refused. Default: the whole cluster.
 	Namespaces []string `yaml:"namespaces"`
-	// Policies are more policies, each with a scope of its own. A key is a value of Policy, or EKS's name for any other, such as AmazonEKSAdminViewPolicy.
+	// Policies are more policies, each with a scope of its own.
+	// A key is a value of Policy, or EKS's name for any other, such as AmazonEKSAdminViewPolicy.
 	Policies map[string]AccessScope `yaml:"policies"`
 	// Groups are Kubernetes groups for your own RBAC bindings.
 	Groups []string `yaml:"groups"`
@@ -153,7 +154,8 @@ func (o AccessOptions) checkType(faults *fault.List) {
 	}
 	refuse := func(key string, given bool) {
 		if given {
-			faults.Add(fault.At(key), "", "cannot be set on an entry of the type "+string(o.Type)+", whose rights EKS decides", "remove it, or remove type")
+			faults.Add(fault.At(key), "", "cannot be set on an entry of the type "+string(o.Type)+", whose rights EKS decides",
+				"remove it, or remove type")
 		}
 	}
 	refuse("groups", len(o.Groups) > 0)

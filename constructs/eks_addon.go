@@ -225,7 +225,9 @@ func (s resourceScope) addon(cluster Cluster, a addonInstall) cdktf.TerraformRes
 }
 
 func (s resourceScope) addonVersion(cluster Cluster, a addonInstall) string {
-	lookup := &dataawseksaddonversion.DataAwsEksAddonVersionConfig{Provider: s.provider, AddonName: &a.name, KubernetesVersion: &cluster.Version}
+	lookup := &dataawseksaddonversion.DataAwsEksAddonVersionConfig{
+		Provider: s.provider, AddonName: &a.name, KubernetesVersion: &cluster.Version,
+	}
 	until := []string{a.name, cluster.Version, cluster.ImageRevision}
 	switch a.Version {
 	case "":

@@ -15,7 +15,8 @@ import (
 
 // ClusterIdentityOptions say what the control plane's role is called, and who vouches for its users besides IAM.
 type ClusterIdentityOptions struct {
-	// RoleName is the exact name of the control plane's role, which cannot change later. Default: a unique one that starts with the cluster's.
+	// RoleName is the exact name of the control plane's role, which cannot change later.
+	// Default: a unique one that starts with the cluster's.
 	RoleName string `yaml:"roleName"`
 	// IdentityProvider lets people sign in to Kubernetes through OpenID Connect. Default: none.
 	IdentityProvider *IdentityProviderOptions `yaml:"identityProvider"`
@@ -54,7 +55,8 @@ func (o IdentityProviderOptions) validate() fault.List {
 	check.Required(&faults, fault.At("issuerUrl"), o.IssuerURL, "give the address that is the iss claim of the provider's tokens")
 	check.URL(&faults, fault.At("issuerUrl"), o.IssuerURL, "https")
 	if issuer, err := url.Parse(o.IssuerURL); err == nil && (issuer.RawQuery != "" || strings.Contains(issuer.Path, "/.well-known/")) {
-		faults.Add(fault.At("issuerUrl"), o.IssuerURL, "is more than the issuer's address", "remove the query, or /.well-known and what follows it")
+		faults.Add(fault.At("issuerUrl"), o.IssuerURL, "is more than the issuer's address",
+			"remove the query, or /.well-known and what follows it")
 	}
 	check.Required(&faults, fault.At("clientId"), o.ClientID, "give the id that the provider gave to your client")
 	checkPrefix := func(key, prefix string) {
@@ -66,7 +68,8 @@ func (o IdentityProviderOptions) validate() fault.List {
 	checkPrefix("groupsPrefix", o.GroupsPrefix)
 	for _, claim := range slices.Sorted(maps.Keys(o.RequiredClaims)) {
 		if value := o.RequiredClaims[claim]; claim == "" || len(claim) > 63 || value == "" || len(value) > 253 {
-			faults.Add(fault.At("requiredClaims", claim), value, "is not a claim that EKS can require", "use 1 to 63 characters for its name, and 1 to 253 for its value")
+			faults.Add(fault.At("requiredClaims", claim), value, "is not a claim that EKS can require",
+				"use 1 to 63 characters for its name, and 1 to 253 for its value")
 		}
 	}
 	return faults

@@ -14,7 +14,8 @@ func (o NodeRoleOptions) checkRole(faults *fault.List, existingArn string) {
 	checkRoleName(faults, o.RoleName, existingArn)
 	Permissions{Allow: o.Allow}.check(faults)
 	if existingArn != "" && len(o.Allow) > 0 {
-		faults.Add(fault.At("allow"), "", "cannot be added to the role in roleArn, which is used as it is", "grant it where that role is managed")
+		faults.Add(fault.At("allow"), "", "cannot be added to the role in roleArn, which is used as it is",
+			"grant it where that role is managed")
 	}
 }
 

@@ -144,7 +144,9 @@ func (h hyperPodBuilder) grantKey(nodes *role) {
 		return
 	}
 	allow := func(actions, service string) iampolicy.Statement {
-		return iampolicy.Statement{Action: iampolicy.Actions("kms:", actions), Resource: []string{key}, Condition: viaService(service, h.Cluster.Region)}
+		return iampolicy.Statement{
+			Action: iampolicy.Actions("kms:", actions), Resource: []string{key}, Condition: viaService(service, h.Cluster.Region),
+		}
 	}
 	nodes.allow("key", allow("Decrypt", "s3"), allow("CreateGrant DescribeKey", "sagemaker"))
 }

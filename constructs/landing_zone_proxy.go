@@ -34,7 +34,8 @@ type NodeProxyOptions struct {
 var (
 	proxyURL = check.NewFormat(`https?://[A-Za-z0-9][\w.-]*(:[1-9]\d{0,4})?/?`, "the address of an HTTP proxy",
 		"write it like http://proxy.example.com:3128")
-	proxyException = check.NewFormat(`\.?\w[\w.-]*(:\d+)?|[\d.]+/\d{1,2}|[0-9a-fA-F]*:[0-9a-fA-F:]+(/\d{1,3})?`, "a host, a domain or a range",
+	proxyException = check.NewFormat(`\.?\w[\w.-]*(:\d+)?|[\d.]+/\d{1,2}|[0-9a-fA-F]*:[0-9a-fA-F:]+(/\d{1,3})?`,
+		"a host, a domain or a range",
 		"give one in each item, like git.example.com, .example.com or 10.8.0.0/16, without * or a scheme")
 )
 
@@ -44,7 +45,8 @@ func (o NodeProxyOptions) validate() fault.List {
 	case tftext.IsToken(o.URL):
 		faults.Add(at, "", "is a token, and its port decides a security group's rule", "give it as text")
 	case strings.Contains(o.URL, "@"): // the value is left out, or the message would show it
-		faults.Add(at, "", "holds a password, which anyone who can describe an instance could read", "have the proxy admit the VPC's range instead")
+		faults.Add(at, "", "holds a password, which anyone who can describe an instance could read",
+			"have the proxy admit the VPC's range instead")
 	case proxyURL.Matches(o.URL) && o.port() > 65535:
 		faults.Add(at, o.URL, "has a port that is out of range", "use 1 to 65535")
 	default:
@@ -139,7 +141,8 @@ func (z landingZone) longestProxySettings() hostproxy.Settings {
 	return z.proxySettings(append(clusterExceptions(strings.Repeat("s", 18), strings.Repeat("a", 92)), strings.Repeat("v", 18))...)
 }
 
-// machineProxy returns the settings for machines in a VPC. The cluster is nil for Nomad's, and the VPC for pods that call only AWS and the API.
+// machineProxy returns the settings for machines in a VPC.
+// The cluster is nil for Nomad's, and the VPC for pods that call only AWS and the API.
 func (s resourceScope) machineProxy(vpc *Vpc, cluster *Cluster) hostproxy.Settings {
 	zone := s.landingZone()
 	if zone.NodeProxy == nil {
@@ -163,7 +166,8 @@ func (s resourceScope) proxyVpcCidr(vpc Vpc) string {
 	if vpc.Cidr != "" {
 		return vpc.Cidr
 	}
-	return *dataawsvpc.NewDataAwsVpc(s.scope, new("unproxied-vpc"), &dataawsvpc.DataAwsVpcConfig{Provider: s.provider, Id: &vpc.ID}).CidrBlock()
+	return *dataawsvpc.NewDataAwsVpc(s.scope, new("unproxied-vpc"),
+		&dataawsvpc.DataAwsVpcConfig{Provider: s.provider, Id: &vpc.ID}).CidrBlock()
 }
 
 // cniProxyValues send the CNI's calls to EC2 through the proxy: without them no node turns ready.

@@ -24,7 +24,8 @@ type IgnoreTagsOptions struct {
 func (o IgnoreTagsOptions) isEmpty() bool { return len(o.Keys)+len(o.Prefixes) == 0 }
 
 func (o IgnoreTagsOptions) ignores(key string) bool {
-	return slices.Contains(o.Keys, key) || slices.ContainsFunc(o.Prefixes, func(p string) bool { return p != "" && strings.HasPrefix(key, p) })
+	startsKey := func(prefix string) bool { return prefix != "" && strings.HasPrefix(key, prefix) }
+	return slices.Contains(o.Keys, key) || slices.ContainsFunc(o.Prefixes, startsKey)
 }
 
 func (o IgnoreTagsOptions) validate() fault.List {
@@ -44,7 +45,8 @@ func (o IgnoreTagsOptions) ValidateTags(tags map[string]string) fault.List {
 	var faults fault.List
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		if o.ignores(key) {
-			faults.Warn(fault.At(key), key, "is also in ignoreTags, so it may be left off, or planned again at every deploy", "remove it from one of the two")
+			faults.Warn(fault.At(key), key, "is also in ignoreTags, so it may be left off, or planned again at every deploy",
+				"remove it from one of the two")
 		}
 	}
 	return faults

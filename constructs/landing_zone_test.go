@@ -68,9 +68,10 @@ func TestALandingZoneIsNeverWithoutEffect(t *testing.T) {
 	team, path := cdk.NewConstruct(stack, new("team")), drydock.LandingZoneOptions{Iam: drydock.IamOptions{Path: "/a/"}}
 	for want, err := range map[string]error{
 		"stack/early was made without it": drydock.ApplyLandingZone(cdktf.App_Of(stack), path),
-		"apply it to the stack":           drydock.ApplyLandingZone(team, drydock.LandingZoneOptions{IgnoreTags: drydock.IgnoreTagsOptions{Keys: []string{"a"}}}),
-		"the scope is nil":                drydock.ApplyLandingZone(nil, path),
-		"iam.path":                        drydock.ApplyLandingZone(team, drydock.LandingZoneOptions{Iam: drydock.IamOptions{Path: "a"}}),
+		"apply it to the stack": drydock.ApplyLandingZone(team,
+			drydock.LandingZoneOptions{IgnoreTags: drydock.IgnoreTagsOptions{Keys: []string{"a"}}}),
+		"the scope is nil": drydock.ApplyLandingZone(nil, path),
+		"iam.path":         drydock.ApplyLandingZone(team, drydock.LandingZoneOptions{Iam: drydock.IamOptions{Path: "a"}}),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v, want %q in it", err, want)

@@ -42,7 +42,8 @@ func (z landingZone) checkNodesFit(group NodeGroupOptions) (faults fault.List) {
 		return nil
 	}
 	if group.LaunchTemplate != nil {
-		faults.Warn(fault.At("launchTemplate"), "", "has user data of its own, which nodeProxy and caBundle do not reach", "set them up in that template")
+		faults.Warn(fault.At("launchTemplate"), "", "has user data of its own, which nodeProxy and caBundle do not reach",
+			"set them up in that template")
 		return faults
 	}
 	if alone, problem := group.longestUserData(hostproxy.Settings{}); problem != nil || len(alone) > userDataLimit {
@@ -58,7 +59,8 @@ func (z landingZone) checkNodesFit(group NodeGroupOptions) (faults fault.List) {
 
 func (z landingZone) checkFits(faults *fault.List, length int, whose string) {
 	if length > userDataLimit {
-		faults.Add(nil, "", fmt.Sprintf("with caBundle and nodeProxy, the user data of %s is about %d bytes too long for EC2's 16 KiB", whose, length-userDataLimit),
+		faults.Add(nil, "", fmt.Sprintf("with caBundle and nodeProxy, the user data of %s is about %d bytes too long for EC2's 16 KiB",
+			whose, length-userDataLimit),
 			"keep only your own root certificates in the bundle, or build them into an image")
 	}
 }

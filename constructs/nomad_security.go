@@ -48,7 +48,9 @@ func (c nomadBuilder) grantSecretsKey(machines *role, actions string, secrets ..
 	if key := c.kmsKey(""); key != "" {
 		condition := viaService("secretsmanager", c.Region)
 		condition["StringEquals"]["kms:EncryptionContext:SecretARN"] = secrets
-		machines.allow("secrets-key", iampolicy.Statement{Action: iampolicy.Actions("kms:", actions), Resource: []string{key}, Condition: condition})
+		machines.allow("secrets-key", iampolicy.Statement{
+			Action: iampolicy.Actions("kms:", actions), Resource: []string{key}, Condition: condition,
+		})
 	}
 }
 

@@ -19,7 +19,8 @@ var (
 	boundaryPolicy = check.NewFormat(`(arn:aws[a-z-]*:iam::(aws|\d{12}):policy/|/)?([\w+=,.@-]+/)*[\w+=,.@-]{1,128}`,
 		"an IAM policy", "give the name of a policy in the account, or an ARN")
 	// IAM takes more characters in a path, which EKS and SageMaker then refuse in the role's ARN.
-	iamPath        = check.NewFormat(`/([\w+=,.@-]+/)*`, "an IAM path", "start and end it with /, like /platform/, and use letters, digits and _+=,.@-")
+	iamPath = check.NewFormat(`/([\w+=,.@-]+/)*`, "an IAM path",
+		"start and end it with /, like /platform/, and use letters, digits and _+=,.@-")
 	roleNamePrefix = check.NewFormat(`[\w+=,.@-]{1,32}`, "a prefix for the names of roles",
 		"use up to 32 letters, digits and _+=,.@-; a name has 64 characters, and Terraform takes 26 to make it unique")
 	exactRoleName = check.NewFormat(`[\w+=,.@-]{1,64}`, "the name of an IAM role", "use up to 64 letters, digits and _+=,.@-, without a path")

@@ -31,11 +31,13 @@ type WorkloadIdentityOptions struct {
 
 	// RoleArn is a role that you have, used as it is. It must trust the binding. Default: a new role.
 	RoleArn string `yaml:"roleArn"`
-	// RoleName is the new role's exact name, which cannot change later. Default: a unique one that starts with the cluster's and the account's.
+	// RoleName is the new role's exact name, which cannot change later.
+	// Default: a unique one that starts with the cluster's and the account's.
 	RoleName string `yaml:"roleName"`
 	// PermissionsBoundary is the new role's, by name or ARN. Default: the landing zone's.
 	PermissionsBoundary string `yaml:"permissionsBoundary"`
-	// TargetRoleArn is a role, in any account, that the pods get in place of their own, which assumes it. It needs Pod Identity. Default: none.
+	// TargetRoleArn is a role, in any account, that the pods get in place of their own, which assumes it. It needs Pod Identity.
+	// Default: none.
 	TargetRoleArn string `yaml:"targetRoleArn"`
 	// DisableSessionTags leaves Pod Identity's tags off the sessions. A new role then trusts any association in the account. Default: false.
 	DisableSessionTags bool `yaml:"disableSessionTags"`
@@ -171,7 +173,9 @@ func (s resourceScope) workloadIdentity(cluster Cluster, o WorkloadIdentityOptio
 func (s resourceScope) serviceAccount(o WorkloadIdentityOptions, annotations map[string]string) dependable {
 	account := serviceaccountv1.NewServiceAccountV1(s.scope, new("account"), &serviceaccountv1.ServiceAccountV1Config{
 		Provider: s.provider, DependsOn: s.after(), Lifecycle: ignoring(labelsPath),
-		Metadata: &serviceaccountv1.ServiceAccountV1Metadata{Name: &o.ServiceAccount, Namespace: &o.Namespace, Annotations: tftext.Map(annotations)},
+		Metadata: &serviceaccountv1.ServiceAccountV1Metadata{
+			Name: &o.ServiceAccount, Namespace: &o.Namespace, Annotations: tftext.Map(annotations),
+		},
 	})
 	if len(o.Labels) == 0 {
 		return account

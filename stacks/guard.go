@@ -17,9 +17,9 @@ func guarded(fill func(*stack) error) func(*stack) error {
 		// A destroy of every stack begins with those that hold no data themselves.
 		anyProtected := slices.ContainsFunc(s.Stacks, func(other platform.Stack) bool { return other.HoldsData && other.Protected })
 		s.guard, err = constructs.NewGuard(s.scope, "guard", constructs.GuardProps{
-			Name: s.Name, Region: s.Region, Credentials: s.Credentials, Account: s.Account, ProxyURL: input.Proxy, StateCredentials: s.stateCredentials(),
-			Protect: &input.Protect, RefuseDestroy: &anyProtected, GiveUp: input.GiveUp, SeparateFrom: input.SeparateFrom, Adopted: input.Adopted,
-			Modules: input.Modules,
+			Name: s.Name, Region: s.Region, Credentials: s.Credentials, Account: s.Account, ProxyURL: input.Proxy,
+			StateCredentials: s.stateCredentials(), Protect: &input.Protect, RefuseDestroy: &anyProtected,
+			GiveUp: input.GiveUp, SeparateFrom: input.SeparateFrom, Adopted: input.Adopted,
 		})
 		if err != nil {
 			return err

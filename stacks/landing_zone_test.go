@@ -24,19 +24,21 @@ caBundle: `+synth.Root("test", "synth", "testdata", "ca.pem"), "  ebsCsi: {}", "
 		requireContains(t, stack.At("provider", "aws").JSON(), `"ignore_tags":[{"key_prefixes":["org/"],"keys":["Patch"]}]`)
 		named := []string{`"path":"/platform/"`, `"name_prefix":"` + strings.Repeat("p", 32)}
 		for pattern, parts := range map[string][]string{
-			"aws_iam_role.*":                                     append([]string{`account_id}:policy/org/workloads"`}, named...),
-			"aws_iam_instance_profile.*":                         named,
-			"aws_cloudwatch_log_group.*":                         {ownKey},
-			"aws_launch_template.*":                              {ownKey},
-			"aws_secretsmanager_secret.*":                        {ownKey},
-			"aws_s3_bucket_server_side_encryption_*":             {ownKey},
-			"aws_*_file_system.*":                                {ownKey},
-			"aws_eks_cluster.*":                                  {ownKey},
-			"kubernetes_storage_class_v1.ebs*":                   {ownKey},
-			"aws_iam_role_policy.nomad_*secrets-key*":            {ownKey, "secretsmanager.us-west-2.amazonaws.com"},
-			"aws_iam_role_policy.hyperpod_inline-key*":           {ownKey, "kms:Decrypt", "kms:CreateGrant"},
-			"aws_cloudformation_stack.*":                         {ownKey, "RootVolume", "Continuous"},
-			"local.*user-data*":                                  {"http://10.1.2.3:3128", "169.254.169.254", "10.90.0.0/16", ".corp.example", "drydock"},
+			"aws_iam_role.*":                           append([]string{`account_id}:policy/org/workloads"`}, named...),
+			"aws_iam_instance_profile.*":               named,
+			"aws_cloudwatch_log_group.*":               {ownKey},
+			"aws_launch_template.*":                    {ownKey},
+			"aws_secretsmanager_secret.*":              {ownKey},
+			"aws_s3_bucket_server_side_encryption_*":   {ownKey},
+			"aws_*_file_system.*":                      {ownKey},
+			"aws_eks_cluster.*":                        {ownKey},
+			"kubernetes_storage_class_v1.ebs*":         {ownKey},
+			"aws_iam_role_policy.nomad_*secrets-key*":  {ownKey, "secretsmanager.us-west-2.amazonaws.com"},
+			"aws_iam_role_policy.hyperpod_inline-key*": {ownKey, "kms:Decrypt", "kms:CreateGrant"},
+			"aws_cloudformation_stack.*":               {ownKey, "RootVolume", "Continuous"},
+			"local.*user-data*": {
+				"http://10.1.2.3:3128", "169.254.169.254", "10.90.0.0/16", ".corp.example", "drydock",
+			},
 			"local.*managed*user-data*":                          {"service_cidr", "outputs.endpoint", "169.254.170.23"},
 			"aws_s3_object.hyperpod_on-create*":                  {"http://10.1.2.3:3128", "BEGIN CERTIFICATE", "move_to_disk"},
 			"aws_eks_addon.*vpc-cni*":                            {"HTTPS_PROXY", "service_ipv4_cidr", "169.254.170.23"},
@@ -60,13 +62,15 @@ caBundle: `+synth.Root("test", "synth", "testdata", "ca.pem"), "  ebsCsi: {}", "
 			t.Errorf("nothing matches %s", pattern)
 		}
 	}
-	if clients := output.Stack("nomad").One("aws_iam_role_policy.nomad_clients_inline-secrets-key*").JSON(); strings.Contains(clients, "operator") {
+	if clients := output.Stack("nomad").One("aws_iam_role_policy.nomad_clients_inline-secrets-key*").JSON(); strings.Contains(clients,
+		"operator") {
 		t.Errorf("clients may decrypt the operator's secret: %s", clients)
 	}
 }
 
 func TestAwsAuthNamesRolesWithoutTheirPath(t *testing.T) {
-	rows := variant(t, "02-self-managed", "iam: {path: /platform/}").Stack("nodes").One("kubernetes_config_map_v1.*").At("data", "mapRoles").Text()
+	rows := variant(t, "02-self-managed", "iam: {path: /platform/}").Stack("nodes").One("kubernetes_config_map_v1.*").At("data",
+		"mapRoles").Text()
 	if !strings.Contains(rows, ":role/${aws_iam_role.") || strings.Contains(rows, ".arn}") {
 		t.Errorf("the rows are %s", rows)
 	}
@@ -106,7 +110,8 @@ state: {s3: {bucket: states, keyPrefix: teams/a/, assumeRole: `+keeper+`, extern
 }
 
 func TestTheCniTakesItsPolicyFromTheNodes(t *testing.T) {
-	for binding, first := range map[string]string{"podIdentity": "aws_eks_addon.*pod-identity-agent*", "irsa": "aws_iam_openid_connect_provider.*"} {
+	for binding, first := range map[string]string{"podIdentity": "aws_eks_addon.*pod-identity-agent*",
+		"irsa": "aws_iam_openid_connect_provider.*"} {
 		output := variant(t, "01-eks", "", "  ebsCsi: {}", "  vpcCni: {binding: "+binding+"}")
 		requireCount(t, output.Stack("nodes"), "*AmazonEKS_CNI_Policy*", 0)
 		cluster := output.Stack("cluster")
@@ -118,7 +123,9 @@ func TestTheCniTakesItsPolicyFromTheNodes(t *testing.T) {
 func TestTheLatestVersionIsHeld(t *testing.T) {
 	addons := variant(t, "01-eks", "", "  ebsCsi: {}", "  coredns: {version: latest, tags: {team: dns}}").Stack("addons")
 	addons.Expect("data.aws_eks_addon_version.coredns*", map[string]string{"most_recent": "true"})
-	addons.Expect("terraform_data.coredns_version*", map[string]string{"lifecycle.ignore_changes": `["input"]`, "triggers_replace.3": "latest"})
+	addons.Expect("terraform_data.coredns_version*", map[string]string{
+		"lifecycle.ignore_changes": `["input"]`, "triggers_replace.3": "latest",
+	})
 	addons.RequireOrder("terraform_data.coredns_version*", "aws_eks_addon.coredns*")
 	addons.Expect("aws_eks_addon.coredns*", map[string]string{"tags.team": "dns"})
 }

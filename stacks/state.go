@@ -25,7 +25,9 @@ func (s *stack) stateRole() *cdktf.S3BackendAssumeRoleConfig {
 	if c.AssumeRole == "" {
 		return nil
 	}
-	return &cdktf.S3BackendAssumeRoleConfig{RoleArn: &c.AssumeRole, ExternalId: tftext.Ptr(c.ExternalID), SessionName: tftext.Ptr(c.SessionName)}
+	return &cdktf.S3BackendAssumeRoleConfig{
+		RoleArn: &c.AssumeRole, ExternalId: tftext.Ptr(c.ExternalID), SessionName: tftext.Ptr(c.SessionName),
+	}
 }
 
 // backend takes its text unescaped: Terraform reads no template in a backend.

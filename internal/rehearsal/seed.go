@@ -158,7 +158,8 @@ func (r *run) createIdentities(ctx context.Context, identities ...arn.ARN) error
 		if _, err := api.CreateRole(ctx, &iam.CreateRoleInput{Path: &folder, RoleName: &name, AssumeRolePolicyDocument: new(trust)}); err != nil {
 			return err
 		}
-		if _, err := api.PutRolePolicy(ctx, &iam.PutRolePolicyInput{RoleName: &name, PolicyName: new("given"), PolicyDocument: new(allowEverything)}); err != nil {
+		grant := &iam.PutRolePolicyInput{RoleName: &name, PolicyName: new("given"), PolicyDocument: new(allowEverything)}
+		if _, err := api.PutRolePolicy(ctx, grant); err != nil {
 			return err
 		}
 	}

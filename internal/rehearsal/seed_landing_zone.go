@@ -59,7 +59,9 @@ func (r *run) createBoundary(ctx context.Context, policy string) (string, error)
 	place := r.Stage.Place
 	id, err := arn.Parse(policy)
 	if err != nil {
-		id = arn.ARN{Partition: place.Partition(), Service: "iam", AccountID: place.Account, Resource: "policy/" + strings.TrimPrefix(policy, "/")}
+		id = arn.ARN{
+			Partition: place.Partition(), Service: "iam", AccountID: place.Account, Resource: "policy/" + strings.TrimPrefix(policy, "/"),
+		}
 	}
 	if id.AccountID == "aws" || !r.isNew(id.String()) {
 		return id.String(), nil

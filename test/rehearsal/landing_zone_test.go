@@ -28,7 +28,8 @@ func TestRehearseALandingZone(t *testing.T) {
 
 func TestARoleWithoutTheBoundaryIsDenied(t *testing.T) {
 	t.Parallel()
-	rehearse(t, synth.Project(t, oneRole), nil, "--require-boundary", "workloads").failsWith("AccessDenied", "iam:CreateRole", "policy/workloads")
+	rehearse(t, synth.Project(t, oneRole), nil, "--require-boundary", "workloads").failsWith("AccessDenied", "iam:CreateRole",
+		"policy/workloads")
 }
 
 func TestALivePlatformTakesNoPrefix(t *testing.T) {

@@ -34,7 +34,8 @@ func (g *Gateway) RequireSession(roleARN string, session Session) {
 	g.guardrails.sessions[roleARN] = append(g.guardrails.sessions[roleARN], session)
 }
 
-// denial returns nil for a call that the guardrails allow. They bind only keys that were issued here, and so not the rehearsal's own set-up.
+// denial returns nil for a call that the guardrails allow.
+// They bind only keys that were issued here, and so not the rehearsal's own set-up.
 func (g *Gateway) denial(c *call) *reply {
 	caller, issued := g.keys.find(c.keyID)
 	if !issued {

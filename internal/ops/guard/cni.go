@@ -59,7 +59,8 @@ func (v *review) wantedCni(ctx context.Context, version tfmodel.Value) (string, 
 			return held.Input.Value, nil
 		}
 	}
-	return v.platform.account.OfferedAddonVersion(ctx, cniAddon, lookup.Get("kubernetes_version").Text(), lookup.Get("most_recent").Is("true"))
+	return v.platform.account.OfferedAddonVersion(ctx, cniAddon, lookup.Get("kubernetes_version").Text(),
+		lookup.Get("most_recent").Is("true"))
 }
 
 // minorsBetween lists, in order, the minor versions that a move would skip.

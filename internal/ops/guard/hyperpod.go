@@ -55,8 +55,9 @@ func (v *review) checkInstanceGroups(r tfstate.Resource, before, after []hyperpo
 			})
 		case i >= 0 && after[i].Key() != old.Key():
 			v.findings = append(v.findings, Finding{
-				Stack: v.Name, Place: entry, Address: r.Address(), Problem: "cannot change the key of its disks, which SageMaker fixes for a group's life",
-				Remedy: "Undo the change of kmsKeyArn, or replace the group by one under a new name.",
+				Stack: v.Name, Place: entry, Address: r.Address(),
+				Problem: "cannot change the key of its disks, which SageMaker fixes for a group's life",
+				Remedy:  "Undo the change of kmsKeyArn, or replace the group by one under a new name.",
 			})
 		}
 	}

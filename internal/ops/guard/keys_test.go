@@ -23,7 +23,8 @@ func TestDataKeepsItsKey(t *testing.T) {
 
 func TestAClusterKeepsItsKey(t *testing.T) {
 	const secrets = "refused cluster: has its Secrets encrypted with"
-	try(t, pretend.Deployed(t, cluster), finds("yours for Drydock's", cluster+firstKey+unprotected, "allowed cluster: would delete the key", secrets))
+	try(t, pretend.Deployed(t, cluster), finds("yours for Drydock's", cluster+firstKey+unprotected,
+		"allowed cluster: would delete the key", secrets))
 	hyperPod := cluster + "hyperpod: {instanceGroups: {a: {instanceType: ml.g5.8xlarge, count: 1}}}\n"
 	try(t, pretend.Deployed(t, hyperPod+firstKey),
 		quiet("the same", hyperPod+firstKey),

@@ -38,7 +38,8 @@ func (v *review) checkRoles(context.Context) error {
 		default:
 			continue
 		}
-		finding.Problem = fmt.Sprintf("%s would replace the live role %s, and with it %s", change, cmp.Or(r.Text("name"), r.Address()), v.standingOnRole(r))
+		finding.Problem = fmt.Sprintf("%s would replace the live role %s, and with it %s", change, cmp.Or(r.Text("name"), r.Address()),
+			v.standingOnRole(r))
 		v.findings = append(v.findings, finding)
 		if finding.Place != v.placeOf(r.Address()) {
 			break // the others follow from the same edit

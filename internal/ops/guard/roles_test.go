@@ -9,7 +9,8 @@ import (
 const identity = nodes + "identities: {web: {serviceAccount: web}}\n"
 
 func TestALiveRoleKeepsItsNameAndPath(t *testing.T) {
-	const prefix, path = "refused iam.namePrefix: another prefix would replace the live role", "refused iam.path: the path /platform/ in place of /"
+	const prefix, path = "refused iam.namePrefix: another prefix would replace the live role",
+		"refused iam.path: the path /platform/ in place of /"
 	try(t, pretend.Deployed(t, identity),
 		quiet("a boundary", identity+"iam: {permissionsBoundary: workloads}"),
 		quiet("the path that it has", identity+"iam: {path: /}"),
@@ -17,7 +18,8 @@ func TestALiveRoleKeepsItsNameAndPath(t *testing.T) {
 		quiet("a new role with a name", with(identity, "web: {", "api: {roleName: api}, web: {")),
 		finds("a prefix", identity+unprotected+"iam: {namePrefix: plat-}", prefix, prefix, prefix),
 		finds("a path", identity+"iam: {path: /platform/}", path, path, path),
-		finds("the cluster's name", with(identity, `"1.35"`, `"1.35", roleName: eks`), "refused cluster: another roleName would replace the live role"),
+		finds("the cluster's name", with(identity, `"1.35"`, `"1.35", roleName: eks`),
+			"refused cluster: another roleName would replace the live role"),
 		finds("a group's name", with(identity, "min: 2", "min: 2, roleName: nodes"), "refused nodeGroups.general: another roleName"),
 	)
 	named := with(identity, "serviceAccount: web", "roleName: plat-web") + "iam: {namePrefix: plat-, path: /platform/}\n"
@@ -25,7 +27,8 @@ func TestALiveRoleKeepsItsNameAndPath(t *testing.T) {
 		quiet("nothing", named),
 		finds("no prefix", with(named, "namePrefix: plat-, ", ""), prefix, prefix),
 		quiet("renamed", with(named, "web: {", "site: {renamedFrom: web, ")),
-		finds("passed on", with(named, "web: {", "site: {"), "refused identities.site: would create the role plat-web, which identities.web still has"),
+		finds("passed on", with(named, "web: {", "site: {"),
+			"refused identities.site: would create the role plat-web, which identities.web still has"),
 		finds("no name", with(named, "roleName: plat-web", ""), "refused identities.web: another roleName"),
 	)
 }

@@ -146,7 +146,8 @@ func TestStateDoesNotFollowItsPrefix(t *testing.T) {
 	prefixed := network + with(inBucket, "our-state", "our-state, keyPrefix: teams/a")
 	p := pretend.Deployed(t, prefixed)
 	try(t, p, quiet("the same", prefixed))
-	requireBothRefused(t, p.Edit(with(prefixed, "teams/a", "teams/b")), "s3://our-state/teams/b/demo/us-west-2/network.tfstate is missing", "set `state` back")
+	requireBothRefused(t, p.Edit(with(prefixed, "teams/a", "teams/b")),
+		"s3://our-state/teams/b/demo/us-west-2/network.tfstate is missing", "set `state` back")
 	requireBothRefused(t, p.Edit(network+inBucket), "s3://our-state/demo/us-west-2/network.tfstate is missing")
 	requireBothRefused(t, p.Edit(with(prefixed, "demo", "staging")), renamed, "s3://our-state/teams/a/demo/us-west-2")
 }

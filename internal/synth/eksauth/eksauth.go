@@ -13,7 +13,8 @@ type Caller struct {
 	ExternalID, SessionName string
 }
 
-// NeedsOwnSession reports whether the role must be assumed apart, since `aws eks get-token` has no flag for an external id or a session name.
+// NeedsOwnSession reports whether the role must be assumed apart, since `aws eks get-token` has no flag for an
+// external id or a session name.
 func (c Caller) NeedsOwnSession() bool { return c.Role != "" && c.ExternalID+c.SessionName != "" }
 
 // AssumeRoleArgs are the flags of `aws sts assume-role`. Each is joined to its value, which may start with a dash.
@@ -30,7 +31,8 @@ func (c Caller) AssumeRoleArgs() []string {
 
 // AssumeRole is shell code that exports the keys of a session. It takes AssumeRoleArgs as its arguments, and the region from $region.
 // The AWS CLI prefers such keys to a profile that the environment names.
-const AssumeRole = `keys=$(aws sts assume-role --region "$region" "$@" --query 'Credentials.[AccessKeyId,SecretAccessKey,SessionToken]' --output text)` +
+const AssumeRole = `keys=$(aws sts assume-role --region "$region" "$@"` +
+	` --query 'Credentials.[AccessKeyId,SecretAccessKey,SessionToken]' --output text)` +
 	` && set -- $keys && export AWS_ACCESS_KEY_ID="$1" AWS_SECRET_ACCESS_KEY="$2" AWS_SESSION_TOKEN="$3"`
 
 // Exec returns the plugin's command and arguments.

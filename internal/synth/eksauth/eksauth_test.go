@@ -29,7 +29,7 @@ func TestATokenComesFromTheRolesOwnSession(t *testing.T) {
 		command, args := eksauth.Caller{Profile: "our $team", Role: "arn:role", ExternalID: "-x/1"}.Exec("demo", "eu-west-1")
 		var said strings.Builder
 		cmd := exec.Command(command, args...)
-		cmd.Env, cmd.Stderr = append(env, "PATH="+bin), &said
+		cmd.Env, cmd.Stderr = append([]string{"PATH=" + bin}, env...), &said
 		out, err := cmd.Output()
 		return string(out), said.String(), err
 	}

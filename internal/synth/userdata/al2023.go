@@ -52,7 +52,9 @@ func AL2023(node Node) (string, *Problem) {
 		parts = append(parts, part{nodeConfigType, ownNodeConfig(node)})
 	}
 	if !node.Proxy.IsZero() {
-		parts = append(parts, part{scriptType, "#!/bin/bash\nset -e\n" + node.Proxy.Trust() + hostproxy.Restart("containerd", "amazon-ssm-agent")})
+		parts = append(parts, part{
+			scriptType, "#!/bin/bash\nset -e\n" + node.Proxy.Trust() + hostproxy.Restart("containerd", "amazon-ssm-agent"),
+		})
 	}
 	if node.DrainsItself {
 		shebang, rest, _ := strings.Cut(drainScript, "\n")

@@ -36,7 +36,9 @@ func Bottlerocket(node Node) (string, *Problem) {
 	}
 	if own := proxySettings(node.Proxy); len(own) > 0 {
 		if clash := merge(settings, table{"settings": own}); clash != nil {
-			return "", &Problem{"sets " + strings.Join(clash, ".") + ", which Drydock sets", "remove it; nodeProxy and caBundle apply to every node"}
+			return "", &Problem{
+				"sets " + strings.Join(clash, ".") + ", which Drydock sets", "remove it; nodeProxy and caBundle apply to every node",
+			}
 		}
 	}
 	if node.DrainsItself {

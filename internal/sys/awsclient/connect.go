@@ -48,11 +48,12 @@ func Connect(ctx context.Context, login Login) (*Clients, Place, error) {
 
 func assuming(login Login, cfg aws.Config) aws.Config {
 	if login.Role != "" {
-		cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), login.Role, func(o *stscreds.AssumeRoleOptions) {
-			if o.RoleSessionName = login.SessionName; login.ExternalID != "" {
-				o.ExternalID = &login.ExternalID
-			}
-		}))
+		cfg.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), login.Role,
+			func(o *stscreds.AssumeRoleOptions) {
+				if o.RoleSessionName = login.SessionName; login.ExternalID != "" {
+					o.ExternalID = &login.ExternalID
+				}
+			}))
 	}
 	return cfg
 }
