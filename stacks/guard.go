@@ -19,7 +19,7 @@ func guarded(fill func(*stack) error) func(*stack) error {
 		s.guard, err = constructs.NewGuard(s.scope, "guard", constructs.GuardProps{
 			Name: s.Name, Region: s.Region, Credentials: s.Credentials, Account: s.Account, ProxyURL: input.Proxy,
 			StateCredentials: s.stateCredentials(), Protect: &input.Protect, RefuseDestroy: &anyProtected,
-			GiveUp: input.GiveUp, SeparateFrom: input.SeparateFrom, Adopted: input.Adopted,
+			GiveUp: input.GiveUp, SeparateFrom: input.SeparateFrom, Adopted: input.Adopted, Modules: input.Modules,
 		})
 		if err != nil {
 			return err
