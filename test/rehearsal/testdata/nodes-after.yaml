@@ -1,7 +1,6 @@
 # nodes-before.yaml with the control plane in subnets of its own, no rules on its two groups, and every other setting of a group.
 name: settings
 region: eu-west-1
-protect: false
 network: {zones: [eu-west-1a, eu-west-1b], controlPlaneSubnets: true}
 cluster:
   version: "1.35"

@@ -1,6 +1,5 @@
 name: settings
 region: eu-west-1
-protect: false
 network: {zones: [eu-west-1a, eu-west-1b]}
 cluster:
   version: "1.35"
