@@ -8,11 +8,14 @@ type Addons struct {
 	// Coredns tunes coredns, which every cluster with nodes has.
 	Coredns constructs.AddonOptions `yaml:"coredns"`
 
-	EbsCsi             *constructs.EbsCsiOptions   `yaml:"ebsCsi"`
-	EfsCsi             *constructs.EksAddonOptions `yaml:"efsCsi"`
-	SnapshotController *constructs.EksAddonOptions `yaml:"snapshotController"`
-	CloudWatch         *constructs.EksAddonOptions `yaml:"cloudWatch"`
-	MetricsServer      *constructs.EksAddonOptions `yaml:"metricsServer"`
+	EbsCsi             *constructs.EbsCsiOptions       `yaml:"ebsCsi"`
+	EfsCsi             *constructs.EksAddonOptions     `yaml:"efsCsi"`
+	SnapshotController *constructs.EksAddonOptions     `yaml:"snapshotController"`
+	CloudWatch         *constructs.EksAddonOptions     `yaml:"cloudWatch"`
+	MetricsServer      *constructs.EksAddonOptions     `yaml:"metricsServer"`
+	CertManager        *constructs.CertManagerOptions  `yaml:"certManager"`
+	ExternalDNS        *constructs.ExternalDNSOptions  `yaml:"externalDns"`
+	MountpointS3       *constructs.MountpointS3Options `yaml:"mountpointS3"`
 	// Eks holds any other EKS add-on, under EKS's name for it.
 	Eks map[string]constructs.EksAddonOptions `yaml:"eks"`
 
@@ -20,6 +23,9 @@ type Addons struct {
 	LoadBalancerController *constructs.LoadBalancerControllerOptions `yaml:"loadBalancerController"`
 	Istio                  *constructs.IstioOptions                  `yaml:"istio"`
 	ExternalSecrets        *constructs.ExternalSecretsOptions        `yaml:"externalSecrets"`
+	GatewayAPI             *constructs.GatewayAPIOptions             `yaml:"gatewayApi"`
+	ArgoCD                 *constructs.ArgoCDOptions                 `yaml:"argoCd"`
+	ManagedPrometheus      *constructs.ManagedPrometheusOptions      `yaml:"managedPrometheus"`
 
 	NvidiaDevicePlugin DevicePlugin `yaml:"nvidiaDevicePlugin"`
 	NeuronDevicePlugin DevicePlugin `yaml:"neuronDevicePlugin"`

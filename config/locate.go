@@ -47,6 +47,8 @@ func (r *resolution) sectionOf(ids []string) (fault.Path, []string) {
 		return fault.At("nodeGroups"), ids[min(1, len(ids)):min(2, len(ids))]
 	case stack == stackgraph.Volumes:
 		return fault.At("lustre"), ids[min(1, len(ids)):]
+	case stack == stackgraph.ClusterEfs:
+		return fault.At("efs"), nil
 	case stack == stackgraph.Efs:
 		return fault.At("nomad", "efs"), nil
 	default:

@@ -53,6 +53,8 @@ type Platform struct {
 	Charts     map[string]Chart                              `yaml:"charts"`
 	Nomad      *Nomad                                        `yaml:"nomad"`
 
+	// Efs is a file system for the cluster, with the storage class efs. Default: none.
+	Efs *constructs.EfsOptions `yaml:"efs"`
 	// Registries hold the credentials for private charts, under names of your choice.
 	Registries map[string]constructs.RegistryOptions `yaml:"registries"`
 	// Manifests are plain Kubernetes files.

@@ -19,7 +19,7 @@ func (p *Platform) protection(section string, own *bool) *bool {
 }
 
 var placeInFile = check.NewFormat(
-	`(network|cluster|nodeGroups|hyperpod|lustre|addons|namespaces|identities|charts|manifests|modules|nomad|imports)(\.[\w-]+)*`,
+	`(network|cluster|nodeGroups|hyperpod|lustre|efs|addons|namespaces|identities|charts|manifests|modules|nomad|imports)(\.[\w-]+)*`,
 	"the place of an entry", "write it as the refusal does, like charts.db",
 )
 
@@ -38,6 +38,10 @@ func (p *Platform) protects(name string) bool {
 	case stackgraph.Lustre:
 		if p.Lustre != nil {
 			own = p.Lustre.Protect
+		}
+	case stackgraph.ClusterEfs:
+		if p.Efs != nil {
+			own = p.Efs.Protect
 		}
 	case stackgraph.Efs, stackgraph.Nomad:
 		if p.Nomad != nil && p.Nomad.Efs != nil {

@@ -77,6 +77,11 @@ func (r *resolution) resolveFileSystems() {
 		options.Protect = p.protection("lustre", options.Protect)
 		r.FileSystems = append(r.FileSystems, platform.FileSystem{Stack: stackgraph.Lustre, Lustre: &options})
 	}
+	if p.Efs != nil {
+		options := *p.Efs
+		options.Protect = p.protection("efs", options.Protect)
+		r.FileSystems = append(r.FileSystems, platform.FileSystem{Stack: stackgraph.ClusterEfs, ClusterEfs: &options})
+	}
 	if p.Nomad != nil && p.Nomad.Efs != nil {
 		options := *p.Nomad.Efs
 		options.Protect = p.protection("nomad.efs", options.Protect)

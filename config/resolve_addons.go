@@ -15,12 +15,23 @@ import (
 
 func (r *resolution) resolveAddons() {
 	p, around := r.options, r.aroundAddons()
-	r.resolveFields(reflect.ValueOf(p.Addons), around)
+	addons := p.Addons
+	if p.Efs != nil {
+		addons.EfsCsi = cmp.Or(addons.EfsCsi, &constructs.EksAddonOptions{})
+	}
+	r.resolveFields(reflect.ValueOf(addons), around)
 	for _, name := range sortedKeys(p.Addons.Eks) {
 		path := fault.At("addons", "eks", name)
-		if d, known := addon.ByEksName(name); known && !slices.Equal(d.Path, path) {
+		switch d, known := addon.ByEksName(name); {
+		case !known || slices.Equal(d.Path, path):
+		case !d.AlsoInEks:
 			r.faults.Add(path, name, "has a section of its own", "write it as "+d.Path.String())
 			continue
+		case slices.ContainsFunc(r.AddOns, func(a platform.AddOn) bool { return a.EksName == name }):
+			r.faults.Add(path, name, "is the same add-on as "+d.Path.String(), "remove it here")
+			continue
+		default:
+			r.Renamed[d.Path.String()] = path.String()
 		}
 		r.resolveAddon(path, reflect.ValueOf(new(p.Addons.Eks[name])), around)
 	}

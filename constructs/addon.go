@@ -24,3 +24,14 @@ func accountOf(d addon.Descriptor) serviceAccount {
 func credentialsOf(s installer.Stack) Credentials {
 	return Credentials{Profile: s.Profile, AssumeRole: s.Role, ExternalID: s.ExternalID, SessionName: s.SessionName}
 }
+
+// installEksAddon is installWith for a constructor that returns an EksAddon.
+func installEksAddon(create func(installer.Stack, Cluster) (*EksAddon, error)) func(installer.Stack) ([]dependable, error) {
+	return installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
+		built, err := create(s, cluster)
+		if err != nil {
+			return nil, err
+		}
+		return built.Resource, nil
+	})
+}

@@ -120,3 +120,12 @@ func (s resourceScope) copyChart(chart string) string {
 	absolute, _ := filepath.Abs(chart)
 	return *cdktf.NewTerraformAsset(s.scope, new("chart"), &cdktf.TerraformAssetConfig{Path: &absolute, AssetHash: &digest}).Path()
 }
+
+// useFetched gives a release the chart that `drydock fetch` puts in a folder, and fails the plan if that is not there.
+func (s resourceScope) useFetched(config *release.ReleaseConfig, folder, ifMissing string) {
+	config.Chart = tftext.Ptr(folder)
+	chartFile := cdktf.NewTerraformLocal(s.scope, new("chart-file"), tftext.Escape(folder+"/Chart.yaml"))
+	config.Lifecycle = &cdktf.TerraformResourceLifecycle{Precondition: &[]*cdktf.Precondition{{
+		Condition: cdktf.Token_AsString(cdktf.Fn_Fileexists(chartFile.AsString()), nil), ErrorMessage: &ifMissing,
+	}}}
+}

@@ -109,12 +109,8 @@ func (o EksAddonOptions) resolve(d addon.Descriptor, _ installer.Platform) insta
 	if full.ServiceAccount != "" {
 		a.Role = roleFor(serviceAccount{full.Namespace, full.ServiceAccount}, full.Binding)
 	}
-	a.Install = installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
-		built, err := NewEksAddon(s.Scope, s.ID, EksAddonProps{EksAddonOptions: o, Name: d.EksName, Cluster: cluster, DependsOn: s.DependsOn})
-		if err != nil {
-			return nil, err
-		}
-		return built.Resource, nil
+	a.Install = installEksAddon(func(s installer.Stack, cluster Cluster) (*EksAddon, error) {
+		return NewEksAddon(s.Scope, s.ID, EksAddonProps{EksAddonOptions: o, Name: d.EksName, Cluster: cluster, DependsOn: s.DependsOn})
 	})
 	return a
 }

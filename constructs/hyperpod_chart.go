@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-cdk-go/cdktf"
-
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/catalog/hyperpod"
 	"github.com/drydock/drydock/internal/input/chartdir"
@@ -82,13 +80,8 @@ func (h hyperPodBuilder) dependencies() dependable {
 		config.Chart = tftext.Ptr("./" + s.copyChart(h.Chart.Path))
 		return release.NewRelease(s.scope, new("release"), config)
 	}
-	folder := path.Join(h.ChartsDir, hyperpod.ChartFolder(h.Chart.Commit))
-	config.Chart = tftext.Ptr(folder)
-	chartFile := cdktf.NewTerraformLocal(s.scope, new("chart-file"), tftext.Escape(folder+"/Chart.yaml"))
-	config.Lifecycle = &cdktf.TerraformResourceLifecycle{Precondition: &[]*cdktf.Precondition{{
-		Condition:    cdktf.Token_AsString(cdktf.Fn_Fileexists(chartFile.AsString()), nil),
-		ErrorMessage: new("HyperPod's dependency chart is not here. Run `drydock fetch`, as `make deploy` does, or set hyperpod.chart.path."),
-	}}}
+	s.useFetched(config, path.Join(h.ChartsDir, hyperpod.ChartFolder(h.Chart.Commit)),
+		"HyperPod's dependency chart is not here. Run `drydock fetch`, as `make deploy` does, or set hyperpod.chart.path.")
 	return release.NewRelease(s.scope, new("release"), config)
 }
 

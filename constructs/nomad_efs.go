@@ -10,12 +10,8 @@ import (
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
-	"github.com/drydock/drydock/internal/providers/aws/dataawsvpc"
 	"github.com/drydock/drydock/internal/providers/aws/efsaccesspoint"
-	"github.com/drydock/drydock/internal/providers/aws/efsbackuppolicy"
 	"github.com/drydock/drydock/internal/providers/aws/efsfilesystem"
-	"github.com/drydock/drydock/internal/providers/aws/efsfilesystempolicy"
-	"github.com/drydock/drydock/internal/providers/aws/efsmounttarget"
 	"github.com/drydock/drydock/internal/synth/iampolicy"
 	"github.com/drydock/drydock/internal/synth/tftext"
 )
@@ -50,39 +46,20 @@ func NewNomadEfs(scope cdk.Construct, id string, props NomadEfsProps) (*NomadEfs
 	check.Name.Require(&faults, fault.At("Name"), props.Name)
 	props.Vpc.checkWiring(&faults)
 	props.Vpc.checkPlacement(&faults, PrivateSubnets, props.ClientZones)
-	zones := props.mountZones(props.Vpc, props.ClientZones)
+	zones := props.fileSystem().mountZones(props.Vpc, props.ClientZones)
 	checkMountable(&faults, fault.At("ClientZones"), props.ClientZones, zones)
 	props.NomadEfsOptions = props.WithDefaults()
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *NomadEfs {
-		e := efsBuilder{s, props}
-		files := e.fileSystem()
-		group := s.securityGroup("mount-targets", props.Name+"-efs", "EFS mount targets", e.vpcWithDNS(), nil)
-		ready := []dependable{e.policy(files)}
-		for _, zone := range zones {
-			ready = append(ready, efsmounttarget.NewEfsMountTarget(s.scope, new("target-"+zone), &efsmounttarget.EfsMountTargetConfig{
-				Provider: s.provider, FileSystemId: files.Id(), SubnetId: new(props.Vpc.PrivateSubnets[zone]), SecurityGroups: &[]*string{&group.id},
-			}))
-		}
-		points, policy := e.accessPoints(files)
+		e := efsBuilder{s, EfsProps{EfsOptions: props.fileSystem(), Name: props.Name, Vpc: props.Vpc}}
+		// The policy allows nothing, so a client needs rights of its own and must show them through IAM.
+		files, mountable := e.create(zones, nil)
+		points, policy := e.accessPoints(files, props.Volumes)
 		return &NomadEfs{Construct: s.scope, Resource: files, Volumes: EfsVolumes{
-			FileSystemID:    inputOf(s.waitingFor(ready...).terraformData("mountable", *files.Id())),
-			SecurityGroupID: group.id, AccessPointIDs: points, ClientPolicy: policy, Zones: zones,
+			FileSystemID: mountable.ID, SecurityGroupID: mountable.SecurityGroupID, AccessPointIDs: points, ClientPolicy: policy, Zones: zones,
 			PluginImage: props.PluginImage, PluginMemoryMiB: props.PluginMemoryMiB,
 		}}
 	})
-}
-
-// mountZones returns the zones that get a mount target.
-func (o NomadEfsOptions) mountZones(vpc Vpc, clientZones []string) []string {
-	switch {
-	case o.Zone != "":
-		return []string{o.Zone}
-	case len(clientZones) > 0:
-		return slices.Clone(clientZones)
-	default:
-		return vpc.zonesWith(PrivateSubnets)
-	}
 }
 
 // checkMountable reports clients in a zone where the file system's name does not resolve.
@@ -94,76 +71,12 @@ func checkMountable(faults *fault.List, path fault.Path, clientZones, mountZones
 	}
 }
 
-type efsBuilder struct {
-	resourceScope
-	NomadEfsProps
-}
-
-func (e efsBuilder) fileSystem() efsfilesystem.EfsFileSystem {
-	config := &efsfilesystem.EfsFileSystemConfig{
-		Provider: e.provider, DependsOn: e.after(), Lifecycle: &cdktf.TerraformResourceLifecycle{PreventDestroy: e.Protect},
-		Encrypted:            true,
-		KmsKeyId:             tftext.Ptr(e.kmsKey(e.KmsKeyArn)),
-		AvailabilityZoneName: e.zoneName(),
-		PerformanceMode:      &e.PerformanceMode,
-		ThroughputMode:       &e.ThroughputMode,
-		Tags:                 tftext.Map(nameTag(e.Name)),
-	}
-	if e.ThroughputMiBps != 0 {
-		config.ProvisionedThroughputInMibps = number(e.ThroughputMiBps)
-	}
-	files := efsfilesystem.NewEfsFileSystem(e.scope, new("file-system"), config)
-	status := "DISABLED"
-	if *e.Backup {
-		status = "ENABLED"
-	}
-	efsbackuppolicy.NewEfsBackupPolicy(e.scope, new("backup"), &efsbackuppolicy.EfsBackupPolicyConfig{
-		Provider: e.provider, FileSystemId: files.Id(), BackupPolicy: &efsbackuppolicy.EfsBackupPolicyBackupPolicy{Status: &status},
-	})
-	return files
-}
-
-// zoneName looks a zone id up, since EFS takes only names.
-func (e efsBuilder) zoneName() *string {
-	if !check.IsZoneID(e.Zone) {
-		return tftext.Ptr(e.Zone)
-	}
-	zone := cdktf.NewTerraformDataSource(e.scope, new("zone"), &cdktf.TerraformResourceConfig{TerraformResourceType: new("aws_availability_zone"), Provider: e.provider})
-	zone.AddOverride(new("zone_id"), e.Zone)
-	return zone.GetStringAttribute(new("name"))
-}
-
-// vpcWithDNS returns the VPC's id, and fails the plan if the file system's name would not resolve there.
-func (e efsBuilder) vpcWithDNS() string {
-	vpc := dataawsvpc.NewDataAwsVpc(e.scope, new("vpc"), &dataawsvpc.DataAwsVpcConfig{Provider: e.provider, Id: &e.Vpc.ID})
-	vpc.AddOverride(new("lifecycle.postcondition"), []map[string]string{{
-		"condition":     "${self.enable_dns_support && self.enable_dns_hostnames}",
-		"error_message": "EFS is mounted by a name that does not resolve in this VPC; turn on its DNS support and DNS host names.",
-	}})
-	return e.Vpc.ID
-}
-
-// policy allows nothing, so a client needs rights of its own and must show them through IAM.
-// It names no role, because a role that is made anew would be locked out.
-func (e efsBuilder) policy(files efsfilesystem.EfsFileSystem) dependable {
-	return efsfilesystempolicy.NewEfsFileSystemPolicy(e.scope, new("policy"), &efsfilesystempolicy.EfsFileSystemPolicyConfig{
-		Provider: e.provider, FileSystemId: files.Id(),
-		Policy: tftext.Ptr(iampolicy.Document(iampolicy.Statement{
-			Effect: "Deny", Principal: map[string]string{"AWS": "*"},
-			Action: efsActions("Mount Write RootAccess"), Resource: []string{*files.Arn()},
-			Condition: iampolicy.If("Bool", "aws:SecureTransport", "false"),
-		})),
-	})
-}
-
-func efsActions(names string) []string { return iampolicy.Actions("elasticfilesystem:Client", names) }
-
 // accessPoints returns their ids by volume, and a policy that allows mounting them and nothing else.
-func (e efsBuilder) accessPoints(files efsfilesystem.EfsFileSystem) (ids map[string]string, policy string) {
+func (e efsBuilder) accessPoints(files efsfilesystem.EfsFileSystem, volumes map[string]EfsVolumeOptions) (ids map[string]string, policy string) {
 	ids = map[string]string{}
 	arnsByActions := map[string][]string{}
-	for _, id := range slices.Sorted(maps.Keys(e.Volumes)) {
-		volume := e.Volumes[id]
+	for _, id := range slices.Sorted(maps.Keys(volumes)) {
+		volume := volumes[id]
 		uid, gid := number(*volume.UID), number(*volume.GID)
 		point := efsaccesspoint.NewEfsAccessPoint(e.scope, new("volume-"+id), &efsaccesspoint.EfsAccessPointConfig{
 			Provider: e.provider, FileSystemId: files.Id(), Tags: tftext.Map(nameTag(e.Name + "-" + id)),

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/input/check"
@@ -60,19 +59,17 @@ type EfsVolumeOptions struct {
 	RenamedFrom string `yaml:"renamedFrom"`
 }
 
+func (o NomadEfsOptions) fileSystem() EfsOptions {
+	return EfsOptions{
+		Zone: o.Zone, PerformanceMode: o.PerformanceMode, ThroughputMode: o.ThroughputMode, ThroughputMiBps: o.ThroughputMiBps,
+		KmsKeyArn: o.KmsKeyArn, Backup: o.Backup, Protect: o.Protect,
+	}
+}
+
 // WithDefaults returns the options with every default filled in.
 func (o NomadEfsOptions) WithDefaults() NomadEfsOptions {
-	o.PerformanceMode = cmp.Or(o.PerformanceMode, "generalPurpose")
-	switch {
-	case o.ThroughputMode != "":
-	case o.ThroughputMiBps != 0:
-		o.ThroughputMode = "provisioned"
-	case o.PerformanceMode == "maxIO":
-		o.ThroughputMode = "bursting"
-	default:
-		o.ThroughputMode = "elastic"
-	}
-	o.Backup, o.Protect = cmp.Or(o.Backup, new(true)), cmp.Or(o.Protect, new(true))
+	files := o.fileSystem().withDefaults()
+	o.PerformanceMode, o.ThroughputMode, o.Backup, o.Protect = files.PerformanceMode, files.ThroughputMode, files.Backup, files.Protect
 	o.PluginImage = cmp.Or(o.PluginImage, defaultEfsPluginImage)
 	o.PluginMemoryMiB = cmp.Or(o.PluginMemoryMiB, defaultEfsPluginMemoryMiB)
 	o.Volumes = rename.Entries(o.Volumes, (*EfsVolumeOptions).oldKey)
@@ -95,11 +92,7 @@ func (o NomadEfsOptions) Validate(vpc Vpc) fault.List {
 	var faults fault.List
 	given := rename.Checked(&faults, fault.At("volumes"), o.Volumes, (*EfsVolumeOptions).oldKey)
 	o = o.WithDefaults()
-	if zones := vpc.zonesWith(PrivateSubnets); o.Zone != "" && len(vpc.Zones) > 0 && !slices.Contains(zones, o.Zone) {
-		faults.Add(fault.At("zone"), o.Zone, "has no private subnet in the network", check.Choose("", zones))
-	}
-	o.checkModes(&faults)
-	check.KmsKeyArn.Check(&faults, fault.At("kmsKeyArn"), o.KmsKeyArn)
+	faults.Nest(nil, o.fileSystem().Validate(vpc))
 	containerImage.Check(&faults, fault.At("pluginImage"), o.PluginImage)
 	checkPluginMemory(&faults, fault.At("pluginMemoryMiB"), o.PluginMemoryMiB)
 	if count := len(o.Volumes); count == 0 || count > maxEfsVolumes {
@@ -133,18 +126,5 @@ func checkVolumeID(faults *fault.List, path fault.Path, id string) {
 	efsVolumeID.Require(faults, path, id)
 	if id != "" && !check.Known(id) {
 		faults.Add(path, "", "is a token, which cannot name a resource", "give the id as text")
-	}
-}
-
-func (o NomadEfsOptions) checkModes(faults *fault.List) {
-	check.OneOf(faults, fault.At("performanceMode"), o.PerformanceMode, "generalPurpose", "maxIO")
-	check.OneOf(faults, fault.At("throughputMode"), o.ThroughputMode, "elastic", "bursting", "provisioned")
-	if o.PerformanceMode == "maxIO" && (o.Zone != "" || o.ThroughputMode == "elastic") {
-		faults.Add(fault.At("performanceMode"), "maxIO", "is not offered with One Zone storage or elastic throughput", "use generalPurpose")
-	}
-	if o.ThroughputMode == "provisioned" {
-		check.Between(faults, fault.At("throughputMiBps"), o.ThroughputMiBps, 1, 3414)
-	} else if o.ThroughputMiBps != 0 {
-		faults.Add(fault.At("throughputMiBps"), strconv.Itoa(o.ThroughputMiBps), "is only for provisioned throughput", "remove it, or set throughputMode to provisioned")
 	}
 }

@@ -8,13 +8,15 @@ import (
 	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
+// unbound makes a resource of a type that has no bindings. Its arguments are given as overrides.
+func (s resourceScope) unbound(id, kind string) cdktf.TerraformResource {
+	return cdktf.NewTerraformResource(s.scope, &id, &cdktf.TerraformResourceConfig{TerraformResourceType: &kind, Provider: s.provider, DependsOn: s.after()})
+}
+
 // terraformData makes a terraform_data resource whose input is the template.
 // cdktf's own class for it would run Terraform during synthesis.
 func (s resourceScope) terraformData(id, template string) cdktf.TerraformResource {
-	data := cdktf.NewTerraformResource(s.scope, &id, &cdktf.TerraformResourceConfig{
-		TerraformResourceType: new("terraform_data"),
-		DependsOn:             s.after(),
-	})
+	data := s.using(nil).unbound(id, "terraform_data")
 	data.AddOverride(new("input"), template)
 	return data
 }

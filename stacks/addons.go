@@ -33,6 +33,9 @@ func fillAddons(s *stack) (err error) {
 	if err := a.install(); err != nil {
 		return err
 	}
+	if err := a.efsClass(); err != nil {
+		return err
+	}
 	return a.workloads()
 }
 
@@ -44,6 +47,8 @@ func (a *addonsStack) install() error {
 		Cluster: a.cluster, VpcID: sync.OnceValue(func() string { return a.readVpc().ID }), Installed: map[string][]cdktf.ITerraformDependable{},
 		Profile: a.Profile, Role: a.AssumeRole, Session: a.Target().Session,
 	}
+	target.Vpc, target.ChartsDir = func() any { return a.readVpc() }, a.places.ChartsDir
+	target.Publish = func(name, description, value string) { publish(a.stack, output{name, description}, value) }
 	target.VpcCidr = sync.OnceValue(func() string {
 		if a.Vpc.Cidr != "" {
 			return a.Vpc.Cidr

@@ -3,6 +3,7 @@
 //	network -+- cluster -+- nodes ----+- addons -- volumes
 //	         |           +- hyperpod -+              |
 //	         +- lustre ------------------------------+
+//	         +- cluster-efs, before addons
 //	         +- efs -- nomad
 //
 // It also has helpers that make providers, for apps that import the constructs.
@@ -51,8 +52,9 @@ func Compose(app cdktf.App, options *config.Platform, places Places) (_ []cdktf.
 		stackgraph.HyperPod: fillHyperPod,
 		stackgraph.Volumes:  fillVolumes,
 
-		stackgraph.Efs:   fillEfs,
-		stackgraph.Nomad: fillNomad,
+		stackgraph.ClusterEfs: fillClusterEfs,
+		stackgraph.Efs:        fillEfs,
+		stackgraph.Nomad:      fillNomad,
 	}
 	for _, wanted := range c.Stacks {
 		if wanted.Module != nil {

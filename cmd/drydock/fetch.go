@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/drydock/drydock/config"
-	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/ops/fetch"
 	"github.com/drydock/drydock/internal/synth/app"
 )
@@ -14,7 +13,7 @@ import (
 func fetchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "fetch",
-		Short:   "Get HyperPod's dependency chart, which is published only in git",
+		Short:   "Get what is published only in git: HyperPod's chart, and the Gateway API",
 		Example: "  drydock fetch",
 		Args:    cobra.NoArgs,
 	}
@@ -27,9 +26,11 @@ func fetchCommand() *cobra.Command {
 		if err := fetchFor(cmd, platform, ""); err != nil {
 			return err
 		}
-		if folder := fetch.Folder(platform, app.ChartsDir(platform)); folder != "" {
-			fmt.Fprintln(cmd.OutOrStdout(), "The chart is in", folder)
-		} else {
+		sources := fetch.Sources(platform, app.ChartsDir(platform))
+		for _, source := range sources {
+			fmt.Fprintln(cmd.OutOrStdout(), "The chart is in", source.Folder)
+		}
+		if len(sources) == 0 {
 			fmt.Fprintln(cmd.OutOrStdout(), "This configuration has nothing to fetch.")
 		}
 		return nil
@@ -39,8 +40,13 @@ func fetchCommand() *cobra.Command {
 
 // fetchFor gets what the named stack needs, or what any stack does if the name is empty.
 func fetchFor(cmd *cobra.Command, platform *config.Platform, stack string) error {
-	if stack != "" && stack != stackgraph.HyperPod {
-		return nil
+	for _, source := range fetch.Sources(platform, app.ChartsDir(platform)) {
+		if stack != "" && stack != source.Stack {
+			continue
+		}
+		if err := source.Fetch(cmd.Context(), cmd.ErrOrStderr()); err != nil {
+			return err
+		}
 	}
-	return fetch.Charts(cmd.Context(), platform, app.ChartsDir(platform), cmd.ErrOrStderr())
+	return nil
 }

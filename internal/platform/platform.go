@@ -78,11 +78,12 @@ type Module struct {
 	Code *moduledir.Module
 }
 
-// FileSystem has a stack of its own, so that it outlives its clients. Either Lustre or Efs is set.
+// FileSystem has a stack of its own, so that it outlives its clients. One of Lustre, ClusterEfs and Efs is set.
 type FileSystem struct {
-	Stack  string
-	Lustre *constructs.HyperPodStorageOptions
-	Efs    *constructs.NomadEfsOptions
+	Stack      string
+	Lustre     *constructs.HyperPodStorageOptions
+	ClusterEfs *constructs.EfsOptions
+	Efs        *constructs.NomadEfsOptions
 	// EfsVolumes is Efs as far as it is known before a deploy, with no ids.
 	EfsVolumes *constructs.EfsVolumes
 }

@@ -26,6 +26,8 @@ type Account struct {
 	Version string
 	// RunningCni and DefaultCni are versions of the VPC CNI: the cluster's, and the one that EKS advises.
 	RunningCni, DefaultCni string
+	// Insights are what EKS has found that an upgrade would break.
+	Insights []string
 	// Logs is what has the name of the control plane's log group.
 	Logs guard.LogGroup
 	// Sizes holds, by place, the size that a group of nodes has been scaled to.
@@ -81,6 +83,10 @@ func (s session) Traces(_ context.Context, stack string) ([]string, error) {
 
 func (s session) ClusterVersion(context.Context, string) (string, error) { return s.Version, s.Denied }
 
+func (s session) UpgradeBlockers(context.Context, string, string) ([]string, error) {
+	return s.Insights, s.Denied
+}
+
 func (s session) AddonVersion(context.Context, string, string) (string, error) {
 	return s.RunningCni, s.Denied
 }
@@ -115,7 +121,8 @@ type Kubernetes struct {
 	// Down, if set, is why it does not answer.
 	Down error
 	// Live are its namespaces.
-	Live []guard.Namespace
+	Live     []guard.Namespace
+	Kubelets []guard.Node
 	// Objects are in those. All but claims have no Driver.
 	Objects []guard.Claim
 	// Custom holds, by release, the objects of the kinds that it defines.
@@ -131,6 +138,9 @@ func (k *Kubernetes) AddClaim(namespace, name, release string) {
 func (k *Kubernetes) Add(o guard.Object) { k.Objects = append(k.Objects, guard.Claim{Object: o}) }
 
 const claimKind = "PersistentVolumeClaim"
+
+// Nodes implements guard.Cluster.
+func (k *Kubernetes) Nodes(context.Context) ([]guard.Node, error) { return k.Kubelets, nil }
 
 // Claims implements guard.Cluster.
 func (k *Kubernetes) Claims(context.Context) ([]guard.Claim, error) {

@@ -21,6 +21,8 @@ type Descriptor struct {
 	// EksName is set if EKS installs it, and Chart if Helm does.
 	EksName string `json:",omitzero"`
 	Chart   Chart  `json:",omitzero"`
+	// AlsoInEks says that it may be written under addons.eks too, as a plain add-on at the same address.
+	AlsoInEks bool `json:",omitzero"`
 	// Bundled says that EKS puts it in every cluster, so that an adopted one has it already.
 	Bundled bool `json:",omitzero"`
 
@@ -94,8 +96,10 @@ type Tier int
 // The tiers, in order. The zero value is Ordinary.
 const (
 	// WithCluster precedes every node, in the cluster stack.
-	WithCluster Tier = iota - 5
+	WithCluster Tier = iota - 6
 	DNS
+	// APIs are resource types that controllers look for once, when they start.
+	APIs
 	// ServiceWebhooks reject every new Service while they are starting.
 	ServiceWebhooks
 	// LoadBalancerWait holds a destroy until the load balancers of later tiers are gone.
@@ -104,6 +108,8 @@ const (
 	Definitions
 	Ordinary
 	Mesh
+	// Delivery deploys the user's applications, which may need any other.
+	Delivery
 	// WithVolumes follows a file system, in the volumes stack.
 	WithVolumes
 )

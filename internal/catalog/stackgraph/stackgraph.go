@@ -14,8 +14,10 @@ const (
 	HyperPod = "hyperpod"
 	Volumes  = "volumes"
 
-	Efs   = "efs"
-	Nomad = "nomad"
+	// ClusterEfs is the file system of Kubernetes, and Efs is that of Nomad.
+	ClusterEfs = "cluster-efs"
+	Efs        = "efs"
+	Nomad      = "nomad"
 )
 
 type stack struct {
@@ -28,11 +30,12 @@ type stack struct {
 var stacks = []stack{
 	{name: Network},
 	{name: Efs, reads: []string{Network}},
+	{name: ClusterEfs, reads: []string{Network}},
 	{name: Lustre, reads: []string{Network}},
 	{name: Cluster, reads: []string{Network}},
 	{name: Nodes, reads: []string{Cluster}},
 	{name: HyperPod, reads: []string{Cluster}},
-	{name: Addons, reads: []string{Cluster}, after: []string{Nodes, HyperPod}},
+	{name: Addons, reads: []string{Cluster, ClusterEfs}, after: []string{Nodes, HyperPod}},
 	{name: Volumes, reads: []string{Lustre, Cluster}, after: []string{Nodes, Addons}},
 	{name: Nomad, reads: []string{Network, Efs}},
 }

@@ -47,7 +47,7 @@ func readCall(r *http.Request) (*call, error) {
 	case c.service == "s3" && r.Method == http.MethodPut && r.URL.RawQuery == "" && !strings.Contains(strings.Trim(r.URL.Path, "/"), "/"):
 		c.action = "CreateBucket"
 	default:
-		c.action = r.Method + " " + fileSystemID.ReplaceAllString(r.URL.Path, "{id}")
+		c.action = r.Method + " " + scraperID.ReplaceAllString(fileSystemID.ReplaceAllString(r.URL.Path, "{id}"), "{id}")
 	}
 	return c, nil
 }

@@ -155,6 +155,7 @@ func (a *accountWide) newRegion(region string) *Gateway {
 		g.lustre.patches(),
 		cloudFormationPatches(m, hyperPodPatches(place), ledger),
 		efsPatches(m),
+		(&scrapers{place: place, own: own, ec2: direct.EC2, byID: map[string]*scraper{}}).patches(),
 		cacheRulePatches(place.Account),
 		associationPatches(m),
 		lifecycleActionPatches(direct.AutoScaling),

@@ -40,6 +40,7 @@ var sectionRules = []rule{
 	of(`network_nat-`, "network.nat"),
 	of(`lustre_repositories_(.+?)`+leaf, "lustre.repositories.$1"),
 	of(`lustre_claims_`, "lustre.claims"),
+	of(`efs-class_`, "efs"),
 	of(`efs_volume-(.+)`, "nomad.efs.volumes.$1"),
 	of(`nomad_(servers|clients)_`, "nomad.$1"),
 }
@@ -54,7 +55,7 @@ func addonRules() (rules []rule) {
 var otherEksAddon = of(`eks_(.+?)`+leaf, "addons.eks.$1")
 
 // sections are those of the stacks that are named otherwise.
-var sections = map[string]string{"efs": "nomad.efs", "nodes": "nodeGroups", "volumes": "lustre"}
+var sections = map[string]string{"efs": "nomad.efs", "cluster-efs": "efs", "nodes": "nodeGroups", "volumes": "lustre"}
 
 // Imported reports whether an address is an entry of imports.yaml, which alone have no digest.
 func Imported(address string) bool {

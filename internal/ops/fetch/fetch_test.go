@@ -44,13 +44,13 @@ func TestFetchGetsThePinnedCommitOnce(t *testing.T) {
 		return &config.Platform{HyperPod: &constructs.HyperPodClusterOptions{Chart: constructs.HyperPodChartOptions{Repository: "file://" + repository, Commit: commit}}}
 	}
 
-	err := Charts(t.Context(), at(strings.Repeat("0", 39)+"1"), charts, io.Discard)
+	err := Sources(at(strings.Repeat("0", 39)+"1"), charts)[0].Fetch(t.Context(), io.Discard)
 	if left, _ := os.ReadDir(charts); err == nil || !strings.Contains(err.Error(), "hyperpod.chart.path") || len(left) > 0 {
 		t.Errorf("an unknown commit: got %v, and left %v", err, left)
 	}
 
 	for range 2 { // the second time with the repository gone
-		if err := Charts(t.Context(), at(pinned), charts, io.Discard); err != nil {
+		if err := Sources(at(pinned), charts)[0].Fetch(t.Context(), io.Discard); err != nil {
 			t.Fatal(err)
 		}
 		if content, err := os.ReadFile(filepath.Join(charts, "hyperpod-"+pinned, "Chart.yaml")); string(content) != "pinned" {

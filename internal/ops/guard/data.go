@@ -12,7 +12,7 @@ import (
 
 var dataKinds = map[string]string{
 	"aws_eks_cluster": "cluster", "aws_fsx_lustre_file_system": "file system", "aws_efs_file_system": "file system",
-	"aws_s3_bucket": "bucket", "aws_kms_key": "key",
+	"aws_s3_bucket": "bucket", "aws_kms_key": "key", "aws_prometheus_workspace": "metrics",
 }
 
 // KindOfData says what kind of cluster or data a resource is, or "" if it can simply be made again.

@@ -33,7 +33,6 @@ var moduleDataKinds = map[string][]string{
 	"secret":       {"aws_secretsmanager_secret"},
 	"key":          {"aws_kms_external_key", "aws_kms_replica_key"},
 	"logs":         {"aws_cloudwatch_log_group"},
-	"metrics":      {"aws_prometheus_workspace"},
 	"users":        {"aws_cognito_user_pool"},
 	"hosted zone":  {"aws_route53_zone"},
 	"claim":        {"kubernetes_persistent_volume_claim", "kubernetes_persistent_volume_claim_v1"},

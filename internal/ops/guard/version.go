@@ -20,6 +20,8 @@ func (v *review) checkVersion(ctx context.Context) error {
 		}
 		if problem, remedy := versionStep(running, wanted.Text()); problem != "" {
 			v.refuse(r.Address(), problem, remedy)
+		} else if running != "" && running != wanted.Text() {
+			v.checkUpgrade(ctx, r, wanted.Text())
 		}
 	}
 	return nil

@@ -21,6 +21,8 @@ type Account interface {
 	// Traces describes what exists of the platform's named stack.
 	Traces(ctx context.Context, stack string) ([]string, error)
 	ClusterVersion(ctx context.Context, name string) (string, error)
+	// UpgradeBlockers names what EKS has found that would break at a version of Kubernetes.
+	UpgradeBlockers(ctx context.Context, cluster, kubernetes string) ([]string, error)
 	// AddonVersion is the version that a cluster's add-on runs, or "" if it is gone.
 	AddonVersion(ctx context.Context, cluster, addon string) (string, error)
 	// OfferedAddonVersion is the one that EKS advises for a version of Kubernetes, or else its latest; or "".
@@ -40,6 +42,7 @@ type Account interface {
 type Cluster interface {
 	Claims(ctx context.Context) ([]Claim, error)
 	Namespaces(ctx context.Context) ([]Namespace, error)
+	Nodes(ctx context.Context) ([]Node, error)
 	// Content lists what people have put in a namespace, and not what controllers make of that.
 	Content(ctx context.Context, namespace string) ([]Object, error)
 	// CustomResources lists what people have made of the kinds that would be deleted with a release.
@@ -61,6 +64,14 @@ type Claim struct {
 	// Driver is the CSI driver of its volume, if it has one.
 	Driver string
 }
+
+// Node is a Kubernetes node, with the minor version of its kubelet.
+type Node struct {
+	Name  string
+	Minor int
+}
+
+func (n Node) String() string { return fmt.Sprintf("%s (1.%d)", n.Name, n.Minor) }
 
 // Namespace is a Kubernetes namespace.
 type Namespace struct {

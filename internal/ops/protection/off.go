@@ -15,6 +15,9 @@ func SwitchOff(p *config.Platform) {
 		module.Protect = nil
 		p.Modules[name] = module
 	}
+	if p.Efs != nil {
+		p.Efs.Protect = nil
+	}
 	if p.Lustre != nil {
 		p.Lustre.Protect = nil
 	}

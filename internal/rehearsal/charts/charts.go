@@ -15,7 +15,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/drydock/drydock/internal/catalog/hyperpod"
 	"github.com/drydock/drydock/internal/emulator/customkinds"
 	"github.com/drydock/drydock/internal/sys/process"
 )
@@ -36,8 +35,8 @@ type Supplier struct {
 	ownGroups []string
 	// failure is the first of a Repository, of which Helm would pass on only the status.
 	failure error
-	// fetched is what stands for the chart that `drydock fetch` gets.
-	fetched *Supply
+	// fetched holds, by release, what stands for the charts that `drydock fetch` gets.
+	fetched map[string]Supply
 }
 
 // Supply says what a release was installed from.
@@ -101,8 +100,8 @@ func (s *Supplier) supply(ctx context.Context, address string, r release) (Suppl
 }
 
 func (s *Supplier) find(ctx context.Context, ownDir string, r release) (Supply, error) {
-	if r.Name == hyperpod.Release && s.fetched != nil {
-		return *s.fetched, nil
+	if supply, isFetched := s.fetched[r.Name]; isFetched {
+		return supply, nil
 	}
 	if r.local() {
 		return Supply{Rendered: true, Origin: "its local chart"}, nil

@@ -53,8 +53,11 @@ func SwapAsBefore(ctx context.Context, p *config.Platform, stacks []app.Stack, r
 	for address, chart := range kept.Charts {
 		s.supplied[address] = Supply{source: chart.Source, path: chart.Path}
 	}
-	if folder := fetch.Folder(p, app.ChartsDir(p)); !fetch.Has(folder) {
-		if err := s.SupplyFetched(ctx, p, app.ChartsDir(p)); err != nil {
+	for _, source := range fetch.Sources(p, app.ChartsDir(p)) {
+		if fetch.Has(source.Folder) {
+			continue
+		}
+		if _, err := s.fill(ctx, source); err != nil {
 			return err
 		}
 	}

@@ -75,6 +75,12 @@ type Stack struct {
 	// Cluster is a constructs.Cluster, which this package cannot name, since that one imports it.
 	Cluster        any
 	VpcID, VpcCidr func() string
+	// Vpc returns a constructs.Vpc.
+	Vpc func() any
+	// ChartsDir holds what `drydock fetch` gets.
+	ChartsDir string
+	// Publish gives the stack an output.
+	Publish func(name, description, value string)
 	// Profile, Role and Session are who the hooks act as.
 	Profile, Role string
 	hook.Session

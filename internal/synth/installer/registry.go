@@ -51,7 +51,8 @@ func Descriptors() []addon.Descriptor {
 func Resolve(path fault.Path, options any, p Platform) AddOn {
 	e, known := byPath[path.String()]
 	if !known {
-		e = entry{addon.Descriptor{Path: path, EksName: path[len(path)-1]}, otherEksAddon}
+		e.Descriptor, _ = addon.ByEksName(path[len(path)-1]) // which may have a section of its own too
+		e.Path, e.EksName, e.resolve = path, path[len(path)-1], otherEksAddon
 	}
 	return e.resolve(options, e.Descriptor, p)
 }

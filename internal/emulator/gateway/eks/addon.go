@@ -5,6 +5,8 @@ import (
 	"context"
 	"maps"
 	"net/http"
+
+	"github.com/drydock/drydock/internal/emulator/customkinds"
 )
 
 type addonSpec struct {
@@ -75,6 +77,9 @@ func (s *Service) createAddon(c *cluster, r *http.Request, in addonRequest) (*ad
 	}
 	c.addons[a.Name] = a
 	c.hasCNI = c.hasCNI || a.Name == cniAddon
+	if len(customkinds.Of(a.Name)) > 0 {
+		s.enable(c, a.Name, func(err error) { a.Status, a.Health = "CREATE_FAILED", unhealthy("InternalFailure", err) })
+	}
 	// On AWS it would stay DEGRADED, for which the provider waits 20 minutes.
 	s.install(c, a.Name, func(err error) { a.Status, a.Health = "CREATE_FAILED", unhealthy(tooFewPods, err) })
 	return a, nil

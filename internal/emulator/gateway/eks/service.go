@@ -57,6 +57,7 @@ func New(place awsclient.Place, servers APIServers, account Account, ledger *unj
 	s.routeUpdates()
 	s.routeNodeGroups()
 	s.routeCatalogue()
+	s.routeInsights()
 	s.routeAddons()
 	s.routeAccess()
 	s.routePodIdentity()

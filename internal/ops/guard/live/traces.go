@@ -27,6 +27,8 @@ func (a *account) Traces(ctx context.Context, stack string) ([]string, error) {
 		return a.groupTraces(ctx, "control-plane", "the cluster's")
 	case stackgraph.Lustre:
 		return a.groupTraces(ctx, "lustre", "Lustre's")
+	case stackgraph.ClusterEfs:
+		return a.groupTraces(ctx, stack, "EFS's")
 	case stackgraph.Efs:
 		return a.groupTraces(ctx, "efs", "EFS's")
 	case stackgraph.Nomad:
