@@ -47,7 +47,7 @@ func (o ArgoCDOptions) check() fault.List {
 
 func (o ArgoCDOptions) resolve(d addon.Descriptor, p installer.Platform) installer.AddOn {
 	a := o.resolveChart(d, p, o.check())
-	a.Namespaces = []string{d.Namespace}
+	a.Namespaces, a.KeepsNamespaces = []string{d.Namespace}, true
 	a.Install = installWith(func(s installer.Stack, cluster Cluster) (dependable, error) {
 		built, err := NewArgoCD(s.Scope, s.ID, ArgoCDProps{ArgoCDOptions: o, Cluster: cluster, DependsOn: s.DependsOn})
 		if err != nil {

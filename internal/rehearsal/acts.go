@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -119,7 +120,14 @@ func (r *Session) checkNothingLeft(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if left := now.Since(r.baseline); len(left) > 0 {
+	left := now.Since(r.baseline)
+	for _, addon := range r.platform.Resolve().AddOns {
+		for _, namespace := range addon.Namespaces {
+			// On AWS it goes with the cluster.
+			left = slices.DeleteFunc(left, func(thing string) bool { return addon.KeepsNamespaces && thing == "namespace "+namespace })
+		}
+	}
+	if len(left) > 0 {
 		return fmt.Errorf("the destroy left these behind:\n%s", indent(left))
 	}
 	done(fmt.Sprintf("nothing is left of %d things (KMS keys are pending deletion, as on AWS)", len(r.built)))

@@ -227,9 +227,11 @@ func (r *Session) seedNamespaces(ctx context.Context) error {
 			owners[name] = "your"
 		}
 	}
-	for name, options := range r.platform.Resolve().EksAddons() {
-		if namespace := options.WithDefaults(name).Namespace; namespace != "" {
-			owners[namespace] = "an add-on's"
+	for _, addon := range r.platform.Resolve().AddOns {
+		for _, namespace := range addon.Namespaces {
+			if addon.EksName != "" {
+				owners[namespace] = "an add-on's"
+			}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(owners)) {

@@ -46,6 +46,8 @@ type AddOn struct {
 	Releases []string
 	// Namespaces are those that it creates.
 	Namespaces []string
+	// KeepsNamespaces says that they stay when it is removed.
+	KeepsNamespaces bool
 	// Labels go on the user's namespaces.
 	Labels NamespaceLabels
 	// RetainedClass is its StorageClass, if that keeps a volume whose claim is deleted.
