@@ -34,17 +34,20 @@ func Judge(ctx context.Context, p *config.Platform, outDir string, options evalu
 			report.Unevaluated = append(report.Unevaluated, fmt.Sprintf("the module %s: %v", call.Stack.Name, err))
 			continue
 		}
-		own, err := judge(result, call.Stack.Name, p.Waivers)
+		own, err := judge(result, p.Waivers)
 		if err != nil {
 			return report, err
 		}
-		report.Findings, report.Unevaluated = append(report.Findings, own.Findings...), append(report.Unevaluated, result.Gaps...)
+		for _, finding := range own.Findings {
+			report.Findings = append(report.Findings, placed(finding, p, call.Stack.Name))
+		}
+		report.Unevaluated = append(report.Unevaluated, result.Gaps...)
 		report.UnusedWaivers = slices.DeleteFunc(report.UnusedWaivers, func(w preflight.Waiver) bool { return !slices.Contains(own.UnusedWaivers, w) })
 	}
 	return report, nil
 }
 
-func judge(result *evaluate.Result, stack string, waivers []preflight.Waiver) (preflight.Report, error) {
+func judge(result *evaluate.Result, waivers []preflight.Waiver) (preflight.Report, error) {
 	dir, err := os.MkdirTemp("", "drydock-")
 	if err != nil {
 		return preflight.Report{}, err
@@ -57,11 +60,19 @@ func judge(result *evaluate.Result, stack string, waivers []preflight.Waiver) (p
 	for _, comment := range result.Waivers {
 		waivers = append(slices.Clip(waivers), preflight.Waiver{Rule: comment.Rule, Path: comment.Path, Reason: comment.Reason})
 	}
-	report, err := preflight.Check(file, waivers...)
-	for i := range report.Findings {
-		report.Findings[i].Stack = stack
+	return preflight.Check(file, waivers...)
+}
+
+// placed leaves out the root module that called the user's, which is gone. A finding in fetched code is shown at the module's entry.
+func placed(f preflight.Finding, p *config.Platform, stack string) preflight.Finding {
+	f.Stack, f.CalledFrom = stack, ""
+	if _, err := os.Stat(f.File); err != nil {
+		entry := p.Resolve().Locate(preflight.Finding{Path: stack + "/modules/" + stack + "/module"})
+		f.Source, f.Option, f.File, f.Line, f.Column = false, entry.Option, entry.File, entry.Line, entry.Column
+	} else if here, err := os.Getwd(); err == nil {
+		f.File = strings.TrimPrefix(f.File, here+string(filepath.Separator))
 	}
-	return report, err
+	return f
 }
 
 // Enforce prints the warnings about the modules, and returns their errors.
