@@ -60,7 +60,7 @@ func TestWhatCannotBeKnownIsNotGuessed(t *testing.T) {
 			o.Add("nodes/aws_iam_role.both", `{"assume_role_policy": "{\"Statement\": [{\"Action\": \"sts:*Session\", \"Principal\": {\"Service\": \"pods.eks.amazonaws.com\"}}, `+
 				`{\"Action\": \"sts:AssumeRole\", \"Principal\": {\"Service\": \"pods.eks.amazonaws.com\"}}]}"}`)
 			o.Add("nodes/aws_eks_pod_identity_association.both", `{"cluster_name": "demo", "namespace": "a", "service_account": "b", "role_arn": "${aws_iam_role.both.arn}"}`)
-			o.Add("nodes/aws_eks_addon.both", `{"cluster_name": "demo", "addon_name": "external-dns", "service_account_role_arn": "${aws_iam_role.both.arn}"}`)
+			o.Add("nodes/aws_eks_addon.both", `{"cluster_name": "demo", "addon_name": "aws-network-flow-monitoring-agent", "service_account_role_arn": "${aws_iam_role.both.arn}"}`)
 		},
 		"Fargate beside empty groups": func(o *mistakes.Output) {
 			o.Set("nodes/aws_autoscaling_group.*", "min_size", "0")

@@ -69,5 +69,5 @@ func TestIdentityProvider(t *testing.T) {
 
 func TestAnOperationThatItLacksIsALimitation(t *testing.T) {
 	client, _ := withCluster(t)
-	equal(t, "the code", code(client.ListInsights(t.Context(), &api.ListInsightsInput{ClusterName: demo})), limitation.Code)
+	equal(t, "the code", code(client.StartInsightsRefresh(t.Context(), &api.StartInsightsRefreshInput{ClusterName: demo})), limitation.Code)
 }
