@@ -27,6 +27,8 @@ type Addons struct {
 	ArgoCD                 *constructs.ArgoCDOptions                 `yaml:"argoCd"`
 	ManagedPrometheus      *constructs.ManagedPrometheusOptions      `yaml:"managedPrometheus"`
 
+	NodeTerminationHandler NodeTerminationHandler `yaml:"nodeTerminationHandler"`
+
 	NvidiaDevicePlugin DevicePlugin `yaml:"nvidiaDevicePlugin"`
 	NeuronDevicePlugin DevicePlugin `yaml:"neuronDevicePlugin"`
 	EfaDevicePlugin    DevicePlugin `yaml:"efaDevicePlugin"`

@@ -24,6 +24,7 @@ func (p *Platform) checkCompute(faults *fault.List, r *resolution) {
 	sized := !slices.ContainsFunc(slices.Collect(maps.Values(p.NodeGroups)), func(g NodeGroup) bool { return max(g.Min, g.Max) < 1 })
 	switch pools := r.Pools(); {
 	case r.Adopted: // coredns runs already
+	case r.OnlyFargate(): // which has said so itself
 	case !r.HasNodes():
 		if p.Cluster != nil && (len(p.Charts) > 0 || r.namesAnAddon()) {
 			faults.Add(fault.At("nodeGroups"), "", "is missing, so add-ons and charts have nowhere to run", "add a node group")
@@ -31,6 +32,6 @@ func (p *Platform) checkCompute(faults *fault.List, r *resolution) {
 	case sized && len(pools) > 0 && len(r.SystemPools()) == 0:
 		section := pools[0].Path[:len(pools[0].Path)-1]
 		faults.Add(section, "", "are all tainted or start empty, so coredns has nowhere to run",
-			"give one group a node from the start, and no taint")
+			"give one Linux group a node from the start, and no taint")
 	}
 }

@@ -53,6 +53,10 @@ type Platform struct {
 	Charts     map[string]Chart                              `yaml:"charts"`
 	Nomad      *Nomad                                        `yaml:"nomad"`
 
+	// FargateProfiles run the pods that they select with no nodes, under names of your choice.
+	FargateProfiles map[string]constructs.FargateProfileOptions `yaml:"fargateProfiles"`
+	// FargateLogs, if false, leaves Fargate's log router to you. Default: true, which sends the containers' output to CloudWatch Logs.
+	FargateLogs *bool `yaml:"fargateLogs"`
 	// Efs is a file system for the cluster, with the storage class efs. Default: none.
 	Efs *constructs.EfsOptions `yaml:"efs"`
 	// Registries hold the credentials for private charts, under names of your choice.

@@ -65,6 +65,9 @@ func (r *resolution) resolveCompute() {
 	if p.HyperPod != nil {
 		r.Compute = append(r.Compute, platform.HyperPod{Options: *p.HyperPod, Groups: p.HyperPod.WithDefaults(p.Name, r.Vpc).InstanceGroups})
 	}
+	if len(p.FargateProfiles) > 0 {
+		r.Compute = append(r.Compute, platform.Fargate{Profiles: p.FargateProfiles, Logs: p.FargateLogs == nil || *p.FargateLogs, Vpc: r.Vpc})
+	}
 	if r.Adopted {
 		r.Compute = append(r.Compute, platform.AdoptedNodes{})
 	}

@@ -65,6 +65,8 @@ func (r *resolution) resolveAddon(path fault.Path, value reflect.Value, around i
 		a.Tuning = typed
 	case constructs.EksAddonOptions:
 		a.EksOptions = &typed
+	case NodeTerminationHandler:
+		options, around = typed.NodeTerminationHandlerOptions, r.aroundTerminationHandler(path, typed, around)
 	case DevicePlugin:
 		options = typed.DevicePluginOptions
 		if !*cmp.Or(typed.Enabled, new(true)) {

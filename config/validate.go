@@ -33,6 +33,7 @@ func (p *Platform) validate() fault.List {
 	p.checkLandingZone(&faults, r)
 	p.checkStacks(&faults, r)
 	faults.Nest(fault.At("network"), p.Network.validate(p.Region))
+	p.checkPodNetwork(&faults, r)
 	p.checkCluster(&faults, r)
 	p.checkAdopted(&faults, r)
 	p.checkCompute(&faults, r)

@@ -47,9 +47,13 @@ func NewAwsAuth(scope cdk.Construct, id string, props AwsAuthProps) (*AwsAuth, e
 }
 
 // admit adds a node role's row, and returns what its nodes must wait for.
-func (a *AwsAuth) admit(nodeRole *role) dependable {
+func (a *AwsAuth) admit(nodeRole *role) dependable { return a.admitAs(nodeRole, nodeUsername) }
+
+const nodeUsername = "system:node:{{EC2PrivateDNSName}}"
+
+func (a *AwsAuth) admitAs(nodeRole *role, username string, moreGroups ...string) dependable {
 	arn := nodeRole.arnWithoutPath() // aws-auth matches no ARN that has a path
-	a.rows = append(a.rows, awsAuthRow{arn, "system:node:{{EC2PrivateDNSName}}", []string{"system:bootstrappers", "system:nodes"}})
+	a.rows = append(a.rows, awsAuthRow{arn, username, append([]string{"system:bootstrappers", "system:nodes"}, moreGroups...)})
 	a.configMap.SetData(tftext.Map(map[string]string{"mapRoles": yamltext.Must(a.rows)}))
 	return a.configMap
 }

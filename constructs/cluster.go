@@ -18,6 +18,13 @@ type Cluster struct {
 	ImageRevision string
 	// PrefixDelegation is VpcCniOptions.PrefixDelegation.
 	PrefixDelegation bool
+	// PodCidr is Vpc.PodCidr. If it is set, the VPC CNI uses custom networking, and a node's first interface holds no pods.
+	// Karpenter must then be given settings.reservedENIs: "1", and its nodes the zones of the pods' subnets.
+	PodCidr string
+	// IPv6 says that pods and Services have IPv6 addresses, and that ServiceCidr is such a range.
+	IPv6 bool
+	// Windows is EksClusterProps.Windows.
+	Windows bool
 	// CniHasRole says that the VPC CNI has a role of its own, so that nodes' roles go without its policy.
 	CniHasRole bool
 	// LogRetentionDays is EksClusterOptions.LogRetentionDays, which the CloudWatch add-on's logs follow. Default: 90.
@@ -25,6 +32,8 @@ type Cluster struct {
 	// OnlyHyperPodNodes says that add-ons have to run on HyperPod's nodes, and so
 	// must tolerate the taint of its deep health checks. Set it yourself.
 	OnlyHyperPodNodes bool
+	// CorednsOnFargate says that a Fargate profile selects coredns, which its add-on must be told. Set it yourself.
+	CorednsOnFargate bool
 
 	// Endpoint is the address of the Kubernetes API.
 	Endpoint string

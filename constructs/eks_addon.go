@@ -156,6 +156,9 @@ func (s resourceScope) addonWithRole(cluster Cluster, name string, options EksAd
 		a.identity.attach(account.Policies...)
 		a.identity.permit(options.Permissions)
 	}
+	if name == coredns.EksName && cluster.CorednsOnFargate {
+		a.Values = corednsFargateValues(cluster).with(a.Values)
+	}
 	if name == cloudWatch.EksName {
 		a.Values = cloudWatchValues(cluster, a.Version).with(a.Values)
 		a.after = s.insightsLogs(cluster)

@@ -30,6 +30,8 @@ type EksClusterProps struct {
 	// AdmitClusterSecurityGroup opens the nodes' security groups and the one that EKS makes to each other. Set it if
 	// a node group has a LaunchTemplate that names no security group, since EKS then attaches its own. Default: false.
 	AdmitClusterSecurityGroup bool
+	// Windows has EKS give addresses to the pods of Windows nodes, which node groups of that OS need. Default: false.
+	Windows bool
 
 	// KubeconfigDir is the folder, absolute or relative to the stack's own, that
 	// gets <name>.<region>.yaml. It needs the local provider. Default: no file.
@@ -90,13 +92,14 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 			Endpoint:                *resource.Endpoint(),
 			CertificateAuthority:    *resource.CertificateAuthority().Get(number(0)).Data(),
 			ProxyURL:                props.ProxyURL,
-			ServiceCidr:             *resource.KubernetesNetworkConfig().ServiceIpv4Cidr(),
+			ServiceCidr:             *resource.GetStringAttribute(props.Vpc.serviceCidrAttribute()),
 			OidcIssuer:              *resource.Identity().Get(number(0)).Oidc().Get(number(0)).Issuer(),
 			NodeSecurityGroupID:     groups.nodes.id,
 			EfaSecurityGroupID:      groups.efa.id,
 			HyperPodSecurityGroupID: groups.hyperPod.id,
 			Arn:                     *resource.Arn(),
 		}
+		cluster.PodCidr, cluster.IPv6, cluster.Windows = props.Vpc.PodCidr, props.Vpc.IPv6, props.Windows
 		c.kubeconfig(cluster)
 		oidcProvider := c.oidcProvider(cluster)
 		prerequisites := slices.Concat(c.clusterGroupRules(resource, groups), c.access(cluster), c.firstAddons(cluster, oidcProvider),
@@ -140,7 +143,7 @@ func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.Ek
 			EndpointPublicAccess:  len(c.PublicAccessCidrs) > 0,
 			PublicAccessCidrs:     tftext.List(c.PublicAccessCidrs),
 		},
-		KubernetesNetworkConfig: &ekscluster.EksClusterKubernetesNetworkConfig{IpFamily: new("ipv4"), ServiceIpv4Cidr: tftext.Ptr(c.ServiceCidr)},
+		KubernetesNetworkConfig: &ekscluster.EksClusterKubernetesNetworkConfig{IpFamily: new(c.Vpc.ipFamily()), ServiceIpv4Cidr: tftext.Ptr(c.ServiceCidr)},
 		AccessConfig:            &ekscluster.EksClusterAccessConfig{AuthenticationMode: &mode, BootstrapClusterCreatorAdminPermissions: false},
 		EncryptionConfig: &ekscluster.EksClusterEncryptionConfig{
 			Provider:  &ekscluster.EksClusterEncryptionConfigProvider{KeyArn: &keyArn},
@@ -199,6 +202,9 @@ func (c clusterBuilder) controlPlaneRole(keyArn string) *role {
 	}
 	created := c.newRoleAs(roleSettings{exactName: c.RoleName}, c.Name+"-cluster", c.trustService("eks"))
 	created.attach("AmazonEKSClusterPolicy")
+	if c.Windows {
+		created.attach(vpcResourceControllerPolicy)
+	}
 	created.allow("secrets-key", iampolicy.Statement{
 		Action: iampolicy.Actions("kms:", "Decrypt DescribeKey Encrypt ListGrants"), Resource: []string{keyArn},
 	})

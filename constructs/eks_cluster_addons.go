@@ -94,10 +94,10 @@ func (c clusterBuilder) firstAddons(cluster Cluster, oidcProvider []dependable) 
 	agent := install(c.child(podIdentityAgent.EksName), addonInstall{name: podIdentityAgent.EksName, AddonOptions: c.Addons.PodIdentityAgent})
 
 	s, cni := c.child(vpcCni.EksName), addonInstall{name: vpcCni.EksName, AddonOptions: c.Addons.VpcCni.addonOptions()}
-	cni.Values = s.cniProxyValues(cluster).with(cni.Values)
+	cni.Values = s.cniProxyValues(cluster).with(c.cniNetworkValues()).with(cni.Values)
 	if c.Addons.VpcCni.HasRole() {
 		cni.identity = s.newIdentity(cluster, cniAccount, c.Addons.VpcCni.Binding)
-		cni.identity.attach(cniPolicy)
+		cni.identity.permitCni(cluster)
 		// On a live cluster its pods restart at once, and need whatever hands out the credentials.
 		cni.after = append([]dependable{agent}, oidcProvider...)
 	}

@@ -120,7 +120,8 @@ func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
 	checkVersion(&faults, o.Version, time.Now())
 	o.checkZones(&faults, vpc)
 	o.checkServiceRange(&faults, vpc)
-	o.checkEndpoint(&faults)
+	o.checkPodNetwork(&faults, vpc)
+	o.checkEndpoint(&faults, vpc)
 	checkRuleCidrs(&faults, fault.At("egressCidrs"), o.EgressCidrs, "NodeSecurityGroupID")
 	checkAccess(&faults, access)
 	check.OneOf(&faults, fault.At("nodeAuth"), o.NodeAuth, NodeAuthAccessEntries, NodeAuthAwsAuth)
@@ -169,8 +170,11 @@ func (o EksClusterOptions) checkServiceRange(faults *fault.List, vpc Vpc) {
 	}
 }
 
-func (o EksClusterOptions) checkEndpoint(faults *fault.List) {
+func (o EksClusterOptions) checkEndpoint(faults *fault.List, vpc Vpc) {
 	check.Each(faults, fault.At("publicAccessCidrs"), o.PublicAccessCidrs, func(path fault.Path, cidr string) {
+		if vpc.IPv6 && isIPv6Range(cidr) {
+			return
+		}
 		if prefix, ok := check.Cidr(faults, path, cidr); ok && isPrivate(prefix) {
 			faults.Add(path, cidr, "is a private range, which never reaches the public endpoint", "move it to privateAccessCidrs")
 		}

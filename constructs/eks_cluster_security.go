@@ -38,7 +38,11 @@ func (c clusterBuilder) securityGroups() clusterSecurityGroups {
 		hyperPod.egress("all-to-hyperpod", "EFA traffic", allTraffic, hyperPod.peer()),
 	}
 	vpcCidr := sync.OnceValue(c.vpcCidr)
-	waysOut := c.waysOut(vpcCidr)
+	wholeVpcIPv6 := sync.OnceValue(func() peer { return peer{ipv6Cidr: new(c.ipv6CidrOf(c.Vpc))} })
+	waysOut := c.waysOut(vpcCidr, wholeVpcIPv6)
+	if c.Vpc.IPv6 && c.PrivateAccessCidrs == nil {
+		rules = append(rules, controlPlane.ingress("api-from-vpc-ipv6", "Kubernetes API from the VPC", tcp(443, 443), wholeVpcIPv6()))
+	}
 	for _, kind := range []struct {
 		name  string
 		group securityGroup
@@ -112,6 +116,13 @@ func (c clusterBuilder) vpcCidr() string {
 	return *dataawsvpc.NewDataAwsVpc(c.scope, new("vpc"), &dataawsvpc.DataAwsVpcConfig{Provider: c.provider, Id: &c.Vpc.ID}).CidrBlock()
 }
 
+func (s resourceScope) ipv6CidrOf(vpc Vpc) string {
+	if vpc.IPv6Cidr != "" {
+		return vpc.IPv6Cidr
+	}
+	return *dataawsvpc.NewDataAwsVpc(s.scope, new("vpc-ipv6"), &dataawsvpc.DataAwsVpcConfig{Provider: s.provider, Id: &vpc.ID}).Ipv6CidrBlock()
+}
+
 // wayOut is an egress rule that each kind of node gets.
 type wayOut struct {
 	id, description string
@@ -119,9 +130,13 @@ type wayOut struct {
 	to              peer
 }
 
-func (c clusterBuilder) waysOut(vpcCidr func() string) []wayOut {
+func (c clusterBuilder) waysOut(vpcCidr func() string, wholeVpcIPv6 func() peer) []wayOut {
 	if c.EgressCidrs == nil || slices.Contains(c.EgressCidrs, anywhere) {
-		return []wayOut{{"all-to-anywhere", "Whatever the routes reach", allTraffic, cidrPeer(anywhere)}}
+		ways := []wayOut{{"all-to-anywhere", "Whatever the routes reach", allTraffic, cidrPeer(anywhere)}}
+		if c.Vpc.IPv6 {
+			ways = append(ways, wayOut{"all-to-anywhere-ipv6", "Whatever the routes reach", allTraffic, peer{ipv6Cidr: new(anywhereIPv6)}})
+		}
+		return ways
 	}
 	// Behind a gateway endpoint S3 keeps its public addresses, and ECR serves the layers of images from there.
 	s3 := dataawsprefixlist.NewDataAwsPrefixList(c.scope, new("s3-addresses"), &dataawsprefixlist.DataAwsPrefixListConfig{
@@ -132,8 +147,14 @@ func (c clusterBuilder) waysOut(vpcCidr func() string) []wayOut {
 		{"all-to-vpc", "The VPC, with its endpoints", allTraffic, cidrPeer(vpcCidr())},
 		{"https-to-s3", "S3", tcp(443, 443), peer{prefixListID: s3.Id()}},
 	}
+	if c.Vpc.IPv6 {
+		ways = append(ways, wayOut{"all-to-vpc-ipv6", "Pods and the control plane", allTraffic, wholeVpcIPv6()})
+	}
+	if c.Vpc.PodCidr != "" {
+		ways = append(ways, wayOut{"all-to-pods", "Pods", allTraffic, cidrPeer(c.Vpc.PodCidr)})
+	}
 	for _, cidr := range c.EgressCidrs {
-		if cidr != vpcCidr() { // EC2 refuses a second rule for it
+		if cidr != vpcCidr() && cidr != c.Vpc.PodCidr { // EC2 refuses a second rule for it
 			ways = append(ways, wayOut{"all-to-" + cidrID(cidr), "Whatever is in " + cidr, allTraffic, cidrPeer(cidr)})
 		}
 	}

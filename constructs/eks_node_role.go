@@ -1,6 +1,9 @@
 package constructs
 
-import "github.com/drydock/drydock/fault"
+import (
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/synth/iampolicy"
+)
 
 // NodeRoleOptions shape the role that a node group is given.
 type NodeRoleOptions struct {
@@ -26,9 +29,23 @@ func (g nodeBuilder) nodeRole() *role {
 	created := g.newRoleAs(roleSettings{exactName: g.RoleName}, g.fullName(), g.trustService("ec2"))
 	created.attach("AmazonEKSWorkerNodePolicy")
 	if !g.Cluster.CniHasRole {
-		created.attach(cniPolicy)
+		created.permitCni(g.Cluster)
 	}
 	created.attach("AmazonEC2ContainerRegistryPullOnly", "AmazonSSMManagedInstanceCore")
 	created.permit(Permissions{Policies: g.Policies, Allow: g.Allow})
 	return created
+}
+
+// permitCni lets the VPC CNI give pods addresses. AWS has no policy of its own for IPv6.
+func (r *role) permitCni(cluster Cluster) {
+	if !cluster.IPv6 || r.resource == nil {
+		r.attach(cniPolicy)
+		return
+	}
+	const reads = "DescribeInstances DescribeInstanceTypes DescribeNetworkInterfaces DescribeSecurityGroups DescribeSubnets DescribeTags"
+	interfaces := []string{r.resourceScope.arn("ec2:" + cluster.Region + ":*:network-interface/*")}
+	r.allow("cni-ipv6",
+		iampolicy.Statement{Action: iampolicy.Actions("ec2:", reads), Resource: iampolicy.Everything()},
+		iampolicy.Statement{Action: iampolicy.Actions("ec2:", "AssignIpv6Addresses CreateTags"), Resource: interfaces},
+	)
 }

@@ -155,6 +155,9 @@ func (p IstioProps) gatewayValues() Values {
 		if p.VpcCidr != "" {
 			service["loadBalancerSourceRanges"] = []string{p.VpcCidr}
 		}
+		if p.VpcCidr != "" && p.Cluster.PodCidr != "" {
+			service["loadBalancerSourceRanges"] = []string{p.VpcCidr, p.Cluster.PodCidr}
+		}
 	}
 	values := Values{"tolerations": p.Cluster.tolerations(), "service": service}
 	if scaling, _ := asValues(p.Values["gateway"]["autoscaling"]); !atMostOne(scaling["maxReplicas"]) {
@@ -180,8 +183,12 @@ func (p IstioProps) gatewayAnnotations() map[string]string {
 	if p.Gateway == PublicGateway {
 		scheme = "internet-facing"
 	}
-	return map[string]string{
+	annotations := map[string]string{
 		prefix + "type": "external", prefix + "nlb-target-type": "ip", prefix + "scheme": scheme,
 		prefix + "attributes": "load_balancing.cross_zone.enabled=true",
 	}
+	if p.Cluster.IPv6 { // no other kind takes IPv6 targets
+		annotations[prefix+"ip-address-type"] = "dualstack"
+	}
+	return annotations
 }

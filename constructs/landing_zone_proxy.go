@@ -116,6 +116,8 @@ func readCertificates(file string) (string, error) {
 // The link-local addresses of instance metadata, and of the Pod Identity agent.
 const metadataAddress, podIdentityAddress = "169.254.169.254", "169.254.170.23"
 
+const podIdentityIPv6Address = "fd00:ec2::23"
+
 // proxySettings take what else is to be reached directly, of which any may be empty.
 func (z landingZone) proxySettings(direct ...string) hostproxy.Settings {
 	settings := hostproxy.Settings{Certificates: z.Certificates}
@@ -151,6 +153,9 @@ func (s resourceScope) machineProxy(vpc *Vpc, cluster *Cluster) hostproxy.Settin
 	var direct []string
 	if vpc != nil {
 		direct = append(direct, s.proxyVpcCidr(*vpc))
+		if vpc.IPv6 {
+			direct = append(direct, s.ipv6CidrOf(*vpc))
+		}
 	}
 	if cluster != nil {
 		host := strings.TrimPrefix(cluster.Endpoint, "https://")
@@ -158,6 +163,9 @@ func (s resourceScope) machineProxy(vpc *Vpc, cluster *Cluster) hostproxy.Settin
 			host = *cdktf.Fn_Trimprefix(&host, new("https://"))
 		}
 		direct = append(direct, clusterExceptions(cluster.ServiceCidr, host)...)
+		if direct = append(direct, cluster.PodCidr); cluster.IPv6 {
+			direct = append(direct, podIdentityIPv6Address)
+		}
 	}
 	return zone.proxySettings(direct...)
 }

@@ -30,7 +30,9 @@ func NewManagedNodes(scope cdk.Construct, id string, props ManagedNodesProps) (*
 	return buildNodes(scope, id, props, false, func(g nodeBuilder) *ManagedNodes {
 		nodeRole := g.nodeRole()
 		prerequisites := slices.Concat(nodeRole.grants, g.beforeSecurityGroup())
-		if g.AwsAuth != nil {
+		if g.AwsAuth != nil && g.OS == Windows {
+			prerequisites = append(prerequisites, g.AwsAuth.admitAs(nodeRole, nodeUsername, "eks:kube-proxy-windows"))
+		} else if g.AwsAuth != nil {
 			prerequisites = append(prerequisites, g.AwsAuth.admit(nodeRole))
 		}
 		template, reference := g.managedTemplate()
@@ -87,11 +89,11 @@ func (g nodeBuilder) managedTemplate() (cdktf.TerraformResource, *eksnodegroup.E
 // if it has changed, and without one EKS takes its newest, from which it cannot go back.
 func (g nodeBuilder) pinRelease(parameter string, template cdktf.TerraformResource) *string {
 	if own := g.LaunchTemplate; own != nil {
-		return new(inputOf(g.pinImage(parameter, own.ID, own.Version)))
+		return g.releaseIn(g.pinImage(parameter, own.ID, own.Version))
 	}
 	pin := g.pinImage(parameter)
 	pin.AddOverride(new("lifecycle.replace_triggered_by"), []string{tfblock.Address(template) + ".latest_version"})
-	return new(inputOf(pin))
+	return g.releaseIn(pin)
 }
 
 func (g nodeBuilder) updateConfig() *eksnodegroup.EksNodeGroupUpdateConfig {

@@ -74,7 +74,10 @@ func NewNetwork(scope cdk.Construct, id string, props NetworkProps) (*Network, e
 			EnableDnsHostnames: true,
 			Tags:               tftext.Map(nameTag(props.Name)),
 		})
-		n := networkBuilder{resourceScope: s, NetworkProps: props, vpcID: resource.Id()}
+		if props.IPv6 {
+			resource.SetAssignGeneratedIpv6CidrBlock(true)
+		}
+		n := networkBuilder{resourceScope: s, NetworkProps: props, vpcID: resource.Id(), ipv6Cidr: resource.Ipv6CidrBlock()}
 		// Adopting the default group with no rules closes it.
 		defaultsecuritygroup.NewDefaultSecurityGroup(s.scope, new("default-security-group"), &defaultsecuritygroup.DefaultSecurityGroupConfig{
 			Provider: s.provider, VpcId: n.vpcID, Tags: tftext.Map(nameTag(props.Name + "-default")),
@@ -84,8 +87,12 @@ func NewNetwork(scope cdk.Construct, id string, props NetworkProps) (*Network, e
 		network := &Network{Construct: s.scope, Resource: resource, Vpc: Vpc{ID: *n.vpcID, Cidr: props.Cidr, Zones: slices.Clone(props.Zones)}}
 		network.FlowLogsRole = s.createdRole("flow-logs")
 		network.Vpc.PublicSubnets = n.publicSide()
-		network.Vpc.PrivateSubnets, network.PrivateRouteTables = n.privateSide(network.Vpc.PublicSubnets)
+		network.Vpc.PrivateSubnets, network.Vpc.PodSubnets, network.PrivateRouteTables = n.privateSide(network.Vpc.PublicSubnets)
 		network.Vpc.ControlPlaneSubnets = n.controlPlaneSide()
+		network.Vpc.PodCidr, network.Vpc.IPv6 = props.PodCidr, props.IPv6
+		if props.IPv6 {
+			network.Vpc.IPv6Cidr = *n.ipv6Cidr
+		}
 		return network
 	})
 }
@@ -93,7 +100,7 @@ func NewNetwork(scope cdk.Construct, id string, props NetworkProps) (*Network, e
 type networkBuilder struct {
 	resourceScope
 	NetworkProps
-	vpcID *string
+	vpcID, ipv6Cidr *string
 }
 
 // publicSide returns the public subnets by zone.
@@ -105,16 +112,17 @@ func (n networkBuilder) publicSide() map[string]string {
 	wayOut := route.NewRoute(n.scope, new("public-route"), &route.RouteConfig{
 		Provider: n.provider, RouteTableId: table, DestinationCidrBlock: new(anywhere), GatewayId: gateway.Id(),
 	})
+	waysOut := append(n.publicIPv6Route(table, gateway.Id()), wayOut)
 	subnets := map[string]string{}
 	for _, zone := range n.Zones {
-		subnets[zone] = n.associate("public-"+zone, n.subnet(PublicSubnets, zone).Id(), table, wayOut)
+		subnets[zone] = n.associate("public-"+zone, n.subnet(PublicSubnets, zone).Id(), table, waysOut...)
 	}
 	return subnets
 }
 
-// privateSide returns the private subnets and their route tables by zone. Each
+// privateSide returns the private subnets, those of pods, and the route tables that they share, by zone. Each
 // zone has its own table, so that a change of Nat only changes routes.
-func (n networkBuilder) privateSide(publicSubnets map[string]string) (subnets, tables map[string]string) {
+func (n networkBuilder) privateSide(publicSubnets map[string]string) (subnets, podSubnets, tables map[string]string) {
 	subnets, tables = map[string]string{}, map[string]string{}
 	var bareSubnets []subnet.Subnet
 	var tableIDs []*string
@@ -123,13 +131,15 @@ func (n networkBuilder) privateSide(publicSubnets map[string]string) (subnets, t
 		tableIDs = append(tableIDs, n.routeTable("private-"+zone))
 	}
 	endpoints := n.endpoints(bareSubnets, tableIDs)
+	egressOnlyGatewayID := n.egressOnlyGateway()
+	podSubnets = n.podSubnets()
 
 	var gatewayID *string
 	for i, zone := range n.Zones {
 		if n.Nat == NatPerZone || n.Nat == NatSingle && i == 0 {
 			gatewayID = n.natGateway(zone, publicSubnets[zone])
 		}
-		waysOut := slices.Clone(endpoints)
+		waysOut := slices.Concat(endpoints, n.privateIPv6Route(zone, tableIDs[i], egressOnlyGatewayID))
 		if gatewayID != nil {
 			waysOut = append(waysOut, route.NewRoute(n.scope, new("private-"+zone+"-route"), &route.RouteConfig{
 				Provider: n.provider, RouteTableId: tableIDs[i], DestinationCidrBlock: new(anywhere), NatGatewayId: gatewayID,
@@ -137,8 +147,11 @@ func (n networkBuilder) privateSide(publicSubnets map[string]string) (subnets, t
 		}
 		subnets[zone] = n.associate("private-"+zone, bareSubnets[i].Id(), tableIDs[i], waysOut...)
 		tables[zone] = *tableIDs[i]
+		if id, has := podSubnets[zone]; has {
+			podSubnets[zone] = n.associate("pods-"+zone, &id, tableIDs[i], waysOut...)
+		}
 	}
-	return subnets, tables
+	return subnets, podSubnets, tables
 }
 
 // controlPlaneSide returns the control plane's subnets by zone. Their table has only the route within the VPC.
@@ -181,6 +194,13 @@ func (n networkBuilder) subnet(kind SubnetKind, zone string) subnet.Subnet {
 		MapPublicIpOnLaunch: kind == PublicSubnets && n.PublicNodes,
 		Tags:                tftext.Map(tags),
 	}
+	if n.IPv6 {
+		config.Ipv6CidrBlock, config.AssignIpv6AddressOnCreation = n.ipv6Range(kind, zone), true
+	}
+	return n.subnetIn(zone, id, config)
+}
+
+func (n networkBuilder) subnetIn(zone, id string, config *subnet.SubnetConfig) subnet.Subnet {
 	if check.IsZoneID(zone) {
 		config.AvailabilityZoneId = &zone
 	} else {

@@ -30,11 +30,14 @@ func (n networkBuilder) endpoints(subnets []subnet.Subnet, tableIDs []*string) [
 		return created
 	}
 	group := n.securityGroup("endpoints", n.Name+"-endpoints", "Interface endpoints", *n.vpcID, nil)
-	https := group.ingress("https-from-vpc", "HTTPS from the VPC", tcp(443, 443), cidrPeer(n.Cidr))
+	https := []dependable{group.ingress("https-from-vpc", "HTTPS from the VPC", tcp(443, 443), cidrPeer(n.Cidr))}
+	if n.PodCidr != "" { // within the VPC, pods keep their own addresses
+		https = append(https, group.ingress("https-from-pods", "HTTPS from pods", tcp(443, 443), cidrPeer(n.PodCidr)))
+	}
 	slices.Sort(services)
 	for _, service := range slices.Compact(services) {
 		config, found := n.endpointConfig(service, "Interface")
-		config.DependsOn = n.after(https)
+		config.DependsOn = n.after(https...)
 		usable := subnetsServedBy(found, subnets)
 		config.SubnetIds = cdktf.Token_AsList("${"+usable+"}", nil)
 		config.SecurityGroupIds = &[]*string{&group.id}

@@ -27,6 +27,12 @@ const defaultLogRetentionDays = 90
 type NetworkOptions struct {
 	// Cidr is the VPC's range, from /16 to /22. No tokens. Default: 10.0.0.0/16.
 	Cidr string `yaml:"cidr"`
+	// PodCidr is a second range, from /16 to /22, that gives each zone a subnet for pods. It cannot change while a cluster uses it.
+	// No tokens. Default: pods take addresses from their node's subnet.
+	PodCidr string `yaml:"podCidr"`
+	// IPv6 gives the VPC and its subnets an IPv6 range too, and a cluster's pods and Services only IPv6 addresses.
+	// A live cluster cannot switch. Default: false.
+	IPv6 bool `yaml:"ipv6"`
 	// Zones lists up to six zones, all by name or all by id. Append new ones:
 	// a zone's position decides its subnets' ranges. No tokens. Required.
 	Zones []string `yaml:"zones"`
@@ -69,7 +75,7 @@ var endpointService = check.NewFormat(`[a-z0-9]+([.-][a-z0-9]+)*`, "the short na
 func (o NetworkOptions) Validate(region string) fault.List {
 	o = o.WithDefaults()
 	var faults fault.List
-	checkVpcRange(&faults, o.Cidr)
+	checkVpcRange(&faults, fault.At("cidr"), o.Cidr)
 	check.Zones(&faults, fault.At("zones"), o.Zones, region)
 	if len(o.Zones) > subnetplan.MaxZones {
 		faults.Add(fault.At("zones"), "", fmt.Sprintf("lists %d zones", len(o.Zones)), fmt.Sprintf("list at most %d", subnetplan.MaxZones))
@@ -77,6 +83,7 @@ func (o NetworkOptions) Validate(region string) fault.List {
 	if faults.Err() == nil {
 		faults.Nest(nil, o.checkSubnetRanges())
 	}
+	faults.Nest(nil, o.checkPodRange())
 	check.OneOf(&faults, fault.At("nat"), o.Nat, NatSingle, NatPerZone, NatNone)
 	check.Each(&faults, fault.At("endpoints"), o.Endpoints, func(path fault.Path, service string) {
 		endpointService.Check(&faults, path, service)
@@ -91,8 +98,7 @@ func (o NetworkOptions) Validate(region string) fault.List {
 	return faults
 }
 
-func checkVpcRange(faults *fault.List, cidr string) {
-	path := fault.At("cidr")
+func checkVpcRange(faults *fault.List, path fault.Path, cidr string) {
 	if tftext.IsToken(cidr) {
 		faults.Add(path, "", "is a token, but subnets are laid out at synthesis", "give the range as text")
 	}

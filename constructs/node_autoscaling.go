@@ -1,6 +1,7 @@
 package constructs
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -49,6 +50,12 @@ func (o NodeGroupOptions) scaleFromZeroTags() map[string]string {
 	hardware := o.Hardware()
 	if resource, counted := map[Accelerator]string{Nvidia: "nvidia.com/gpu", Neuron: "aws.amazon.com/neuron"}[hardware.Accelerator]; counted {
 		tags[nodeTemplateTag+"resources/"+resource] = strconv.Itoa(hardware.Accelerators)
+	}
+	if o.OS == Windows { // its pods ask for the label, and EKS has each ask for an address
+		tags[nodeTemplateTag+"label/kubernetes.io/os"] = string(Windows)
+		if facts, known := instances.Lookup(cmp.Or(o.InstanceTypes...)); known {
+			tags[nodeTemplateTag+"resources/vpc.amazonaws.com/PrivateIPv4Address"] = strconv.Itoa(facts.AddressesPerInterface - 1)
+		}
 	}
 	if o.Efa {
 		tags[nodeTemplateTag+"resources/vpc.amazonaws.com/efa"] = strconv.Itoa(hardware.EfaInterfaces)

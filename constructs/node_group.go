@@ -75,6 +75,7 @@ func buildNodes[T any](scope cdk.Construct, id string, props NodeGroupProps, sel
 	props.Vpc.checkWiring(&faults)
 	faults.Nest(nil, landingZoneOf(scope).checkNodesFit(props.NodeGroupOptions))
 	props.Cluster.checkIdentity(&faults)
+	props.checkWindowsSupport(&faults)
 	requireCluster(&faults, "Version", props.Cluster.Version)
 	requireCluster(&faults, "NodeSecurityGroupID", props.Cluster.NodeSecurityGroupID)
 	if selfManaged || props.ImageID != "" {

@@ -148,7 +148,11 @@ func (o NodeGroupOptions) checkInstanceTypes(faults *fault.List) {
 		}
 	})
 	if !o.os().HasImage(first.forImage()) && !o.hasOwnImage() {
-		faults.Add(fault.At("instanceTypes"), o.InstanceTypes[0], "has no EKS image", "give your own in imageId")
+		remedy := "give your own in imageId"
+		if o.OS == Windows {
+			remedy = "for Windows choose an x86_64 type with no accelerator, such as m7i.large"
+		}
+		faults.Add(fault.At("instanceTypes"), o.InstanceTypes[0], "has no EKS image", remedy)
 	}
 }
 

@@ -6,7 +6,12 @@ import (
 	"github.com/drydock/drydock/internal/catalog/nodeos"
 )
 
-func (o NodeGroupOptions) os() nodeos.OS { return nodeos.Named(string(o.OS)) }
+func (o NodeGroupOptions) os() nodeos.OS {
+	if o.OS == Windows {
+		return nodeos.Windows{Release: o.WindowsRelease, Full: o.WindowsInstallation == "full"}
+	}
+	return nodeos.Named(string(o.OS))
+}
 
 func (f InstanceFacts) forImage() nodeos.Hardware {
 	return nodeos.Hardware{Architecture: string(f.Architecture), Accelerator: string(f.Accelerator)}

@@ -19,6 +19,8 @@ type OS string
 const (
 	AL2023       OS = "al2023"
 	Bottlerocket OS = "bottlerocket"
+	// Windows is for managed groups, in a cluster that has EksClusterProps.Windows.
+	Windows OS = "windows"
 )
 
 // NodeGroupOptions are an entry of `nodeGroups` in drydock.yaml.
@@ -74,8 +76,12 @@ type NodeGroupOptions struct {
 	// LaunchTemplate is your own for a managed group, in place of all that Drydock would put in one.
 	LaunchTemplate *OwnLaunchTemplate `yaml:"launchTemplate"`
 
-	// OS is al2023 or bottlerocket. Default: al2023.
+	// OS is al2023, bottlerocket or windows. Default: al2023.
 	OS OS `yaml:"os"`
+	// WindowsRelease is the year of Windows Server: 2019, 2022 or 2025. Containers must be built for it. Default: 2022.
+	WindowsRelease int `yaml:"windowsRelease"`
+	// WindowsInstallation is core, or full for the one with a desktop. Default: core.
+	WindowsInstallation string `yaml:"windowsInstallation"`
 	// ImageID is your own image of that OS. Default: AWS's for the instance types.
 	ImageID string `yaml:"imageId"`
 	// ImageRevision is any text. Changing it moves the group to AWS's current image.
@@ -96,7 +102,7 @@ type NodeGroupOptions struct {
 	// PublicKey is an OpenSSH public key, of which Drydock makes the key pair. Default: none.
 	PublicKey string `yaml:"publicKey"`
 	// UserData is added to Drydock's own: a script, cloud-config or NodeConfig
-	// for AL2023, and TOML settings for Bottlerocket.
+	// for AL2023, TOML settings for Bottlerocket, and PowerShell for Windows.
 	UserData string `yaml:"userData"`
 	// MaxPods overrides the image's limit of pods on a node.
 	MaxPods int `yaml:"maxPods"`
@@ -114,7 +120,7 @@ type NodeGroupOptions struct {
 
 	// Labels are Kubernetes labels of the nodes.
 	Labels map[string]string `yaml:"labels"`
-	// Taints are written key=value:Effect or key:Effect. No tokens.
+	// Taints are written key=value:Effect or key:Effect. No tokens. Default: none, but os=windows:NoSchedule for Windows.
 	Taints []string `yaml:"taints"`
 
 	// Efa attaches every Elastic Fabric Adapter that the type has. It needs one private zone.
@@ -145,6 +151,9 @@ func (o NodeGroupOptions) WithDefaults(vpc Vpc) NodeGroupOptions {
 		o.Zones = zones
 	}
 	o.OS = cmp.Or(o.OS, AL2023)
+	if o.OS == Windows && o.Taints == nil {
+		o.Taints = []string{windowsTaint}
+	}
 	if o.LaunchTemplate != nil {
 		return o // which has the disks
 	}
@@ -182,6 +191,8 @@ func (o NodeGroupOptions) Validate(vpc Vpc) fault.List {
 	checkIDs(&faults, fault.At("targetGroupArns"), o.TargetGroupArns, targetGroupArn)
 	o.checkPublicKey(&faults)
 	o.checkEfa(&faults)
+	o.checkFamily(&faults, vpc)
+	o.checkWindows(&faults, vpc)
 	o.checkReservation(&faults)
 	check.OneOf(&faults, fault.At("os"), string(o.OS), nodeos.Names()...)
 	imageID.Check(&faults, fault.At("imageId"), o.ImageID)
@@ -242,5 +253,5 @@ func (o NodeGroupOptions) checkReservation(faults *fault.List) {
 // RunsSystemPods reports whether the group starts with a node that coredns and
 // the other add-ons' controllers can be scheduled on.
 func (o NodeGroupOptions) RunsSystemPods() bool {
-	return *cmp.Or(o.Desired, &o.Min) > 0 && !repelsSystemPods(o.Taints)
+	return *cmp.Or(o.Desired, &o.Min) > 0 && o.OS != Windows && !repelsSystemPods(o.Taints)
 }

@@ -1,6 +1,7 @@
 package constructs
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -40,6 +41,10 @@ func (z landingZone) checkNodesFit(group NodeGroupOptions) (faults fault.List) {
 	proxy := z.longestProxySettings()
 	if proxy.IsZero() {
 		return nil
+	}
+	if group.OS == Windows {
+		faults.Warn(fault.At("os"), string(Windows), "is not reached by nodeProxy and caBundle", "set them up in userData")
+		return faults
 	}
 	if group.LaunchTemplate != nil {
 		faults.Warn(fault.At("launchTemplate"), "", "has user data of its own, which nodeProxy and caBundle do not reach",
@@ -86,10 +91,12 @@ func (g nodeBuilder) userData() *string {
 			ServiceCidr: g.Cluster.ServiceCidr, DNSAddress: *cdktf.Fn_Cidrhost(&g.Cluster.ServiceCidr, number(10)),
 		}
 	}
-	if join != nil && g.MaxPods == 0 && g.Cluster.PrefixDelegation {
-		g.MaxPods = g.podsWithPrefixes() // only EKS works this out by itself
+	proxy, limited := g.machineProxy(&g.Vpc, &g.Cluster), g.NodeGroupOptions
+	limited.MaxPods = cmp.Or(g.MaxPods, g.podLimit(join != nil))
+	text, clash := limited.renderUserData(join, g.selfManaged, proxy)
+	if clash != nil { // the user's settings have a limit of their own; Validate has ruled any other problem out
+		text, _ = g.renderUserData(join, g.selfManaged, proxy)
 	}
-	text, _ := g.renderUserData(join, g.selfManaged, g.machineProxy(&g.Vpc, &g.Cluster)) // Validate has ruled a problem out
 	if text == "" {
 		return nil
 	}

@@ -26,7 +26,7 @@ var allTraffic = ports{protocol: "-1"}
 func tcp(from, to int) ports { return ports{"tcp", number(from), number(to)} }
 
 // peer is the other end of a rule: a range, a group or a prefix list.
-type peer struct{ cidr, groupID, prefixListID *string }
+type peer struct{ cidr, ipv6Cidr, groupID, prefixListID *string }
 
 func cidrPeer(cidr string) peer { return peer{cidr: &cidr} }
 
@@ -54,7 +54,7 @@ func (g securityGroup) ingress(id, description string, on ports, from peer) cdkt
 		&vpcsecuritygroupingressrule.VpcSecurityGroupIngressRuleConfig{
 			Provider: g.resourceScope.provider, DependsOn: g.resourceScope.after(), SecurityGroupId: &g.id, Description: &description,
 			IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
-			CidrIpv4: from.cidr, ReferencedSecurityGroupId: from.groupID, PrefixListId: from.prefixListID,
+			CidrIpv4: from.cidr, CidrIpv6: from.ipv6Cidr, ReferencedSecurityGroupId: from.groupID, PrefixListId: from.prefixListID,
 		})
 }
 
@@ -63,6 +63,6 @@ func (g securityGroup) egress(id, description string, on ports, to peer) cdktf.T
 		&vpcsecuritygroupegressrule.VpcSecurityGroupEgressRuleConfig{
 			Provider: g.resourceScope.provider, DependsOn: g.resourceScope.after(), SecurityGroupId: &g.id, Description: &description,
 			IpProtocol: &on.protocol, FromPort: on.from, ToPort: on.to,
-			CidrIpv4: to.cidr, ReferencedSecurityGroupId: to.groupID, PrefixListId: to.prefixListID,
+			CidrIpv4: to.cidr, CidrIpv6: to.ipv6Cidr, ReferencedSecurityGroupId: to.groupID, PrefixListId: to.prefixListID,
 		})
 }

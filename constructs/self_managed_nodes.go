@@ -72,6 +72,9 @@ func NewSelfManagedNodes(scope cdk.Construct, id string, props SelfManagedNodesP
 
 // ValidateSelfManaged reports what only a managed group may have.
 func (o NodeGroupOptions) ValidateSelfManaged() (faults fault.List) {
+	if o.OS == Windows {
+		faults.Add(fault.At("os"), string(Windows), "is offered for managed groups only", "make the group managed")
+	}
 	if o.NodeRepair != nil && *o.NodeRepair {
 		faults.Add(fault.At("nodeRepair"), "true", "is what EKS does for managed groups only", "make the group managed, or remove it")
 	}

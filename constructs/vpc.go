@@ -38,6 +38,14 @@ type Vpc struct {
 	Zones []string `yaml:"-"`
 	// Cidr is the VPC's range. Default: looked up where it is needed.
 	Cidr string `yaml:"-"`
+	// PodSubnets maps every zone to the id of a private subnet for pods. A cluster then has its CNI use them. Default: none.
+	PodSubnets map[string]string `yaml:"-"`
+	// PodCidr is the range that holds PodSubnets. Required with them.
+	PodCidr string `yaml:"-"`
+	// IPv6 says that every subnet has an IPv6 range too, and assigns addresses from it. A cluster in it is of that family.
+	IPv6 bool `yaml:"-"`
+	// IPv6Cidr is the VPC's IPv6 range. Default: looked up where it is needed.
+	IPv6Cidr string `yaml:"-"`
 }
 
 var (
@@ -157,6 +165,7 @@ func (v Vpc) checkPlacement(faults *fault.List, kind SubnetKind, zones []string,
 func (v Vpc) checkWiring(faults *fault.List) {
 	faults.Nest(fault.At("Vpc"), v.Validate())
 	check.Zones(faults, fault.At("Vpc", "Zones"), v.Zones, "")
+	v.checkPodSubnets(faults)
 }
 
 // zoneOrFirst defaults the zone of something that is in one private subnet.

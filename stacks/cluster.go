@@ -34,13 +34,17 @@ func fillCluster(s *stack) error {
 		Sweep:             true,
 		Guard:             s.guard,
 	}
-	props.AdmitClusterSecurityGroup = platform.ComputeOf[platform.NodeGroups](s.Resolved).HaveOwnTemplates()
+	props.AdmitClusterSecurityGroup = platform.ComputeOf[platform.NodeGroups](s.Resolved).HaveOwnTemplates() || s.hasFargate()
+	props.Windows = platform.ComputeOf[platform.NodeGroups](s.Resolved).HaveWindows()
 	if s.Adopted {
 		return fillAdoptedCluster(s, props)
 	}
 	eks, err := constructs.NewEksCluster(s.scope, "eks", props)
 	if err == nil {
 		publishCluster(s, eks.Cluster, eks.ControlPlaneSecurityGroupID)
+		if s.hasFargate() {
+			publish(s, fargateGroupOutput, *eks.Resource.GetStringAttribute(new("vpc_config[0].cluster_security_group_id")))
+		}
 	}
 	return err
 }
@@ -81,6 +85,9 @@ func (s *stack) clusterFrom(state cdktf.TerraformRemoteState) constructs.Cluster
 		cluster.LogRetentionDays = s.Cluster.LogRetentionDays
 		cluster.PrefixDelegation = s.options.Addons.VpcCni.PrefixDelegation
 		cluster.CniHasRole = s.options.Addons.VpcCni.HasRole()
+		cluster.PodCidr, cluster.IPv6 = s.Vpc.PodCidr, s.Vpc.IPv6
+		cluster.CorednsOnFargate = platform.ComputeOf[platform.Fargate](s.Resolved).RunsCoredns()
+		cluster.Windows = platform.ComputeOf[platform.NodeGroups](s.Resolved).HaveWindows()
 	}
 	return cluster
 }

@@ -28,6 +28,9 @@ func (a *addonsStack) efsClass() error {
 	if a.Needs(stackgraph.HyperPod) {
 		props.ClientSecurityGroups[stackgraph.HyperPod] = a.cluster.HyperPodSecurityGroupID
 	}
+	if a.hasFargate() {
+		props.ClientSecurityGroups["fargate"] = fargateGroupOutput.from(a.remoteState(stackgraph.Cluster))
+	}
 	class, err := constructs.NewEfsStorageClass(a.scope, "efs-class", props)
 	if err == nil {
 		a.earlier = append(a.earlier, class.Resource)

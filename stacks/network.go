@@ -13,6 +13,8 @@ var (
 	publicSubnetsOutput       = output{"public_subnet_ids", "Public subnets by zone"}
 	privateSubnetsOutput      = output{"private_subnet_ids", "Private subnets by zone"}
 	controlPlaneSubnetsOutput = output{"control_plane_subnet_ids", "The control plane's subnets by zone"}
+	podSubnetsOutput          = output{"pod_subnet_ids", "The pods' subnets by zone"}
+	vpcIPv6CidrOutput         = output{"vpc_ipv6_cidr", "The VPC's IPv6 range"}
 	routeTablesOutput         = output{"private_route_table_ids", "The private subnets' route tables by zone"}
 )
 
@@ -35,6 +37,12 @@ func fillNetwork(s *stack) error {
 	publish(s, publicSubnetsOutput, network.Vpc.PublicSubnets)
 	publish(s, privateSubnetsOutput, network.Vpc.PrivateSubnets)
 	publish(s, routeTablesOutput, network.PrivateRouteTables)
+	if options.PodCidr != "" {
+		publish(s, podSubnetsOutput, network.Vpc.PodSubnets)
+	}
+	if options.IPv6 {
+		publish(s, vpcIPv6CidrOutput, network.Vpc.IPv6Cidr)
+	}
 	if options.ControlPlaneSubnets {
 		publish(s, controlPlaneSubnetsOutput, network.Vpc.ControlPlaneSubnets)
 	}
@@ -50,6 +58,12 @@ func (s *stack) readVpc() constructs.Vpc {
 		vpc.ID = vpcIDOutput.from(state)
 		vpc.PublicSubnets = publicSubnetsOutput.entriesFrom(state, vpc.Zones)
 		vpc.PrivateSubnets = privateSubnetsOutput.entriesFrom(state, vpc.Zones)
+		if vpc.PodCidr != "" {
+			vpc.PodSubnets = podSubnetsOutput.entriesFrom(state, vpc.Zones)
+		}
+		if vpc.IPv6 {
+			vpc.IPv6Cidr = vpcIPv6CidrOutput.from(state)
+		}
 		if len(vpc.ControlPlaneSubnets) > 0 {
 			vpc.ControlPlaneSubnets = controlPlaneSubnetsOutput.entriesFrom(state, vpc.Zones)
 		}

@@ -31,7 +31,10 @@ func fillNodes(s *stack) error {
 	// which EKS admits separately, and keeps users' names apart from ours.
 	managed, selfManaged := cdk.NewConstruct(s.scope, new("managed")), cdk.NewConstruct(s.scope, new("self-managed"))
 	roles, scalingGroups := map[string]string{}, map[string]string{}
-	var ids []string
+	ids, err := s.fargateProfiles(cluster, vpc, awsAuth)
+	if err != nil {
+		return err
+	}
 	for _, options := range platform.ComputeOf[platform.NodeGroups](s.Resolved) {
 		name := options.Name
 		props := constructs.NodeGroupProps{

@@ -65,6 +65,7 @@ func (groups NodeGroups) Validate(r *Resolved) (faults fault.List) {
 	}
 	groups.checkRoles(&faults, r)
 	groups.checkNames(&faults)
+	groups.checkWindows(&faults, r)
 	return faults
 }
 

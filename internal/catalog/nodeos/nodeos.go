@@ -47,7 +47,7 @@ type Disk struct {
 	Data bool
 }
 
-var byName = map[string]OS{"al2023": al2023{}, "bottlerocket": bottlerocket{}}
+var byName = map[string]OS{"al2023": al2023{}, "bottlerocket": bottlerocket{}, "windows": Windows{}}
 
 // Names lists the values of the option os.
 func Names() []string { return slices.Sorted(maps.Keys(byName)) }

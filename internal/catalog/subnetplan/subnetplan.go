@@ -24,6 +24,9 @@ const (
 // Private returns the private subnet of the zone at the given position.
 func Private(vpc netip.Prefix, position int) netip.Prefix { return part(vpc, 3, position) }
 
+// Pods returns the subnet of the zone at the given position in a second range, which is cut into eighths too.
+func Pods(second netip.Prefix, position int) netip.Prefix { return part(second, 3, position) }
+
 // Public returns the public subnet of the zone at the given position.
 func Public(vpc netip.Prefix, position int) netip.Prefix { return part(vpc, 6, 56+position) }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // namedSection matches the names of resources that belong to an entry with a key of the user's.
-var namedSection = regexp.MustCompile(`^(charts|manifests|namespaces|identities|(?:self-)?managed|eks_access|lustre_repositories|eks)_(.+)$`)
+var namedSection = regexp.MustCompile(`^(charts|manifests|namespaces|identities|(?:self-)?managed|fargate|eks_access|lustre_repositories|eks)_(.+)$`)
 
 // unabridged puts back the part of a path that cdktf has left out of a name because the part before
 // ends in it, as with the group of worker-group. The digest is of the whole path, and so tells which.

@@ -30,6 +30,8 @@ var rules = slices.Concat(sectionRules, addonRules())
 var sectionRules = []rule{
 	of(`(charts|manifests|namespaces|identities)_(.+?)`+leaf, "$1.$2"),
 	of(`(?:self-)?managed_(.+?)`+leaf, "nodeGroups.$1"),
+	of(`fargate_(.+?)`+leaf, "fargateProfiles.$1"),
+	of(`fargate-logs_`, "fargateLogs"),
 	of(`eks_access_(.+?)`+leaf, "cluster.access.$1"),
 	of(`eks_deployer_`, "cluster.access"),
 	of(`guard_`, "protect"),

@@ -19,12 +19,20 @@ func (v *review) checkControlPlane(context.Context) error {
 		}
 		live := tfstate.Decode[struct {
 			ZonalShift []struct{} `json:"zonal_shift_config"`
+			Network    []struct {
+				Family string `json:"ip_family"`
+			} `json:"kubernetes_network_config"`
 			Encryption []struct {
 				Provider []struct {
 					KeyArn string `json:"key_arn"`
 				}
 			} `json:"encryption_config"`
 		}](r)
+		if family := wanted.Get("kubernetes_network_config", "ip_family"); len(live.Network) > 0 && family.Known() &&
+			!family.Is(live.Network[0].Family) {
+			v.refuse(r.Address(), "is an "+live.Network[0].Family+" cluster, and EKS cannot switch one to "+family.Text(),
+				"Undo the change of network.ipv6. For the other family, deploy a second platform and move the workloads.")
+		}
 		if len(live.ZonalShift) > 0 && wanted.Get("zonal_shift_config").Absent() {
 			v.refuse(r.Address(), "has a zonal shift setting, which the AWS provider cannot remove",
 				"Write `zonalShift: false`, or true to keep it on.")

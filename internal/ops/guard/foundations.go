@@ -20,6 +20,7 @@ var foundations = map[string][]string{
 // occupants have network interfaces in those.
 var occupants = []string{
 	"aws_eks_cluster", "aws_fsx_lustre_file_system", "aws_efs_mount_target", "aws_cloudformation_stack", "aws_eks_node_group", "aws_autoscaling_group",
+	"aws_eks_fargate_profile", "aws_eks_addon", // the CNI names the subnets of pods
 }
 
 // checkFoundations refuses to take the network from under a later stack. AWS would let the routes

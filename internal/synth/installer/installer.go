@@ -24,6 +24,8 @@ type Platform struct {
 	NoPublicSubnets bool
 	// FixedSize says that there are node groups, and that none has room to grow.
 	FixedSize bool
+	// HandleSpot says that self-managed Spot nodes are to get the termination handler.
+	HandleSpot bool
 	// Sidecars says that a mesh may put its proxy into pods.
 	Sidecars bool
 	// Devices are those that want a plugin, and PrivateDevices those of them on private nodes.
