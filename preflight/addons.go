@@ -94,7 +94,7 @@ func (i installed) value(path string, keys ...string) value {
 
 // hostsSystemPods reports whether pods with the usual tolerations may run on a fleet.
 func hostsSystemPods(f *fleet) bool {
-	return !slices.ContainsFunc(f.RepellingTaints(), func(key string) bool { return key != "CriticalAddonsOnly" })
+	return !isWindows(f) && !slices.ContainsFunc(f.RepellingTaints(), func(key string) bool { return key != "CriticalAddonsOnly" })
 }
 
 // systemFleets returns the fleets that a controller's pods may be placed on.

@@ -172,14 +172,22 @@ func fewestPods(f *fleet) int {
 	if len(types) == 0 || len(types) < len(f.Types) {
 		return 0
 	}
-	return slices.MinFunc(types, func(a, b instanceType) int { return a.MaxPods - b.MaxPods }).MaxPods
+	if f.Cluster != nil && cniOf(f.Cluster).has(customNetworking) { // under which the first interface holds none
+		return fewestOf(f, func(t instanceType) int { return t.MaxPods - (t.AddressesPerInterface - 1) })
+	}
+	return fewestOf(f, func(t instanceType) int { return t.MaxPods })
+}
+
+// fewestOf takes a fleet that has a known type.
+func fewestOf(f *fleet, count func(instanceType) int) int {
+	return count(slices.MinFunc(knownTypes(f), func(a, b instanceType) int { return count(a) - count(b) }))
 }
 
 // podLimit returns how many pods one of a fleet's nodes holds at least, or 0 if that is not known.
 func podLimit(f *fleet) int {
 	cni := cniOf(f.Cluster)
 	switch {
-	case fewestPods(f) == 0 || cni.may(prefixDelegation) || cni.may(customNetworking) || statedPodLimit.MatchString(f.UserData.Text()):
+	case fewestPods(f) == 0 || cni.may(prefixDelegation) || cni.may(customNetworking) || f.Cluster.IPv6() || statedPodLimit.MatchString(f.UserData.Text()):
 		return 0
 	case f.Kind == topology.HyperPod:
 		return hyperpod.PodLimit(f.Types[0].Text())
@@ -190,11 +198,13 @@ func podLimit(f *fleet) int {
 
 var statedPodLimit = regexp.MustCompile(`max-?[pP]ods(?:Expression)?"?\s*[:=]\s*(\d*)`)
 
-// addressesPerNode is the least that a full node takes from its subnet, or 0 if that is unknown.
+// addressesPerNode is the least that a full node and its pods take, or 0 if that is unknown.
 func addressesPerNode(f *fleet) int {
 	switch stated := statedPodLimit.FindStringSubmatch(f.UserData.Text()); {
-	case cniOf(f.Cluster).may(customNetworking): // whose pods are in other subnets
-		return 0
+	case f.Cluster.IPv6():
+		return 1
+	case isWindows(f) && fewestPods(f) > 0: // which has one interface
+		return fewestOf(f, func(t instanceType) int { return t.AddressesPerInterface })
 	case stated != nil:
 		pods, _ := strconv.Atoi(stated[1]) // an expression counts as unknown
 		return pods
@@ -211,7 +221,13 @@ func checkAddresses(p *platform, report reporter) {
 		nodes, _ := f.Max.Int()
 		perNode := addressesPerNode(f)
 		for _, subnet := range f.Place.KnownSubnets() {
-			taken[subnet] += (nodes + len(f.Place.Subnets) - 1) / len(f.Place.Subnets) * perNode
+			share := (nodes + len(f.Place.Subnets) - 1) / len(f.Place.Subnets)
+			if pods, known := f.PodsIn(subnet); known {
+				taken[subnet] += share
+				taken[pods.Subnets[0]] += share * perNode
+			} else if !cniOf(f.Cluster).may(customNetworking) {
+				taken[subnet] += share * perNode
+			}
 		}
 	}
 	for _, subnet := range p.Of("aws_subnet") {

@@ -218,14 +218,14 @@ func checkMachineRights(p *platform, report reporter) {
 		cni, exists := c.Addon("vpc-cni")
 		own := topology.Where(bindingsIn(p, c), func(b binding) bool { return b.at == cni || b.account.Is("aws-node") })
 		for _, b := range own {
-			reportLacking(report, b.role, cniRight)
+			reportLacking(report, b.role, cniRightIn(c))
 		}
 		for _, f := range topology.Where(c.Fleets, func(f *fleet) bool { return f.Kind != topology.HyperPod }) {
 			reportLacking(report, f.Role, workerRight, pullRight)
 			// EKS installs the CNI unasked, and a managed group fails before anything could give that a role of its own.
 			bundled := exists == topology.No && !c.Get("bootstrap_self_managed_addons").Is("false") && f.Kind == topology.Managed && len(p.Objects(c)) == 0
-			if (exists == topology.Yes || bundled) && len(own) == 0 && !c.Get("kubernetes_network_config", "ip_family").Is("ipv6") {
-				reportLacking(report, f.Role, cniRight)
+			if (exists == topology.Yes || bundled) && len(own) == 0 && !isWindows(f) {
+				reportLacking(report, f.Role, cniRightIn(c))
 			}
 		}
 	}

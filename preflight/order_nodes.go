@@ -94,7 +94,7 @@ func checkRightsFirst(p *platform, report reporter) {
 		if f.Kind == topology.HyperPod {
 			continue
 		}
-		check(f.Block, f.Role, workerRight, pullRight, cniRight)
+		check(f.Block, f.Role, workerRight, pullRight, cniRightIn(f.Cluster))
 		if _, by := admitted(p, f); f.Kind == topology.SelfManaged && len(by) > 0 && !waitsForOne(f.Block, by) {
 			report(f.Block, "it does not wait for %s", by[0])
 		}

@@ -66,7 +66,7 @@ func hostsOf(c *cluster, s installed) (hosts []*block) {
 	tolerates := settings.HasUnevaluated() || strings.Contains(settings.Text(), "tolerations") ||
 		s.release != nil && (!s.value("tolerations").Absent() || s.TolerationsKey != "" && !s.value(s.TolerationsKey).Absent())
 	for _, f := range c.Fleets {
-		if !f.Desired.Is("0") && (tolerates || hostsSystemPods(f)) {
+		if !f.Desired.Is("0") && (tolerates && !isWindows(f) || hostsSystemPods(f)) {
 			hosts = append(hosts, f.Block)
 		}
 	}

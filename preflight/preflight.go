@@ -75,10 +75,11 @@ func Rules() []Rule {
 			all = append(all, rule)
 		}
 	}
-	add("reachability", clusterReachRules, storageReachRules)
+	add("reachability", clusterReachRules, podReachRules, storageReachRules)
 	add("order", nodeOrderRules, workloadOrderRules)
 	add("identity", admissionRules, tokenRules, workloadIdentityRules, volumeKeyRules)
 	add("fit", clusterFitRules, nodeFitRules, groupRules, networkFitRules, autoModeRules, fargateRules, karpenterRules, lustreFitRules, nomadRules, limitRules)
+	add("fit", ipv6Rules, windowsRules, fargatePodRules, spotRules)
 	add("settings", addonRules, cniRules, nodeSettingRules, arnRules, policyRules, chartRules, podSecurityRules)
 	return all
 }

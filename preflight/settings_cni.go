@@ -28,6 +28,7 @@ const (
 	customNetworking = "AWS_VPC_K8S_CNI_CUSTOM_NETWORK_CFG"
 	prefixDelegation = "ENABLE_PREFIX_DELEGATION"
 	zoneLabel        = "topology.kubernetes.io/zone"
+	zoneIDLabel      = "topology.k8s.aws/zone-id"
 )
 
 // cni is a cluster's vpc-cni add-on, whose block is nil if it has none.
@@ -82,9 +83,9 @@ func (c cni) missingConfigs(s *subject, of *cluster) (faults fault.List) {
 		case subnets.WhollyUnknown() || len(subnets.Keys()) == 0:
 		case label.Absent() && subnets.Get("default").Absent() && !mayBeLabelled(f, "eniConfig"):
 			faults.Add(envPath("ENI_CONFIG_LABEL_DEF"), "", "is missing, so no node knows which ENIConfig is its own", "set it to "+zoneLabel)
-		case label.Is(zoneLabel) && known:
+		case label.Is(zoneLabel, zoneIDLabel) && known:
 			for _, zone := range zones {
-				if !strings.Contains(zone, "-az") && subnets.Get(zone).Absent() {
+				if strings.Contains(zone, "-az") == label.Is(zoneIDLabel) && subnets.Get(zone).Absent() {
 					faults.Add(fault.At("values", "eniConfig", "subnets"), "", "has no subnet for "+zone+", where "+f.Path()+" has nodes", "add one under that zone's name")
 				}
 			}

@@ -70,11 +70,18 @@ func readNodeSettings(s *subject, report faultReporter) {
 func readPodLimits(s *subject, report faultReporter) {
 	for _, f := range topology.Where(s.Nodes(), hasSettings) {
 		stated, path := settingsOf(f).MaxPods()
-		if addon := cniOf(f.Cluster); addon.block != nil && !addon.may(prefixDelegation) && fewestPods(f) > 0 && stated > fewestPods(f) {
-			var faults fault.List
+		addon := cniOf(f.Cluster)
+		if addon.block == nil || addon.may(prefixDelegation) || f.Cluster.IPv6() || fewestPods(f) == 0 {
+			continue
+		}
+		var faults fault.List
+		if addon.has(customNetworking) && f.BootsItself() && !statedPodLimit.MatchString(f.UserData.Text()) && !f.UserData.HasUnevaluated() {
+			faults.Warn(nil, "", "it leaves the limit of pods to the image, which counts the first interface, and custom networking does not use that",
+				fmt.Sprintf("set it to %d", fewestPods(f)))
+		} else if stated > fewestPods(f) {
 			faults.Warn(path, strconv.Itoa(stated), fmt.Sprintf("is more than the %d pods that the CNI can address on the group's smallest type", fewestPods(f)),
 				"lower it, or switch on the CNI's prefix delegation")
-			report(f.Template, faults)
 		}
+		report(f.Template, faults)
 	}
 }

@@ -95,7 +95,9 @@ func (r *Session) spareRange(vpc netip.Prefix, _ int) netip.Prefix {
 }
 
 func (r *Session) createVpc(ctx context.Context, cidr netip.Prefix) (*string, error) {
-	out, err := r.Stage.AWS.EC2.CreateVpc(ctx, &ec2.CreateVpcInput{CidrBlock: new(cidr.String())})
+	out, err := r.Stage.AWS.EC2.CreateVpc(ctx, &ec2.CreateVpcInput{
+		CidrBlock: new(cidr.String()), AmazonProvidedIpv6CidrBlock: &r.platform.Network.IPv6,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -142,5 +144,33 @@ func (r *Session) createSubnet(ctx context.Context, vpc, zone string, cidr netip
 	if err != nil {
 		return nil, err
 	}
-	return out.Subnet.SubnetId, nil
+	if r.platform.Network.IPv6 {
+		err = r.addIPv6Range(ctx, vpc, out.Subnet.SubnetId)
+	}
+	return out.Subnet.SubnetId, err
+}
+
+// addIPv6Range gives a subnet the next /64 of its VPC's /56, and has it assign addresses from that.
+func (r *Session) addIPv6Range(ctx context.Context, vpc string, subnet *string) error {
+	api := r.Stage.AWS.EC2
+	out, err := api.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{VpcIds: []string{vpc}})
+	if err != nil {
+		return err
+	}
+	whole, err := netip.ParsePrefix(aws.ToString(out.Vpcs[0].Ipv6CidrBlockAssociationSet[0].Ipv6CidrBlock)) // createVpc has asked for one
+	if err != nil {
+		return err
+	}
+	address := whole.Addr().As16()
+	for !r.isNew(fmt.Sprint("IPv6 range ", address)) {
+		address[7]++
+	}
+	own := netip.PrefixFrom(netip.AddrFrom16(address), 64).String()
+	if _, err := api.AssociateSubnetCidrBlock(ctx, &ec2.AssociateSubnetCidrBlockInput{SubnetId: subnet, Ipv6CidrBlock: &own}); err != nil {
+		return err
+	}
+	_, err = api.ModifySubnetAttribute(ctx, &ec2.ModifySubnetAttributeInput{
+		SubnetId: subnet, AssignIpv6AddressOnCreation: &types.AttributeBooleanValue{Value: new(true)},
+	})
+	return err
 }

@@ -40,5 +40,5 @@ func Platforms() map[string]string {
 
 // All returns every mistake.
 func All() []Mistake {
-	return slices.Concat(ofNodes, ofClusters, ofWorkloads, ofLustre, ofHyperPod, ofNomad, ofLimits, ofSettings, ofOthers)
+	return slices.Concat(ofNodes, ofClusters, ofWorkloads, ofLustre, ofHyperPod, ofNomad, ofLimits, ofSettings, ofOthers, ofPodNetworks, ofFargate, ofWindowsAndSpot)
 }

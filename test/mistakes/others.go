@@ -70,15 +70,18 @@ var ofOthers = []Mistake{
 	},
 	{Title: "Auto Mode with an ordinary cluster's role", Platform: "managed", Rule: "auto-mode-roles", Says: "AmazonEKSComputePolicy", Break: autoMode},
 	{
-		Title: "A Fargate profile in a public subnet", Platform: "managed", Rule: "fargate-profile", Says: "is public", Also: []string{"node-registry-unreachable"},
+		Title: "A Fargate profile in a public subnet", Platform: "managed", Rule: "fargate-profile", Says: "is public",
+		Also:  []string{"node-registry-unreachable", "fargate-nodes-apart"},
 		Break: func(o *Output) { addFargate(o, "network/aws_subnet.*public*", "eks-fargate-pods") },
 	},
 	{
 		Title: "Fargate's role trusts EC2", Platform: "managed", Rule: "fargate-profile", Says: "does not trust eks-fargate-pods",
+		Also:  []string{"fargate-nodes-apart"},
 		Break: func(o *Output) { addFargate(o, "network/aws_subnet.*private*", "ec2") },
 	},
 	{
 		Title: "No Fargate profile selects coredns", Platform: "managed", Rule: "addon-before-nodes", Says: "no Fargate profile selects its namespace kube-system",
+		Also: []string{"fargate-nodes-apart"},
 		Break: func(o *Output) {
 			addFargate(o, "network/aws_subnet.*private*", "eks-fargate-pods")
 			o.Set(nodeGroup, "scaling_config", `{"min_size": 0, "desired_size": 0, "max_size": 1}`)

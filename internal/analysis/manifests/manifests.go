@@ -49,6 +49,10 @@ type Pod struct {
 	Owner        string
 	EveryNode    bool
 	NodeSelector map[string]string
+	Namespace    string
+	Labels       map[string]string
+	// NeedsHost names something that it asks of its machine and Fargate does not give, such as "a host port". It may be empty.
+	NeedsHost string
 	// CPUs and MemoryMiB are its containers' requests together.
 	CPUs, MemoryMiB float64
 }

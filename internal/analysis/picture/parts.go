@@ -38,13 +38,14 @@ func partsOf(p *topology.Platform) []*part {
 	}
 	merged("NAT gateway", p.Of("aws_nat_gateway"), func(b *tfmodel.Block) topology.Place { return topology.PlaceOf(b, b.Get("subnet_id"), tfmodel.Value{}) })
 	for _, c := range p.Clusters {
-		add(controlPlane, "EKS "+nameOf(c.Block), "control plane "+c.Get("version").String(), c.ControlPlane)
+		add(controlPlane, "EKS "+nameOf(c.Block), "control plane "+c.Get("version").String()+familyOf(c), c.ControlPlane)
 	}
 	fleets := slices.Clone(p.Fleets)
 	slices.SortStableFunc(fleets, func(a, b *topology.Fleet) int { return cmp.Compare(fleetOrder[a.Kind], fleetOrder[b.Kind]) })
 	for _, f := range fleets {
 		add(compute, fleetName(f), fleetDetail(f), f.Place)
 	}
+	parts = append(parts, podParts(p)...)
 	for _, b := range p.Of("aws_fsx_lustre_file_system") {
 		detail := ""
 		if size := b.Get("storage_capacity"); !size.Absent() {
@@ -92,6 +93,9 @@ func fleetDetail(f *topology.Fleet) string {
 	}
 	if len(f.Types) == 0 {
 		return size
+	}
+	if f.Image().OS == "windows" {
+		return size + " × " + f.Types[0].String() + ", Windows"
 	}
 	return size + " × " + f.Types[0].String()
 }

@@ -90,6 +90,8 @@ func networkOf(p *topology.Platform, vpc *tfmodel.Block, parts []*part) *network
 			name = "public"
 		case strings.HasPrefix(path.Base(subnet.Path()), "control-plane-"): // as a Network calls them
 			name = "control plane"
+		case strings.HasPrefix(path.Base(subnet.Path()), "pods-"):
+			name = "pods"
 		}
 		if tiers[name] == nil {
 			tiers[name] = &tier{name: name, subnets: map[string][]string{}}
@@ -114,7 +116,7 @@ func networkOf(p *topology.Platform, vpc *tfmodel.Block, parts []*part) *network
 		t.parts, n.zones = append(t.parts, part), append(n.zones, part.zones...)
 	}
 	n.zones = slices.Compact(slices.Sorted(slices.Values(n.zones)))
-	for _, name := range []string{"public", "private", "control plane", "existing subnets"} {
+	for _, name := range []string{"public", "private", "pods", "control plane", "existing subnets"} {
 		if t := tiers[name]; t != nil {
 			n.tiers, n.parts = append(n.tiers, t), append(n.parts, t.parts...)
 		}

@@ -11,7 +11,7 @@ import (
 
 // Image is what can be known of a fleet's machine image. An empty field is unknown.
 type Image struct {
-	// OS is al2023 or bottlerocket, and Architecture x86_64 or arm64.
+	// OS is al2023, bottlerocket or windows, and Architecture x86_64 or arm64.
 	OS, Architecture string
 	// Source is the AMI type or the parameter that it was read from.
 	Source string
@@ -45,6 +45,9 @@ func (f *Fleet) Image() Image {
 		if strings.Contains(source, text) {
 			image.OS = os
 		}
+	}
+	if strings.Contains(source, "windows") {
+		image.OS = "windows"
 	}
 	return image
 }

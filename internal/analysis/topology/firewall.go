@@ -46,6 +46,8 @@ type Rule struct {
 	// Cidrs and Groups are its peers. A nil group is one that is not in this output.
 	Cidrs  []Value
 	Groups []*Block
+	// ipv6Cidrs are its peers of the other family.
+	ipv6Cidrs []Value
 	// toS3 is set if its peer is the prefix list of a service with a gateway endpoint.
 	toS3 bool
 	// vague is set if it also has peers that cannot be known.
@@ -87,7 +89,8 @@ func readRules(group *Block, direction Direction) ruleSet {
 	add := func(at *Block, get func(string) Value) {
 		rule := Rule{
 			At: at, Protocol: get("protocol").Or(get("ip_protocol")), From: get("from_port"), To: get("to_port"),
-			Cidrs: slices.Concat(get("cidr_blocks").Items(), get("cidr_ipv4").Items()),
+			Cidrs:     slices.Concat(get("cidr_blocks").Items(), get("cidr_ipv4").Items()),
+			ipv6Cidrs: slices.Concat(get("ipv6_cidr_blocks").Items(), get("cidr_ipv6").Items()),
 		}
 		for _, id := range slices.Concat(get("prefix_list_ids").Items(), get("prefix_list_id").Items()) {
 			ofService := at.Link(id, "data.aws_prefix_list") != nil
@@ -105,7 +108,7 @@ func readRules(group *Block, direction Direction) ruleSet {
 		name := group.Get("name")
 		own := Rule{At: group, Protocol: name.WithText("-1"), Groups: []*Block{group}}
 		if direction == Egress {
-			own.Cidrs = []Value{name.WithText("0.0.0.0/0")}
+			own.Cidrs, own.ipv6Cidrs = []Value{name.WithText("0.0.0.0/0")}, []Value{name.WithText("::/0")}
 		}
 		rules = append(rules, own)
 	}
@@ -190,15 +193,19 @@ func PeerByGroup(place Place) func(Rule) Verdict {
 
 // Blocked says which security groups surely stop the traffic, or returns "".
 func (p *Platform) Blocked(from, to Place, traffic Traffic) string {
+	return p.blocked(from, to, traffic, Peer)
+}
+
+func (p *Platform) blocked(from, to Place, traffic Traffic, peer func(Place) func(Rule) Verdict) string {
 	sources := from.Subnets
 	if len(sources) == 0 {
 		sources = []*Block{nil}
 	}
-	if out, _ := p.Permits(from, Egress, traffic, Peer(to)); out == No {
+	if out, _ := p.Permits(from, Egress, traffic, peer(to)); out == No {
 		return fmt.Sprintf("no egress rule of %s lets %s out to it", GroupNames(from), traffic)
 	}
 	for _, subnet := range sources {
-		if in, _ := p.Permits(to, Ingress, traffic, Peer(from.In(subnet))); in == No {
+		if in, _ := p.Permits(to, Ingress, traffic, peer(from.In(subnet))); in == No {
 			return fmt.Sprintf("no ingress rule of %s admits %s from there", GroupNames(to), traffic)
 		}
 	}

@@ -77,6 +77,9 @@ func (a account) CheckPrincipal(ctx context.Context, principal string) error {
 }
 
 func (a account) NewestRelease(amiType, kubernetes string) string {
+	if strings.HasPrefix(amiType, "WINDOWS") {
+		return a.gateway.images.newestOfWindows(kubernetes)
+	}
 	return a.gateway.images.newestRelease(strings.HasPrefix(amiType, "BOTTLEROCKET"), kubernetes)
 }
 
@@ -112,6 +115,9 @@ func (a account) Network(ctx context.Context, ids []string) (eks.Network, error)
 	var network eks.Network
 	for _, subnet := range subnets.Subnets {
 		network.VPCID = aws.ToString(subnet.VpcId)
+		if !reach.IPv6Range(subnet).IsValid() {
+			network.IPv4Only = append(network.IPv4Only, aws.ToString(subnet.SubnetId))
+		}
 		network.Zones = append(network.Zones, cmp.Or(aws.ToString(subnet.AvailabilityZoneId), aws.ToString(subnet.AvailabilityZone)))
 	}
 	network.Zones = slices.Compact(slices.Sorted(slices.Values(network.Zones)))

@@ -24,7 +24,10 @@ var (
 		`(?:(?:x86_64|arm64)/(?:standard|nvidia)|x86_64/neuron)/recommended/(image_id|release_version)$`)
 	bottlerocketParameter = regexp.MustCompile(`^/aws/service/bottlerocket/aws-k8s-(1\.\d+)(?:-nvidia)?(?:-fips)?/` +
 		`(?:x86_64|arm64)/latest/(image_id|image_version)$`)
-	al2Parameter   = regexp.MustCompile(`^/aws/service/eks/optimized-ami/(1\.(?:2\d|3[012]))/amazon-linux-2(?:-arm64|-gpu)?/recommended/(image_id|release_version)$`)
+	al2Parameter = regexp.MustCompile(`^/aws/service/eks/optimized-ami/(1\.(?:2\d|3[012]))/amazon-linux-2(?:-arm64|-gpu)?/recommended/(image_id|release_version)$`)
+	// windowsParameter holds a JSON object.
+	windowsParameter = regexp.MustCompile(`^/aws/service/ami-windows-latest/Windows_Server-20(?:19|22|25)-English-(?:Core|Full)-` +
+		`EKS_Optimized-(1\.\d+)$`)
 	plainParameter = regexp.MustCompile(`^/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-(?:x86_64|arm64)$`)
 )
 
@@ -52,6 +55,10 @@ func (i *images) newestRelease(bottlerocket bool, kubernetes string) string {
 		return fmt.Sprintf("1.%d.0-%s", 50+published, digest(kubernetes)[:8])
 	}
 	return kubernetes + ".0-" + time.Date(2026, time.January, 1+7*published, 0, 0, 0, 0, time.UTC).Format("20060102")
+}
+
+func (i *images) newestOfWindows(kubernetes string) string {
+	return kubernetes + "-" + time.Date(2026, time.January, 1+7*int(i.published.Load()), 0, 0, 0, 0, time.UTC).Format("2006.01.02")
 }
 
 // Image is what the name of one of AWS's images tells of it.
@@ -127,6 +134,9 @@ func imageParameterPatches(m moto, place awsclient.Place, served *images, ledger
 }
 
 func (i *images) parameter(name string) (value string, found bool) {
+	if match := windowsParameter.FindStringSubmatch(name); match != nil {
+		return fmt.Sprintf(`{"image_id":%q,"release_version":%q}`, imageID(name), i.newestOfWindows(match[1])), true
+	}
 	switch kubernetes, field := nodeParameter(name); {
 	case field == "image_id" || plainParameter.MatchString(name):
 		id := imageID(fmt.Sprint(name, i.published.Load()))

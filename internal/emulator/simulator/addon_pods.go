@@ -87,7 +87,10 @@ func (sh shape) placement(values string) (p placement, err error) {
 
 // pods returns a workload's metadata, its selector and its pod.
 func (p placement) pods(addon, name, version string) (metav1.ObjectMeta, *metav1.LabelSelector, core.PodTemplateSpec) {
-	labels := map[string]string{addonLabel: addon, "k8s-app": name}
+	labels := labelsOf(addon, name)
+	if p.NodeSelector == nil { // the real ones have an affinity
+		p.NodeSelector = map[string]string{core.LabelOSStable: "linux"}
+	}
 	return metav1.ObjectMeta{Name: name, Labels: labels}, &metav1.LabelSelector{MatchLabels: labels}, core.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{Labels: labels},
 		Spec: core.PodSpec{
@@ -95,4 +98,12 @@ func (p placement) pods(addon, name, version string) (metav1.ObjectMeta, *metav1
 			Containers: []core.Container{{Name: "main", Image: addon + ":" + version, Resources: p.Resources}},
 		},
 	}
+}
+
+// labelsOf gives coredns its real labels, since Fargate profiles select it by them.
+func labelsOf(addon, workload string) map[string]string {
+	if addon == "coredns" {
+		return map[string]string{addonLabel: addon, "k8s-app": "kube-dns", "eks.amazonaws.com/component": addon}
+	}
+	return map[string]string{addonLabel: addon, "k8s-app": workload}
 }

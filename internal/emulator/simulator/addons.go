@@ -63,6 +63,9 @@ func (s *Simulator) Install(ctx context.Context, cluster, name string) error {
 		return nil
 	}
 	meta, selector, pod := wanted.pods(name, sh.controller, version)
+	if err := s.sendToFargate(ctx, namespace, &pod); err != nil {
+		return err
+	}
 	controller := &apps.Deployment{ObjectMeta: meta, Spec: apps.DeploymentSpec{Replicas: wanted.ReplicaCount, Selector: selector, Template: pod}}
 	if controller, err = api.Deployments(namespace).Create(ctx, controller, metav1.CreateOptions{}); err != nil {
 		return err
@@ -100,7 +103,7 @@ func (s *Simulator) createService(ctx context.Context, addon string, sh shape) e
 	}
 	_, err := api.Create(ctx, &core.Service{
 		ObjectMeta: metav1.ObjectMeta{Name: sh.service, Labels: map[string]string{addonLabel: addon}},
-		Spec:       core.ServiceSpec{Selector: map[string]string{"k8s-app": sh.controller}, Ports: []core.ServicePort{{Port: 443}}},
+		Spec:       core.ServiceSpec{Selector: labelsOf(addon, sh.controller), Ports: []core.ServicePort{{Port: 443}}},
 	}, metav1.CreateOptions{})
 	if err != nil {
 		return &served.IssueError{Code: "AdmissionRequestDenied", Err: err}

@@ -19,6 +19,7 @@ const (
 	bareNodeConfig
 	multiPart
 	bottlerocketTOML
+	powerShell
 )
 
 // target is the cluster that user data points a kubelet at.
@@ -28,6 +29,10 @@ type target struct{ name, endpoint, authority, serviceCIDR string }
 func (k kubelet) checkFormat(bottlerocket, merged bool) error {
 	switch {
 	case k.format == noUserData:
+		return nil
+	case k.windows && k.format != powerShell:
+		return errors.New("the user data is not in <powershell> tags, which is all that EKS merges for Windows")
+	case k.windows:
 		return nil
 	case bottlerocket && k.format != bottlerocketTOML:
 		return errors.New("the user data is not TOML, which is all that Bottlerocket reads")

@@ -32,6 +32,9 @@ func (k kubelet) node(name, instanceType string) *core.Node {
 	if facts.Architecture == "arm64" {
 		labels[core.LabelArchStable] = "arm64"
 	}
+	if k.windows {
+		labels[core.LabelOSStable] = "windows"
+	}
 	maps.Copy(labels, k.labels)
 	capacity, allocatable := k.room(facts)
 	return &core.Node{
@@ -53,6 +56,9 @@ func (k kubelet) room(facts instances.Facts) (capacity, allocatable core.Resourc
 		pods = min(pods, 110)
 	} else if k.managed {
 		pods = min(pods, 250)
+	}
+	if k.windows && facts.AddressesPerInterface > 0 { // which has one interface
+		pods = facts.AddressesPerInterface - 1
 	}
 	pods = cmp.Or(k.maxPods, pods)
 	count := func(n int) resource.Quantity { return *resource.NewQuantity(int64(n), resource.DecimalSI) }

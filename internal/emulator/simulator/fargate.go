@@ -3,6 +3,7 @@ package simulator
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -53,7 +54,7 @@ func (s *Simulator) runOnFargate(ctx context.Context, cluster *ekstypes.Cluster,
 		labels:  map[string]string{computeType: "fargate"},
 		taints:  []core.Taint{{Key: computeType, Value: "fargate", Effect: core.TaintEffectNoSchedule}},
 	}
-	node := k.node("fargate-"+string(pod.UID), "fargate")
+	node := k.node(fargateNodePrefix+string(pod.UID), "fargate")
 	if err := s.addNodeFor(ctx, node, inClusterGroup(cluster, profile.Subnets)[0]); err != nil {
 		return err
 	}
@@ -67,9 +68,12 @@ func (s *Simulator) checkFargate(ctx context.Context, cluster *ekstypes.Cluster,
 	if err == nil {
 		hosts := inClusterGroup(cluster, profile.Subnets)
 		err = cmp.Or(role.Check("to pull images", pullsCNI(s.Place)...), checkNetwork(vpc, cluster, hosts, registry))
+		if err == nil && isIPv6(cluster) {
+			err = checkIPv6Hosts(vpc, cluster, hosts, false)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("the pods of the Fargate profile %s would not start: %w", aws.ToString(profile.FargateProfileName), err)
 	}
-	return nil
+	return errors.Join(s.checkFargatePods(ctx, cluster, vpc, profile), s.checkFargateLogs(ctx, role))
 }

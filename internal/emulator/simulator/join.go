@@ -130,7 +130,7 @@ func (s *Simulator) join(ctx context.Context, group astypes.AutoScalingGroup) (*
 		m.role.Check("by a node to learn its own name", unscoped("ec2:DescribeInstances")...),
 		m.role.Check("to pull the CNI's image", pullsCNI(s.Place)...),
 		s.checkAdmission(ctx, roleARN),
-		s.checkCNI(ctx, cluster, m.role),
+		s.checkPodAddresses(ctx, cluster, vpc, m, group, launch),
 		checkNetwork(vpc, cluster, hosts, registryAndEC2),
 	}
 	if m.efas > 0 {

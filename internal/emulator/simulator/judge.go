@@ -35,6 +35,7 @@ func (s *Simulator) Judge(ctx context.Context) ([]Fault, error) {
 	for _, err := range []error{s.CheckPodIdentities(ctx), s.checkIdentityAgent(ctx, cluster), s.checkAutoMode(ctx, cluster, vpc), s.Webhooks.CheckReachable(ctx)} {
 		faults = append(faults, Fault{aws.ToString(cluster.Arn), err})
 	}
+	faults = append(faults, Fault{aws.ToString(cluster.Arn), s.checkIPv6WaysOut(cluster, vpc, profiles)})
 	for _, profile := range profiles {
 		faults = append(faults, Fault{aws.ToString(profile.FargateProfileArn), s.checkFargate(ctx, cluster, vpc, profile)})
 	}

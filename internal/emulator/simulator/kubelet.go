@@ -24,6 +24,9 @@ type kubelet struct {
 	// version is the minor version, such as 1.36.
 	version string
 	managed bool
+	windows bool
+	// dnsAddress is Bottlerocket's setting, by which it tells the cluster's family.
+	dnsAddress string
 
 	format format
 	target target
@@ -58,7 +61,7 @@ func kubeletOf(launch Launch) (kubelet, error) {
 	if err != nil || group == nil || group.AmiType == ekstypes.AMITypesCustom { // EKS adds nothing to a custom image's user data
 		return k, err
 	}
-	k.managed = true
+	k.managed, k.windows = true, strings.HasPrefix(string(group.AmiType), "WINDOWS")
 	maps.Copy(k.labels, group.Labels)
 	k.labels["eks.amazonaws.com/nodegroup"] = aws.ToString(group.NodegroupName)
 	k.labels["eks.amazonaws.com/capacityType"] = string(group.CapacityType)

@@ -28,7 +28,7 @@ func (s *Simulator) syncOnDemand(ctx context.Context) error {
 	}
 	waiting := slices.DeleteFunc(pods.Items, func(pod core.Pod) bool {
 		owner := metav1.GetControllerOf(&pod)
-		return unschedulable(pod) == "" || owner != nil && owner.Kind == "DaemonSet"
+		return unschedulable(pod) == "" && pod.Spec.SchedulerName != fargateScheduler || owner != nil && owner.Kind == "DaemonSet"
 	})
 	if len(waiting) == 0 {
 		return nil

@@ -25,7 +25,7 @@ func (s *Simulator) syncPods(ctx context.Context) error {
 		switch {
 		case pod.Spec.NodeName == "":
 		case pod.DeletionTimestamp != nil:
-			errs = append(errs, client.Delete(ctx, pod.Name, *metav1.NewDeleteOptions(0)))
+			errs = append(errs, client.Delete(ctx, pod.Name, *metav1.NewDeleteOptions(0)), s.releaseFargate(ctx, pod))
 		case pod.Status.Phase == core.PodPending:
 			_, mountErr := s.keyPairs(ctx, pod)
 			start(&pod, s.podAddress())

@@ -31,7 +31,9 @@ func readUserData(text string) (kubelet, error) {
 	case strings.TrimSpace(text) == "":
 	case strings.HasPrefix(text, "MIME-Version:"), strings.HasPrefix(text, "Content-Type:"):
 		k.format, err = multiPart, k.readMIME(text)
-	case strings.HasPrefix(text, "#!"), strings.HasPrefix(text, "#cloud-config"), strings.HasPrefix(text, "<powershell>"):
+	case strings.HasPrefix(text, "<powershell>"):
+		k.format = powerShell
+	case strings.HasPrefix(text, "#!"), strings.HasPrefix(text, "#cloud-config"):
 		k.format = script
 	case strings.Contains(text, "NodeConfig"):
 		k.format, err = bareNodeConfig, k.readNodeConfig(strings.NewReader(text))
@@ -131,6 +133,8 @@ func (k *kubelet) readBottlerocket(text string) error {
 				Authority string            `toml:"cluster-certificate"`
 				MaxPods   int               `toml:"max-pods"`
 				Labels    map[string]string `toml:"node-labels"`
+				// DNS is an address or a list of them.
+				DNS any `toml:"cluster-dns-ip"`
 				// A key takes one "value:Effect" or a list of them.
 				Taints map[string]any `toml:"node-taints"`
 			}
@@ -141,6 +145,9 @@ func (k *kubelet) readBottlerocket(text string) error {
 	}
 	settings := config.Settings.Kubernetes
 	k.target, k.maxPods = target{name: settings.Name, endpoint: settings.Endpoint, authority: settings.Authority}, settings.MaxPods
+	if settings.DNS != nil {
+		k.dnsAddress = strings.Trim(fmt.Sprint(settings.DNS), "[]")
+	}
 	maps.Copy(k.labels, settings.Labels)
 	for _, key := range slices.Sorted(maps.Keys(settings.Taints)) {
 		list, isList := settings.Taints[key].([]any)

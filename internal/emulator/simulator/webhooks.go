@@ -36,6 +36,9 @@ func (s *Simulator) Dial(ctx context.Context, address netip.AddrPort) ([]tls.Cer
 	if err != nil {
 		return nil, err
 	}
+	if isIPv6(cluster) {
+		vpc = vpc.OverIPv6()
+	}
 	if err := reachesPod(vpc, cluster.ResourcesVpcConfig, host, int32(address.Port())); err != nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ func (r *reader) nodeGroup(ctx context.Context, name string) error {
 	policies := want.Policies
 	if want.RoleArn == "" {
 		policies = slices.Concat(policies, []string{"AmazonEKSWorkerNodePolicy", "AmazonSSMManagedInstanceCore"})
-		if !r.Platform.Addons.VpcCni.HasRole() {
+		if !r.Platform.Addons.VpcCni.HasRole() && !r.Platform.Network.IPv6 {
 			policies = append(policies, "AmazonEKS_CNI_Policy")
 		}
 	}
@@ -166,6 +166,7 @@ func (r *reader) registeredNodes(ctx context.Context, group string, want constru
 		if want.ImageID == "" && (want.LaunchTemplate == nil || !want.LaunchTemplate.SetsImage) {
 			same(r, "the kubelet of "+node.Name, node.Status.NodeInfo.KubeletVersion, "v"+r.Platform.Cluster.Version+".0")
 		}
+		r.nodeSystem(node, want)
 		includes(r, "the labels of "+node.Name, node.Labels, want.Labels)
 		sameSet(r, "the taints of "+node.Name, taints, wantTaints)
 	}

@@ -60,6 +60,7 @@ func parts(p *config.Platform) []part {
 	for _, name := range slices.Sorted(maps.Keys(p.NodeGroups)) {
 		all = append(all, part{stackgraph.Nodes, "group " + name, func(r *reader, ctx context.Context) error { return r.nodeGroup(ctx, name) }})
 	}
+	all = append(all, podParts(p)...)
 	if p.Resolve().HasNodes() {
 		all = append(all, part{stackgraph.Addons, "coredns", (*reader).coredns})
 	}

@@ -2,6 +2,7 @@ package helmrender
 
 import (
 	"fmt"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -48,12 +49,30 @@ func (r *reading) readPods(h header, template corev1.PodTemplateSpec) {
 		pod.CPUs += requested(c, corev1.ResourceCPU)
 		pod.MemoryMiB += requested(c, corev1.ResourceMemory) / (1 << 20)
 	}
-	r.Pods = append(r.Pods, pod)
 	namespace, given := h.Metadata.Namespace.(string)
 	if !given || namespace == "" {
 		namespace = r.Namespace
 	}
+	pod.Namespace, pod.Labels, pod.NeedsHost = namespace, template.Labels, needsHost(template.Spec)
+	r.Pods = append(r.Pods, pod)
 	r.checkPodSecurity(h, namespace, template)
+}
+
+func needsHost(spec corev1.PodSpec) string {
+	if spec.HostNetwork {
+		return "the host's network"
+	}
+	for _, c := range slices.Concat(spec.InitContainers, spec.Containers) {
+		switch {
+		case c.SecurityContext != nil && c.SecurityContext.Privileged != nil && *c.SecurityContext.Privileged:
+			return "a privileged container"
+		case slices.ContainsFunc(c.Ports, func(port corev1.ContainerPort) bool { return port.HostPort != 0 }):
+			return "a host port"
+		case requested(c, "nvidia.com/gpu") > 0:
+			return "a GPU"
+		}
+	}
+	return ""
 }
 
 // requested falls back on the limit, as Kubernetes does.

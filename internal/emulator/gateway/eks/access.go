@@ -91,6 +91,9 @@ func (s *Service) createAccessEntry(c *cluster, spec accessEntrySpec) (*accessEn
 	if spec.Type != standardEntry {
 		spec.Username, spec.Groups = "system:node:{{EC2PrivateDNSName}}", []string{"system:nodes"}
 	}
+	if spec.Type == "EC2_WINDOWS" {
+		spec.Groups = append(spec.Groups, "eks:kube-proxy-windows")
+	}
 	c.accessEntries[spec.Principal] = &accessEntry{
 		accessEntrySpec: spec,
 		ARN:             s.place.ARN("eks", "access-entry/"+c.Name+"/"+newID()),

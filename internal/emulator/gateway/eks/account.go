@@ -41,6 +41,8 @@ type Network struct {
 	CIDR  netip.Prefix
 	// Zones holds the ids of the zones that the subnets are in, sorted.
 	Zones []string
+	// IPv4Only lists the subnets that have no IPv6 range.
+	IPv4Only []string
 }
 
 // Template is what a launch template settles for a node group.

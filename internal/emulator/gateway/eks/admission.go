@@ -70,8 +70,12 @@ func (s *Service) admitCreator(c *cluster, creator string) {
 }
 
 // admitNodes gives a managed group's role an entry, unless it has one or the mode has none.
-func (s *Service) admitNodes(c *cluster, role string) {
-	if entry, err := s.createAccessEntry(c, accessEntrySpec{Principal: role, Type: nodeEntry}); err == nil {
+func (s *Service) admitNodes(c *cluster, role, amiType string) {
+	kind := nodeEntry
+	if strings.HasPrefix(amiType, "WINDOWS") {
+		kind = "EC2_WINDOWS"
+	}
+	if entry, err := s.createAccessEntry(c, accessEntrySpec{Principal: role, Type: kind}); err == nil {
 		entry.byEKS = true
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/internal/emulator/limitation"
-	"github.com/drydock/drydock/internal/emulator/unjudged"
 )
 
 // clusterSpec is what CreateCluster takes and DescribeCluster gives back.
@@ -112,6 +111,9 @@ func (s *Service) createCluster(r *http.Request, spec clusterSpec) (*cluster, er
 	if err != nil {
 		return nil, err
 	}
+	if err := spec.checkFamily(network); err != nil {
+		return nil, err
+	}
 	spec.fillDefaults(network)
 	if err := cmp.Or(spec.check(network), spec.checkAutoMode()); err != nil {
 		return nil, err
@@ -151,7 +153,6 @@ func (s *Service) createCluster(r *http.Request, spec clusterSpec) (*cluster, er
 	s.enableAutoMode(c)
 	if c.Network.IPFamily == "ipv6" {
 		c.Network.ServiceCIDR, c.Network.ServiceIPv6CIDR = "", "fd00:ec2::/108"
-		s.ledger.Add(unjudged.Network, "the IPv6 routes and rules of the cluster %s", c.Name)
 	}
 	c.DefaultAddons, c.Access.AdmitCreator = nil, nil // EKS gives neither back
 	return c, nil

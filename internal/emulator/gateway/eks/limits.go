@@ -48,6 +48,18 @@ func (spec *clusterSpec) check(network Network) error {
 	return nil
 }
 
+// checkFamily takes the request before its defaults.
+func (spec *clusterSpec) checkFamily(network Network) error {
+	switch {
+	case spec.Network.IPFamily != "ipv6":
+	case spec.Network.ServiceCIDR != "":
+		return invalidParameter("A service IPv4 CIDR cannot be given for a cluster of the IP family ipv6")
+	case len(network.IPv4Only) > 0:
+		return invalidParameter("The subnets %v have no IPv6 CIDR block, which the IP family ipv6 needs", network.IPv4Only)
+	}
+	return nil
+}
+
 func (s Scaling) check() error {
 	switch {
 	case s.Min != nil && s.Desired != nil && *s.Min > *s.Desired:

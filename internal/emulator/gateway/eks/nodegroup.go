@@ -139,7 +139,7 @@ func (s *Service) createNodeGroup(c *cluster, r *http.Request, spec nodeGroupSpe
 		return nil, err
 	}
 	c.nodeGroups[spec.Name] = group
-	s.admitNodes(c, spec.NodeRole)
+	s.admitNodes(c, spec.NodeRole, spec.AMIType)
 	s.launch(group, func(err error) { group.Status, group.Health = "CREATE_FAILED", unhealthy(nodeFailure, err) })
 	return group, nil
 }

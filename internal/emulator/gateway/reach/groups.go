@@ -69,7 +69,8 @@ func allows(rules []types.IpPermission, peer End, port int32) bool {
 			return false
 		}
 		return names(rule, peer.IDs()) || len(rule.PrefixListIds) > 0 ||
-			slices.ContainsFunc(rule.IpRanges, func(r types.IpRange) bool { return Covers(aws.ToString(r.CidrIp), peer.Range) })
+			slices.ContainsFunc(rule.IpRanges, func(r types.IpRange) bool { return Covers(aws.ToString(r.CidrIp), peer.Range) }) ||
+			slices.ContainsFunc(rule.Ipv6Ranges, func(r types.Ipv6Range) bool { return Covers(aws.ToString(r.CidrIpv6), peer.Range) })
 	})
 }
 

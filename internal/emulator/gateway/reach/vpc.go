@@ -22,6 +22,9 @@ type VPC struct {
 	NATs      []types.NatGateway
 	Endpoints []types.VpcEndpoint
 	Groups    []types.SecurityGroup
+
+	// ipv6 has each End take the address of that family.
+	ipv6 bool
 }
 
 // Read describes a VPC.
@@ -69,6 +72,9 @@ func (v *VPC) Subnet(id string) types.Subnet {
 // End returns a network interface in a subnet.
 func (v *VPC) End(subnet string, groups []string) (end End) {
 	end.Range, _ = netip.ParsePrefix(aws.ToString(v.Subnet(subnet).CidrBlock)) // no rule covers a range that is not valid
+	if v.ipv6 {
+		end.Range = IPv6Range(v.Subnet(subnet))
+	}
 	for _, group := range v.Groups {
 		if slices.Contains(groups, aws.ToString(group.GroupId)) {
 			end.Groups = append(end.Groups, group)
