@@ -43,7 +43,8 @@ func TestWhatCannotRunOnFargate(t *testing.T) {
 		"another namespace":  {alone("addons: {argoCd: {}}"), "addons.argoCd: ...{namespace: argocd}"},
 		"Pod Identity alone": {alone("identities: {app: {policies: [ReadOnlyAccess]}}"), "identities.app: ...binding: irsa"},
 		"Pod Identity beside nodes": {
-			sections(systemProfile, "addons: {loadBalancerController: {}}"), "addons.loadBalancerController: ...fargateProfiles.system takes its pods",
+			sections(systemProfile, "addons: {loadBalancerController: {}}"),
+			"addons.loadBalancerController: ...fargateProfiles.system takes its pods",
 		},
 		"a privileged controller": {sections(systemProfile, "addons: {efsCsi: {binding: irsa}}"), "addons.efsCsi: has a privileged controller"},
 		"a meshed namespace": {
@@ -57,11 +58,13 @@ func TestWhatPodNetworksRuleOut(t *testing.T) {
 	network := func(text string) string { return "network: {zones: [us-west-2a, us-west-2b], " + text + "}" }
 	ipv6, pods := network("ipv6: true"), network("podCidr: 100.64.0.0/16")
 	requireOneFault(t, map[string]faultCase{
-		"too large":            {sections(network("podCidr: 100.64.0.0/10")), "network.podCidr: ...not a usable size"},
-		"in the VPC":           {sections(network("podCidr: 10.0.0.0/20")), "network.podCidr: ...overlaps"},
-		"another block":        {sections(network("podCidr: 192.168.0.0/16")), "network.podCidr: ...does not add to a VPC"},
-		"both":                 {sections(network("podCidr: 100.64.0.0/16, ipv6: true")), "network.podCidr: ...does not combine"},
-		"Services among pods":  {sections(network("podCidr: 10.8.0.0/16"), cluster("serviceCidr: 10.8.0.0/20")), "cluster.serviceCidr: ...the pods'"},
+		"too large":     {sections(network("podCidr: 100.64.0.0/10")), "network.podCidr: ...not a usable size"},
+		"in the VPC":    {sections(network("podCidr: 10.0.0.0/20")), "network.podCidr: ...overlaps"},
+		"another block": {sections(network("podCidr: 192.168.0.0/16")), "network.podCidr: ...does not add to a VPC"},
+		"both":          {sections(network("podCidr: 100.64.0.0/16, ipv6: true")), "network.podCidr: ...does not combine"},
+		"Services among pods": {
+			sections(network("podCidr: 10.8.0.0/16"), cluster("serviceCidr: 10.8.0.0/20")), "cluster.serviceCidr: ...the pods'",
+		},
 		"Services on IPv6":     {sections(ipv6, cluster("serviceCidr: 172.20.0.0/16")), "cluster.serviceCidr: ...EKS picks"},
 		"IPv6 callers on IPv4": {sections(cluster(`publicAccessCidrs: ["2001:db8::/32"]`)), "cluster.publicAccessCidrs[0]: ...not an IPv4 range"},
 		"before Nitro":         {sections(ipv6, group("instanceTypes: [t2.large], max: 1")), "nodeGroups.b.instanceTypes[0]: ...Nitro"},
@@ -89,7 +92,7 @@ func TestWhatWindowsRulesOut(t *testing.T) {
 		"no Linux": {
 			sections("nodeGroups: {w: {instanceTypes: [m7i.large], min: 1, os: windows, taints: []}}"), "nodeGroups: ...one Linux group",
 		},
-		"a shared role": {sections("nodeGroups: {a: {" + role + "}, w: {os: windows, " + role + "}}"), "nodeGroups.w.roleArn: ...Linux or Windows"},
+		"a shared role": {sections("nodeGroups: {a: {" + role + "}, w: {os: windows, " + role + "}}"), "nodeGroups.w.roleArn: ...or Windows"},
 	}, false)
 }
 

@@ -83,7 +83,8 @@ func (p *Platform) checkPodNetwork(faults *fault.List, r *resolution) {
 	if p.Lustre != nil && r.HasNodes() {
 		faults.Add(fault.At("lustre"), "", "has a CSI driver that AWS does not support in an IPv6 cluster", "remove it, or network.ipv6")
 	}
-	if istio := p.Addons.Istio; istio != nil && istio.WithDefaults().Gateway != constructs.NoGateway && p.Addons.LoadBalancerController == nil {
+	istio := p.Addons.Istio
+	if istio != nil && istio.WithDefaults().Gateway != constructs.NoGateway && p.Addons.LoadBalancerController == nil {
 		faults.Add(fault.At("addons", "istio", "gateway"), "", "needs a load balancer with IP targets, since the pods have IPv6 addresses",
 			"add addons.loadBalancerController")
 	}

@@ -35,7 +35,7 @@ type FargateSelector struct {
 
 var (
 	// EKS allows 100 characters, and a suffix is added.
-	fargateProfileName = check.NewFormat(`[A-Za-z0-9][\w-]{0,62}`, "a valid name for a Fargate profile", "use up to 63 letters, digits, - and _")
+	fargateProfileName = check.NewFormat(`[A-Za-z0-9][\w-]{0,62}`, "a valid name for a profile", "use up to 63 letters, digits, - and _")
 	withoutWildcards   = strings.NewReplacer("*", "x", "?", "x")
 )
 

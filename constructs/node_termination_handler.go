@@ -97,6 +97,7 @@ func onSelfManagedNodes() Values {
 	for _, label := range []string{"eks.amazonaws.com/nodegroup", "karpenter.sh/nodepool", "sagemaker.amazonaws.com/cluster-name"} {
 		others = append(others, Values{"key": label, "operator": "DoesNotExist"})
 	}
-	others = append(others, Values{"key": "eks.amazonaws.com/compute-type", "operator": "NotIn", "values": []string{"fargate", "auto", "hybrid"}})
+	ofEKS := []string{"fargate", "auto", "hybrid"}
+	others = append(others, Values{"key": "eks.amazonaws.com/compute-type", "operator": "NotIn", "values": ofEKS})
 	return valuesAt("nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms", []Values{{"matchExpressions": others}})
 }

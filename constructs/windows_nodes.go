@@ -22,7 +22,8 @@ const (
 // checkWindows takes the options with their defaults.
 func (o NodeGroupOptions) checkWindows(faults *fault.List, vpc Vpc) {
 	if o.OS != Windows {
-		for _, key := range givenKeys(map[string]bool{"windowsRelease": o.WindowsRelease != 0, "windowsInstallation": o.WindowsInstallation != ""}) {
+		given := map[string]bool{"windowsRelease": o.WindowsRelease != 0, "windowsInstallation": o.WindowsInstallation != ""}
+		for _, key := range givenKeys(given) {
 			faults.Add(fault.At(key), "", "has no effect on "+string(o.OS), "add `os: windows`, or remove it")
 		}
 		return

@@ -38,7 +38,7 @@ func ofIPv6Clusters(s *subject, see seer) {
 
 func checkIPv6Clusters(p *platform, report reporter) {
 	for _, c := range topology.Where(p.Clusters, (*cluster).IPv6) {
-		if !c.Get("kubernetes_network_config", "service_ipv4_cidr").Absent() {
+		if c.Get("kubernetes_network_config", "service_ipv4_cidr").Known() {
 			report(c.Block, "it is given a service_ipv4_cidr, and EKS picks the range of an IPv6 cluster")
 		}
 		if addon := cniOf(c); addon.has(customNetworking) {

@@ -187,7 +187,8 @@ func fewestOf(f *fleet, count func(instanceType) int) int {
 func podLimit(f *fleet) int {
 	cni := cniOf(f.Cluster)
 	switch {
-	case fewestPods(f) == 0 || cni.may(prefixDelegation) || cni.may(customNetworking) || f.Cluster.IPv6() || statedPodLimit.MatchString(f.UserData.Text()):
+	case fewestPods(f) == 0 || cni.may(prefixDelegation) || cni.may(customNetworking) || f.Cluster.IPv6() ||
+		statedPodLimit.MatchString(f.UserData.Text()):
 		return 0
 	case f.Kind == topology.HyperPod:
 		return hyperpod.PodLimit(f.Types[0].Text())

@@ -14,7 +14,7 @@ var podReachRules = []Rule{
 		Remedy:      "Give the nodes' security group IPv6 rules, egress too, and route ::/0 to an egress-only or an internet gateway.",
 	},
 	{
-		ID: "pod-subnet-unreachable", Summary: "Pods in subnets of their own cannot reach what their nodes can, or the subnet is in another zone.",
+		ID: "pod-subnet-unreachable", Summary: "A subnet for pods is in the wrong zone, or cannot reach what the nodes can.",
 		check: checkPodSubnets, warn: warnPodEndpoints, scope: ofNodes(hasPodSubnets, firewallDoubts),
 		Consequence: "The pods get no address, or their calls to the API or to AWS time out.",
 		Remedy:      "Name each ENIConfig after its subnet's zone, and admit the pods' range wherever the VPC's first range is admitted.",

@@ -76,7 +76,7 @@ func readPodLimits(s *subject, report faultReporter) {
 		}
 		var faults fault.List
 		if addon.has(customNetworking) && f.BootsItself() && !statedPodLimit.MatchString(f.UserData.Text()) && !f.UserData.HasUnevaluated() {
-			faults.Warn(nil, "", "it leaves the limit of pods to the image, which counts the first interface, and custom networking does not use that",
+			faults.Warn(nil, "", "the image's limit of pods counts the first interface, which custom networking does not use",
 				fmt.Sprintf("set it to %d", fewestPods(f)))
 		} else if stated > fewestPods(f) {
 			faults.Warn(path, strconv.Itoa(stated), fmt.Sprintf("is more than the %d pods that the CNI can address on the group's smallest type", fewestPods(f)),

@@ -24,7 +24,7 @@ var askedFor = []accepted{
 		"The example has a public endpoint, which admits only the address that you put in `publicAccessCidrs`. Leave that out for none."},
 	{"AWS-0164 CKV_AWS_130 CKV_AWS_88", `^aws_subnet\.network_public|^aws_launch_template\.`, `subnets: public`,
 		"The example puts nodes in public subnets, where they need public addresses."},
-	{"AWS-0104", `all-to-anywhere|client-network_to-anywhere|server-network_https`, `nodeGroups:|hyperpod:|nomad:`,
+	{"AWS-0104", `all-to-anywhere|client-network_to-anywhere|server-network_https`, `nodeGroups:|hyperpod:|nomad:|fargateProfiles:`,
 		"The example gives its machines a way to the internet, by NAT or public subnets, for images and packages at addresses that change. With `nat: none` and private nodes they may send only to the VPC and S3."},
 }
 

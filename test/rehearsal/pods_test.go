@@ -13,7 +13,7 @@ const nodeless = "13-fargate-ipv6"
 
 func TestRehearseFargateOnIPv6(t *testing.T) {
 	t.Parallel()
-	rehearse(t, "examples/"+nodeless+".yaml", nil).passes("IPv6", "Fargate profile apps", "coredns on Fargate")
+	rehearse(t, "examples/"+nodeless+".yaml", nil).passes("IPv6", "Fargate profile apps", "coredns on Fargate", "what pods need")
 }
 
 // The same edit changes a selector, so a profile is replaced too.

@@ -78,6 +78,11 @@ func (s subnets) describe(ctx context.Context, c *call) (*reply, error) {
 				}
 				element.SetText(value)
 			}
+			// moto lists only the ranges that are associated, and garbles that word.
+			for _, state := range subnet.FindElements("ipv6CidrBlockAssociationSet/item/ipv6CidrBlockState") {
+				state.Child = nil
+				setText(state, "state", "associated")
+			}
 			failsFilter := func(name string) bool {
 				return subnetFilters[name] != "" && !slices.Contains(filters[name], textAt(subnet, subnetFilters[name]))
 			}

@@ -46,7 +46,9 @@ func (s *Simulator) releaseFargate(ctx context.Context, pod core.Pod) error {
 }
 
 // checkFargatePods judges the pods that the profile takes on AWS, even if the simulation has found a node for them.
-func (s *Simulator) checkFargatePods(ctx context.Context, cluster *ekstypes.Cluster, vpc *reach.VPC, profile *ekstypes.FargateProfile) error {
+func (s *Simulator) checkFargatePods(
+	ctx context.Context, cluster *ekstypes.Cluster, vpc *reach.VPC, profile *ekstypes.FargateProfile,
+) error {
 	pods, err := s.Kubernetes.CoreV1().Pods(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err

@@ -35,7 +35,9 @@ func (s *Simulator) Judge(ctx context.Context) ([]Fault, error) {
 	for _, err := range []error{s.CheckPodIdentities(ctx), s.checkIdentityAgent(ctx, cluster), s.checkAutoMode(ctx, cluster, vpc), s.Webhooks.CheckReachable(ctx)} {
 		faults = append(faults, Fault{aws.ToString(cluster.Arn), err})
 	}
-	faults = append(faults, Fault{aws.ToString(cluster.Arn), s.checkIPv6WaysOut(cluster, vpc, profiles)})
+	for _, err := range []error{s.checkIPv6WaysOut(cluster, vpc, profiles), s.checkWindowsGroups(ctx, cluster)} {
+		faults = append(faults, Fault{aws.ToString(cluster.Arn), err})
+	}
 	for _, profile := range profiles {
 		faults = append(faults, Fault{aws.ToString(profile.FargateProfileArn), s.checkFargate(ctx, cluster, vpc, profile)})
 	}

@@ -56,8 +56,10 @@ func (s *Simulator) checkPodAddresses(
 	switch {
 	case err != nil:
 		return err
-	case m.windows:
-		return s.checkWindows(ctx, cluster, launch.Managed, values)
+	case m.windows && isIPv6(cluster):
+		return errors.New("an IPv6 cluster takes no Windows nodes")
+	case m.windows: // which runs no CNI, and joins whether or not its pods would work
+		return nil
 	case isIPv6(cluster):
 		err = s.checkIPv6Nodes(ctx, cluster, vpc, m, launch)
 	case values.customNetworking():

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
 	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -14,11 +16,27 @@ import (
 	"github.com/drydock/drydock/internal/emulator/unjudged"
 )
 
+// checkWindowsGroups is left to the judge, since a deploy may set the cluster up for them after they have joined.
+func (s *Simulator) checkWindowsGroups(ctx context.Context, cluster *ekstypes.Cluster) error {
+	list, listErr := s.AWS.EKS.ListNodegroups(ctx, &eks.ListNodegroupsInput{ClusterName: &s.Cluster})
+	values, valuesErr := s.cniValues(ctx)
+	if err := errors.Join(listErr, valuesErr); err != nil {
+		return err
+	}
+	for _, name := range list.Nodegroups {
+		out, err := s.AWS.EKS.DescribeNodegroup(ctx, &eks.DescribeNodegroupInput{ClusterName: &s.Cluster, NodegroupName: &name})
+		if err == nil && strings.HasPrefix(string(out.Nodegroup.AmiType), "WINDOWS") {
+			err = s.checkWindows(ctx, cluster, out.Nodegroup, values)
+		}
+		if err != nil {
+			return fmt.Errorf("in the node group %s, %w", name, err)
+		}
+	}
+	return nil
+}
+
 // checkWindows says why the pods of a managed Windows group would not work. The control plane gives them their addresses.
 func (s *Simulator) checkWindows(ctx context.Context, cluster *ekstypes.Cluster, group *ekstypes.Nodegroup, values cniValues) error {
-	if isIPv6(cluster) {
-		return errors.New("an IPv6 cluster takes no Windows nodes")
-	}
 	identity, identityErr := s.Gateway.Identify(ctx, s.Kubernetes, s.Cluster, aws.ToString(group.NodeRole))
 	role, roleErr := s.role(ctx, aws.ToString(cluster.RoleArn))
 	if err := errors.Join(identityErr, roleErr); err != nil {

@@ -36,7 +36,20 @@ func podParts(p *config.Platform) (all []part) {
 	if slices.Contains(p.Resolve().AddonNames(), "nodeTerminationHandler") {
 		all = append(all, part{stackgraph.Addons, "termination handler", (*reader).terminationHandler})
 	}
+	if p.Network.IPv6 || len(p.FargateProfiles) > 0 || platform.ComputeOf[platform.NodeGroups](p.Resolve()).HaveWindows() {
+		all = append(all, part{stackgraph.Addons, "what pods need", (*reader).judgement})
+	}
 	return all
+}
+
+// judgement asks the emulator about what AWS creates without complaint, and would not work.
+func (r *reader) judgement(ctx context.Context) error {
+	faults, err := r.Stage.Judge(ctx)
+	r.Facts++
+	for _, fault := range faults {
+		r.Problems = append(r.Problems, fault.Err.Error())
+	}
+	return err
 }
 
 func (r *reader) family(ctx context.Context) error {

@@ -1,0 +1,5 @@
+[FILTER]
+    Name parser
+    Match kube.*
+    Key_Name log
+    Parser containerd
