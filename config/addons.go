@@ -20,6 +20,7 @@ type Addons struct {
 	Eks map[string]constructs.EksAddonOptions `yaml:"eks"`
 
 	ClusterAutoscaler      *constructs.ClusterAutoscalerOptions      `yaml:"clusterAutoscaler"`
+	Karpenter              *constructs.KarpenterOptions              `yaml:"karpenter"`
 	LoadBalancerController *constructs.LoadBalancerControllerOptions `yaml:"loadBalancerController"`
 	Istio                  *constructs.IstioOptions                  `yaml:"istio"`
 	ExternalSecrets        *constructs.ExternalSecretsOptions        `yaml:"externalSecrets"`

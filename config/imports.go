@@ -52,6 +52,9 @@ type importedArguments struct {
 	Access         struct {
 		Mode string `json:"authentication_mode"`
 	} `json:"access_config"`
+	Compute struct {
+		Enabled bool `json:"enabled"`
+	} `json:"compute_config"`
 	Network struct {
 		Family string `json:"ip_family"`
 	} `json:"kubernetes_network_config"`

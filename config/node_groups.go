@@ -25,6 +25,8 @@ func (p *Platform) checkCompute(faults *fault.List, r *resolution) {
 	switch pools := r.Pools(); {
 	case r.Adopted: // coredns runs already
 	case r.OnlyFargate(): // which has said so itself
+	case r.OnlyAutoMode(): // which has its own DNS
+	case len(pools) > 0 && pools[0].OnDemand: // their provisioner names the lack
 	case !r.HasNodes():
 		if p.Cluster != nil && (len(p.Charts) > 0 || r.namesAnAddon()) {
 			faults.Add(fault.At("nodeGroups"), "", "is missing, so add-ons and charts have nowhere to run", "add a node group")

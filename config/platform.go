@@ -45,6 +45,7 @@ type Platform struct {
 	Network    Network                                       `yaml:"network"`
 	Cluster    *constructs.EksClusterOptions                 `yaml:"cluster"`
 	NodeGroups map[string]NodeGroup                          `yaml:"nodeGroups"`
+	NodePools  map[string]constructs.NodePoolOptions         `yaml:"nodePools"`
 	HyperPod   *constructs.HyperPodClusterOptions            `yaml:"hyperpod"`
 	Lustre     *Lustre                                       `yaml:"lustre"`
 	Addons     Addons                                        `yaml:"addons"`

@@ -68,6 +68,7 @@ func (r *resolution) resolveCompute() {
 	if len(p.FargateProfiles) > 0 {
 		r.Compute = append(r.Compute, platform.Fargate{Profiles: p.FargateProfiles, Logs: p.FargateLogs == nil || *p.FargateLogs, Vpc: r.Vpc})
 	}
+	r.resolveNodePools()
 	if r.Adopted {
 		r.Compute = append(r.Compute, platform.AdoptedNodes{})
 	}

@@ -38,6 +38,11 @@ func (r *resolution) resolveAddons() {
 	if p.Lustre != nil {
 		r.resolveAddon(fault.At("lustre", "driver"), reflect.ValueOf(p.Lustre.Driver), around)
 	}
+	for i, a := range r.AddOns {
+		if a.Tier == addon.DNS && r.OnlyAutoMode() {
+			r.AddOns[i].Install = nil
+		}
+	}
 	slices.SortFunc(r.AddOns, platform.InstallOrder)
 }
 

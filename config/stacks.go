@@ -16,6 +16,7 @@ func (r *resolution) resolveStacks() {
 	// An adopted cluster has its own coredns.
 	addons := r.HasNodes() && !r.Adopted || len(p.Namespaces)+len(p.Identities)+len(p.Manifests) > 0 ||
 		r.Adopted && (len(p.Charts) > 0 || slices.ContainsFunc(r.AddOns, func(a platform.AddOn) bool { return a.Install != nil }))
+	addons = addons || p.Addons.Karpenter != nil || p.hasAutoMode()
 	builds := map[string]bool{
 		stackgraph.Network: p.Network.Existing == nil, stackgraph.Cluster: p.Cluster != nil, stackgraph.Addons: addons,
 		stackgraph.Volumes: p.Lustre != nil && r.HasNodes(), stackgraph.Nomad: p.Nomad != nil,

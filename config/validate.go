@@ -37,6 +37,7 @@ func (p *Platform) validate() fault.List {
 	p.checkCluster(&faults, r)
 	p.checkAdopted(&faults, r)
 	p.checkCompute(&faults, r)
+	p.checkNodePools(&faults, r)
 	p.checkLustre(&faults, r)
 	p.checkEfs(&faults, r)
 	faults.Nest(nil, slices.Concat(r.faults, r.ValidateAddons()))

@@ -15,7 +15,7 @@ import (
 )
 
 // ValidateAdopted reports what is wrong with the options for an AdoptedCluster,
-// which takes only Version, ImageRevision, ProxyURL, Irsa and Protect from them.
+// which takes only Version, ImageRevision, ProxyURL, Irsa, AutoMode and Protect from them.
 func (o EksClusterOptions) ValidateAdopted() fault.List {
 	var faults fault.List
 	checkVersion(&faults, o.Version, time.Now())
@@ -25,6 +25,7 @@ func (o EksClusterOptions) ValidateAdopted() fault.List {
 		}
 	}
 	check.URL(&faults, fault.At("proxyUrl"), o.ProxyURL, "http", "https", "socks5")
+	o.checkAdoptedAutoMode(&faults)
 	given := map[string]bool{
 		"zones": o.Zones != nil, "subnets": o.Subnets != "", "serviceCidr": o.ServiceCidr != "",
 		"publicAccessCidrs": o.PublicAccessCidrs != nil, "privateAccessCidrs": o.PrivateAccessCidrs != nil,
@@ -110,11 +111,12 @@ func NewAdoptedCluster(scope cdk.Construct, id string, props AdoptedClusterProps
 
 func (c clusterBuilder) adopted(resource cdktf.TerraformResource) Cluster {
 	attribute := func(path string) string { return *resource.GetStringAttribute(&path) }
+	group := attribute("vpc_config[0].cluster_security_group_id")
 	return Cluster{
 		Name: attribute("name"), Region: c.Region, Arn: attribute("arn"), Version: attribute("version"), ImageRevision: c.ImageRevision,
 		Endpoint: attribute("endpoint"), CertificateAuthority: attribute("certificate_authority[0].data"), ProxyURL: c.ProxyURL,
 		ServiceCidr:         attribute("kubernetes_network_config[0].service_ipv4_cidr"),
 		OidcIssuer:          attribute("identity[0].oidc[0].issuer"),
-		NodeSecurityGroupID: attribute("vpc_config[0].cluster_security_group_id"),
+		NodeSecurityGroupID: group, ClusterSecurityGroupID: group,
 	}
 }

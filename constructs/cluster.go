@@ -57,6 +57,8 @@ type Cluster struct {
 	// HyperPodSecurityGroupID admits all traffic to and from itself, and the
 	// control plane's both ways. Only HyperPod needs it.
 	HyperPodSecurityGroupID string
+	// ClusterSecurityGroupID is the group that EKS makes, which Auto Mode's nodes are in. Only those need it.
+	ClusterSecurityGroupID string
 }
 
 // Credentials say who asks for Kubernetes tokens. Give the AWS provider's own.

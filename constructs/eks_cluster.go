@@ -42,6 +42,8 @@ type EksClusterProps struct {
 	// interfaces and security groups that Kubernetes left in the VPC. The destroy then
 	// needs the drydock program, on PATH or named by DRYDOCK_BIN. Default: false.
 	Sweep bool
+	// OnlyAutoModeNodes leaves out the add-ons that precede nodes, since Auto Mode's have them built in. Default: false.
+	OnlyAutoModeNodes bool
 	// Guard takes over the log group that EKS sometimes makes again for the last
 	// records of a destroyed cluster of this name. Default: the deploy would fail.
 	Guard *Guard
@@ -76,6 +78,7 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 	check.Region.Require(&faults, fault.At("Region"), props.Region)
 	props.Vpc.checkWiring(&faults)
 	props.EksClusterOptions = props.WithDefaults(props.Vpc)
+	props.fitAutoMode(&faults)
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *EksCluster {
 		c := clusterBuilder{resourceScope: s, EksClusterProps: props}
@@ -97,6 +100,7 @@ func NewEksCluster(scope cdk.Construct, id string, props EksClusterProps) (*EksC
 			NodeSecurityGroupID:     groups.nodes.id,
 			EfaSecurityGroupID:      groups.efa.id,
 			HyperPodSecurityGroupID: groups.hyperPod.id,
+			ClusterSecurityGroupID:  *resource.VpcConfig().ClusterSecurityGroupId(),
 			Arn:                     *resource.Arn(),
 		}
 		cluster.PodCidr, cluster.IPv6, cluster.Windows = props.Vpc.PodCidr, props.Vpc.IPv6, props.Windows
@@ -129,7 +133,7 @@ func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.Ek
 	if c.NodeAuth == NodeAuthAwsAuth {
 		mode = "API_AND_CONFIG_MAP"
 	}
-	return ekscluster.NewEksCluster(c.scope, new("cluster"), &ekscluster.EksClusterConfig{
+	return ekscluster.NewEksCluster(c.scope, new("cluster"), c.switchOnAutoMode(&ekscluster.EksClusterConfig{
 		Provider:  c.provider,
 		DependsOn: c.after(slices.Concat(role.grants, groups.rules, c.sweep(append(slices.Clip(groups.rules), logs), nil), []dependable{logs})...),
 		Name:      &c.Name,
@@ -161,7 +165,7 @@ func (c clusterBuilder) controlPlane(groups clusterSecurityGroups) ekscluster.Ek
 			// An import reads these two wrongly, and a difference in either replaces the cluster.
 			IgnoreChanges: []string{"bootstrap_self_managed_addons", "access_config[0].bootstrap_cluster_creator_admin_permissions"},
 		},
-	})
+	}))
 }
 
 func (c clusterBuilder) zonalShift() *ekscluster.EksClusterZonalShiftConfig {
@@ -200,7 +204,7 @@ func (c clusterBuilder) controlPlaneRole(keyArn string) *role {
 	if c.RoleArn != "" {
 		return existingRole(c.RoleArn)
 	}
-	created := c.newRoleAs(roleSettings{exactName: c.RoleName}, c.Name+"-cluster", c.trustService("eks"))
+	created := c.newRoleAs(roleSettings{exactName: c.RoleName}, c.Name+"-cluster", c.controlPlaneTrust())
 	created.attach("AmazonEKSClusterPolicy")
 	if c.Windows {
 		created.attach(vpcResourceControllerPolicy)
@@ -208,6 +212,7 @@ func (c clusterBuilder) controlPlaneRole(keyArn string) *role {
 	created.allow("secrets-key", iampolicy.Statement{
 		Action: iampolicy.Actions("kms:", "Decrypt DescribeKey Encrypt ListGrants"), Resource: []string{keyArn},
 	})
+	c.permitAutoMode(created)
 	return created
 }
 

@@ -86,6 +86,9 @@ func (o ClusterAddonOptions) validate() fault.List {
 
 // firstAddons are all DaemonSets, which turn active with no node.
 func (c clusterBuilder) firstAddons(cluster Cluster, oidcProvider []dependable) []dependable {
+	if c.OnlyAutoModeNodes {
+		return nil
+	}
 	install := func(s resourceScope, a addonInstall) dependable {
 		a.preserve = true // if the cluster then refuses to go, its pods keep their network
 		return s.addon(cluster, a)

@@ -32,6 +32,9 @@ type EksClusterOptions struct {
 	// add-on without a version of its own to the current release.
 	ImageRevision string `yaml:"imageRevision"`
 
+	// AutoMode has AWS run nodes, block storage and load balancers, alone or beside other nodes. Default: off.
+	AutoMode *AutoModeOptions `yaml:"autoMode"`
+
 	// Zones hold the control plane's interfaces, and cannot change later.
 	// Default: the network's first two.
 	Zones []string `yaml:"zones"`
@@ -122,6 +125,7 @@ func (o EksClusterOptions) Validate(vpc Vpc) fault.List {
 	o.checkServiceRange(&faults, vpc)
 	o.checkPodNetwork(&faults, vpc)
 	o.checkEndpoint(&faults, vpc)
+	o.checkAutoMode(&faults, vpc)
 	checkRuleCidrs(&faults, fault.At("egressCidrs"), o.EgressCidrs, "NodeSecurityGroupID")
 	checkAccess(&faults, access)
 	check.OneOf(&faults, fault.At("nodeAuth"), o.NodeAuth, NodeAuthAccessEntries, NodeAuthAwsAuth)

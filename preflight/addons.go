@@ -18,7 +18,6 @@ const (
 
 // otherCharts are common ones that Drydock does not install, at their defaults.
 var otherCharts = map[string]addon.Descriptor{
-	karpenterChart:           {ServiceAccount: addon.ServiceAccount{Key: "serviceAccount", NeedsRole: true}, Pods: addon.Pods{Replicas: 2}},
 	"cert-manager":           {WebhookPort: 10250},
 	"gatekeeper":             {WebhookPort: 8443},
 	"ingress-nginx":          {WebhookPort: 8443},

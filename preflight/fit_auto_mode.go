@@ -1,6 +1,10 @@
 package preflight
 
-import "github.com/drydock/drydock/internal/analysis/topology"
+import (
+	"slices"
+
+	"github.com/drydock/drydock/internal/analysis/topology"
+)
 
 var autoModeRules = []Rule{
 	{
@@ -12,6 +16,12 @@ var autoModeRules = []Rule{
 		ID: "auto-mode-roles", Summary: "The role of an Auto Mode cluster, or of its nodes, lacks a right or a trust.", check: checkAutoModeRoles, scope: ofAutoMode,
 		Consequence: "The cluster is created, and never gets a node.",
 		Remedy:      "Attach the policy that the finding names. The cluster's role must trust EKS with sts:TagSession too.",
+	},
+	{
+		ID: "auto-mode-node-class", Summary: "A NodeClass is named default, or its role is not admitted as Auto Mode's nodes are.",
+		check: checkAutoModeClasses, scope: ofAutoMode,
+		Consequence: "The apply succeeds, and the pools of that class get no node.",
+		Remedy:      "Give the class another name, and its role an access entry of type EC2 with the policy AmazonEKSAutoNodePolicy.",
 	},
 }
 
@@ -51,5 +61,29 @@ func checkAutoModeRoles(p *platform, report reporter) {
 		reportLacking(report, nodes, autoNodeRight, pullRight)
 		reportUntrusted(report, own, "eks", "sts:TagSession", c.Block)
 		reportUntrusted(report, nodes, "ec2", "sts:AssumeRole", c.Block)
+	}
+}
+
+func checkAutoModeClasses(p *platform, report reporter) {
+	for _, c := range topology.Where(p.Clusters, (*cluster).AutoMode) {
+		builtIn := c.Get("compute_config", "node_role_arn")
+		entries, complete := c.Attached(accessEntryType, "cluster_name")
+		for _, class := range topology.Where(p.NodeClasses(c), func(class topology.NodeClass) bool { return class.OfAutoMode }) {
+			if class.Name.Is("default") && !builtIn.Absent() {
+				report(class.Block, "its NodeClass is named default, as is the one that EKS keeps for the built-in pools")
+			}
+			role := class.Role()
+			if role == nil || !complete {
+				continue
+			}
+			nodes := &fleet{Cluster: c, Role: role, RoleArn: role.Attribute("arn")}
+			admits := func(entry *block) bool {
+				kind := entry.Get("type")
+				return (kind.Is("EC2") || !kind.Absent() && !kind.Known()) && isRole(nodes, entry.Get("principal_arn")) != topology.No
+			}
+			if (builtIn.Absent() || isRole(nodes, builtIn) == topology.No) && !slices.ContainsFunc(entries, admits) {
+				report(class.Block, "%s, the role of its NodeClass, has no access entry of type EC2", role)
+			}
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/drydock/drydock/internal/analysis/topology"
+	"github.com/drydock/drydock/internal/catalog/eksfacts"
 )
 
 const karpenterChart = "karpenter"
@@ -25,14 +26,32 @@ var karpenterRules = []Rule{
 		Consequence: "The instances run and are billed, but never join.",
 		Remedy:      "Give the role an access entry of type EC2_LINUX.",
 	},
+	{
+		ID: "karpenter-definitions-order", Summary: "Karpenter's chart does not wait for the chart of its definitions.",
+		check: checkKarpenterOrder, scope: ofKarpenter,
+		Consequence: "It installs the definitions itself, and karpenter-crd then fails with `invalid ownership metadata`.",
+		Remedy:      addDependency,
+	},
+	{
+		ID: "karpenter-version", Severity: Warning, Summary: "Karpenter is older than its cluster's version of Kubernetes needs.",
+		check: checkKarpenterVersion, scope: ofKarpenter,
+		Consequence: "Its makers do not support the pair, and its nodes may not launch or join.",
+		Remedy:      "Upgrade Karpenter and its definitions first, and then the cluster.",
+	},
+	{
+		ID: "karpenter-termination-handler", Severity: Warning, Summary: "The node termination handler also runs on Karpenter's nodes.",
+		check: checkKarpenterDrainsAlone, scope: ofKarpenter,
+		Consequence: "Both drain a node that is interrupted, and Karpenter may launch the same kind again.",
+		Remedy:      "Keep the handler to the other nodes with a nodeSelector or an affinity, or remove it.",
+	},
 }
 
 func withKarpenter(p *platform) []*cluster {
 	return topology.Where(p.Clusters, func(c *cluster) bool { return c.Release(karpenterChart) != nil })
 }
 
-func nodeClasses(p *platform, c *cluster) []*block {
-	return topology.Where(p.Objects(c), func(b *block) bool { return topology.Manifest(b).Get("kind").Is("EC2NodeClass") })
+func nodeClasses(p *platform, c *cluster) []topology.NodeClass {
+	return topology.Where(p.NodeClasses(c), func(class topology.NodeClass) bool { return !class.OfAutoMode })
 }
 
 func ofKarpenter(s *subject, see seer) {
@@ -65,10 +84,10 @@ func checkKarpenterDiscovery(p *platform, report reporter) {
 		}
 		for _, class := range nodeClasses(p, c) {
 			check := func(key string, candidates []*block) {
-				if every(topology.Manifest(class).Get("spec", key).Items(), func(term value) bool {
+				if every(class.Spec.Get(key).Items(), func(term value) bool {
 					return !slices.ContainsFunc(candidates, func(b *block) bool { return mayHaveTags(b, term.Get("tags")) })
 				}) {
-					report(class, "nothing has the tags of its %s", key)
+					report(class.Block, "nothing has the tags of its %s", key)
 				}
 			}
 			check("subnetSelectorTerms", p.Of("aws_subnet"))
@@ -95,7 +114,7 @@ func karpenterRoles(p *platform, c *cluster) (roles []*block) {
 		}
 	}
 	for _, class := range nodeClasses(p, c) {
-		add(class.Link(topology.Manifest(class).Get("spec", "role"), "aws_iam_role"))
+		add(class.Role())
 	}
 	if len(nodeClasses(p, c)) > 0 {
 		return roles
@@ -121,6 +140,41 @@ func checkKarpenterAdmitted(p *platform, report reporter) {
 			if verdict, _ := admitted(p, &fleet{Cluster: c, Role: role, RoleArn: role.Attribute("arn")}); verdict == topology.No {
 				report(role, "nothing admits it to %s as a node", c)
 			}
+		}
+	}
+}
+
+func checkKarpenterOrder(p *platform, report reporter) {
+	for _, c := range withKarpenter(p) {
+		controller, definitions := c.Release(karpenterChart), c.Release("karpenter-crd")
+		if definitions != nil && isOff(controller.Get("skip_crds")) && isOff(definitions.Get("take_ownership")) &&
+			!controller.MayWait(definitions.Block) {
+			report(controller.Block, "it does not wait for %s", definitions)
+		}
+	}
+}
+
+func checkKarpenterVersion(p *platform, report reporter) {
+	for _, c := range withKarpenter(p) {
+		release, kubernetes := c.Release(karpenterChart), c.Get("version").Text()
+		if version := release.Get("version"); version.Known() && eksfacts.KarpenterTooOld(version.Text(), kubernetes) {
+			report(release.Block, "it is %s, and Kubernetes %s needs %s or later", version, kubernetes, eksfacts.LeastKarpenter(kubernetes))
+		}
+	}
+}
+
+func checkKarpenterDrainsAlone(p *platform, report reporter) {
+	for _, c := range withKarpenter(p) {
+		handler := c.Release("aws-node-termination-handler")
+		if handler == nil || c.Release(karpenterChart).Value("settings", "interruptionQueue").Absent() {
+			continue
+		}
+		confines := []string{
+			"enableSqsTerminationDraining", "daemonsetNodeSelector", "daemonsetAffinity", "linuxNodeSelector", "linuxAffinity",
+			"nodeSelector", "affinity",
+		}
+		if every(confines, func(key string) bool { return isOff(handler.Value(key)) }) {
+			report(handler.Block, "it runs on every node, and %s handles the interruptions of its own", c.Release(karpenterChart))
 		}
 	}
 }

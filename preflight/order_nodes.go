@@ -50,7 +50,7 @@ var nodeOrderRules = []Rule{
 
 func checkCNIFirst(p *platform, report reporter) {
 	for _, f := range p.Nodes() {
-		if !f.Cluster.Get("bootstrap_self_managed_addons").Is("false") || f.Cluster.AutoMode() {
+		if !f.Cluster.Get("bootstrap_self_managed_addons").Is("false") {
 			continue // EKS installs a CNI with the cluster
 		}
 		addon, exists := f.Cluster.Addon("vpc-cni")

@@ -106,6 +106,9 @@ func hostedFleets(p *platform) (fleets []*fleet) {
 		if c.AutoMode() && !c.Get("compute_config", "node_pools").Absent() {
 			add(c.Block, c.Get("vpc_config", "subnet_ids"))
 		}
+		for _, class := range topology.Where(p.NodeClasses(c), topology.NodeClass.IsPlaced) {
+			fleets = append(fleets, &fleet{Block: class.Block, Kind: topology.Managed, Cluster: c, Place: class.Place})
+		}
 		for _, profile := range c.FargateProfiles() {
 			add(profile, profile.Get("subnet_ids"))
 		}

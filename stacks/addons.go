@@ -20,6 +20,8 @@ type addonsStack struct {
 	cluster constructs.Cluster
 	// earlier holds the finished tiers.
 	earlier []cdktf.ITerraformDependable
+	// pools is the parent of the node pools, once there is one.
+	pools cdk.Construct
 }
 
 func fillAddons(s *stack) (err error) {
@@ -28,6 +30,9 @@ func fillAddons(s *stack) (err error) {
 		return err
 	}
 	if a.earlier, err = s.gate(a.cluster); err != nil {
+		return err
+	}
+	if err := a.autoMode(); err != nil {
 		return err
 	}
 	if err := a.install(); err != nil {
@@ -40,7 +45,8 @@ func fillAddons(s *stack) (err error) {
 }
 
 func (a *addonsStack) install() error {
-	addons := slices.DeleteFunc(append(slices.Clone(a.AddOns), a.loadBalancerWait()), func(x platform.AddOn) bool { return x.Install == nil })
+	addons := append(slices.Clone(a.AddOns), a.karpenter(), a.loadBalancerWait())
+	addons = slices.DeleteFunc(addons, func(x platform.AddOn) bool { return x.Install == nil })
 	slices.SortFunc(addons, platform.InstallOrder)
 	plain := cdk.NewConstruct(a.scope, new("eks"))
 	target := installer.Stack{

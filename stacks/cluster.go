@@ -19,6 +19,7 @@ var (
 	controlPlaneGroupOutput = output{"control_plane_security_group_id", "The security group of the private endpoint"}
 	nodeGroupOutput         = output{"node_security_group_id", "The security group of every node"}
 	efaGroupOutput          = output{"efa_security_group_id", "The security group that EFA nodes also have"}
+	clusterGroupOutput      = output{"cluster_security_group_id", "The security group of Auto Mode's nodes"}
 	hyperPodGroupOutput     = output{"hyperpod_security_group_id", "The security group of HyperPod's nodes"}
 )
 
@@ -32,6 +33,7 @@ func fillCluster(s *stack) error {
 		KubeconfigDir:     s.places.KubeconfigDir,
 		Credentials:       s.Credentials,
 		Sweep:             true,
+		OnlyAutoModeNodes: s.OnlyAutoMode(),
 		Guard:             s.guard,
 	}
 	props.AdmitClusterSecurityGroup = platform.ComputeOf[platform.NodeGroups](s.Resolved).HaveOwnTemplates() || s.hasFargate()
@@ -61,6 +63,9 @@ func publishCluster(s *stack, cluster constructs.Cluster, controlPlaneGroupID st
 	publish(s, nodeGroupOutput, cluster.NodeSecurityGroupID)
 	publish(s, efaGroupOutput, cluster.EfaSecurityGroupID)
 	publish(s, hyperPodGroupOutput, cluster.HyperPodSecurityGroupID)
+	if s.Cluster.AutoMode != nil {
+		publish(s, clusterGroupOutput, cluster.ClusterSecurityGroupID)
+	}
 }
 
 // clusterFrom returns the cluster as deployed. Its version comes from the
@@ -79,6 +84,11 @@ func (s *stack) clusterFrom(state cdktf.TerraformRemoteState) constructs.Cluster
 		HyperPodSecurityGroupID: hyperPodGroupOutput.from(state),
 		Arn:                     clusterArnOutput.from(state),
 		OnlyHyperPodNodes:       s.OnlyHyperPodNodes(),
+	}
+	if s.Adopted {
+		cluster.ClusterSecurityGroupID = cluster.NodeSecurityGroupID // they are one group
+	} else if s.Cluster != nil && s.Cluster.AutoMode != nil {
+		cluster.ClusterSecurityGroupID = clusterGroupOutput.from(state)
 	}
 	if s.Cluster != nil {
 		cluster.ImageRevision, cluster.ProxyURL = s.Cluster.ImageRevision, s.Cluster.ProxyURL

@@ -28,7 +28,9 @@ func (a *addonsStack) efsClass() error {
 	if a.Needs(stackgraph.HyperPod) {
 		props.ClientSecurityGroups[stackgraph.HyperPod] = a.cluster.HyperPodSecurityGroupID
 	}
-	if a.hasFargate() {
+	if !a.Adopted && a.Cluster.AutoMode != nil {
+		props.ClientSecurityGroups["fargate"] = a.cluster.ClusterSecurityGroupID // the one group has one rule, whichever came first
+	} else if a.hasFargate() {
 		props.ClientSecurityGroups["fargate"] = fargateGroupOutput.from(a.remoteState(stackgraph.Cluster))
 	}
 	class, err := constructs.NewEfsStorageClass(a.scope, "efs-class", props)

@@ -83,6 +83,7 @@ func (s *stack) empty(guard hook.Guard) error {
 	case stackgraph.Addons:
 		hook.Removed[hook.Wait](s.scope, "terraform_data.load-balancers_wait_20ABA9A3")
 		hook.Removed[hook.Volumes](s.scope, "terraform_data.ebs-csi_wait_0731C07D")
+		hook.Removed[hook.Karpenter](s.scope, "terraform_data.karpenter_remove-nodes_372885A8")
 	case stackgraph.Lustre:
 		hook.Removed[hook.Exports](s.scope, "terraform_data.lustre_exports_5B165553")
 	case stackgraph.Nodes:

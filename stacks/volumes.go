@@ -30,10 +30,7 @@ func fillVolumes(s *stack) error {
 	}
 	props := constructs.LustreVolumesProps{
 		Name: "lustre", LustreVolumesOptions: s.options.Lustre.LustreVolumesOptions, FileSystem: s.readLustre(), Driver: driver,
-		ClientSecurityGroups: map[string]string{}, SampleImageRegistry: driverProps.ImageRegistry,
-	}
-	for _, compute := range s.Compute {
-		props.ClientSecurityGroups[compute.Stack()] = compute.SecurityGroupID(cluster)
+		ClientSecurityGroups: s.ClientGroups(cluster), SampleImageRegistry: driverProps.ImageRegistry,
 	}
 	if s.options.Lustre.Sample {
 		props.SampleFile = s.FileSystem(stackgraph.Lustre).Lustre.SampleFile()

@@ -36,6 +36,8 @@ type Pool struct {
 	RunsSystemPods bool
 	// Autoscaled says that the Cluster Autoscaler decides its size.
 	Autoscaled bool
+	// OnDemand says that Karpenter or Auto Mode launches its nodes when pods need them.
+	OnDemand bool
 }
 
 // ComputeOf returns the platform's compute of one kind, or the zero one.

@@ -64,6 +64,7 @@ func (r *Session) CheckPodIdentities(ctx context.Context) error {
 func (r *Session) readBack(ctx context.Context) (err error) {
 	done := r.begin("read back")
 	subject := readback.Subject{Platform: r.platform, Stage: r.Stage, Fleet: r.fleet, Kubeconfig: r.kubeconfig(), Outputs: map[string]map[string]json.RawMessage{}}
+	subject.Simulator = r.simulator
 	for _, stack := range r.Driver.Stacks {
 		if subject.Outputs[stack.Name], err = r.Driver.Outputs(ctx, stack); err != nil {
 			return err

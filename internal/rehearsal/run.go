@@ -50,7 +50,7 @@ func (r *run) open(options Options) error {
 		r.Out = io.Discard
 	}
 	r.record = Report{Steps: []Step{}, Unjudged: []unjudged.Entry{}}
-	r.charts = &charts.Supplier{Dir: r.ChartsDir, WorkDir: filepath.Join(r.dir, "charts")}
+	r.charts = &charts.Supplier{Dir: r.ChartsDir, WorkDir: filepath.Join(r.dir, "charts"), FromModules: true}
 	if r.FetchCharts {
 		r.charts.Helm = r.Tools.Path("helm")
 	}

@@ -41,5 +41,5 @@ func Platforms() map[string]string {
 // All returns every mistake.
 func All() []Mistake {
 	return slices.Concat(ofNodes, ofClusters, ofWorkloads, ofLustre, ofHyperPod, ofNomad, ofLimits, ofSettings, ofOthers,
-		ofPodNetworks, ofFargate, ofWindowsAndSpot)
+		ofPodNetworks, ofFargate, ofWindowsAndSpot, ofNodePools)
 }

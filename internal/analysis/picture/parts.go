@@ -46,6 +46,9 @@ func partsOf(p *topology.Platform) []*part {
 		add(compute, fleetName(f), fleetDetail(f), f.Place)
 	}
 	parts = append(parts, podParts(p)...)
+	for _, c := range p.Clusters {
+		parts = append(parts, poolsOf(p, c)...)
+	}
 	for _, b := range p.Of("aws_fsx_lustre_file_system") {
 		detail := ""
 		if size := b.Get("storage_capacity"); !size.Absent() {
@@ -65,6 +68,22 @@ func partsOf(p *topology.Platform) []*part {
 	merged("VPC endpoints", interfaces, func(b *tfmodel.Block) topology.Place {
 		return topology.PlaceOf(b, b.Get("subnet_ids"), b.Get("security_group_ids"))
 	})
+	return parts
+}
+
+// poolsOf draws each node class that names its subnets, and Auto Mode's built-in pools.
+func poolsOf(p *topology.Platform, c *topology.Cluster) (parts []*part) {
+	if c.AutoMode() && !c.Get("compute_config", "node_pools").Absent() {
+		place := topology.Place{Subnets: c.ControlPlane.Subnets, Groups: []*tfmodel.Block{c.Block}}
+		parts = append(parts, &part{kind: compute, name: "built-in pools", detail: "Auto Mode", place: place})
+	}
+	for _, class := range topology.Where(p.NodeClasses(c), topology.NodeClass.IsPlaced) {
+		provisioner := "Karpenter"
+		if class.OfAutoMode {
+			provisioner = "Auto Mode"
+		}
+		parts = append(parts, &part{kind: compute, name: "pool " + class.Name.String(), detail: provisioner, place: class.Place})
+	}
 	return parts
 }
 

@@ -73,3 +73,12 @@ nodeGroups: {closed: {instanceTypes: m7i.large, min: 1}, open: {instanceTypes: m
 		}
 	}
 }
+
+func TestNodePools(t *testing.T) {
+	_, svg := draw(t, synth.Platform(t, mistakes.Platforms()["pools"]).Dir)
+	for _, text := range []string{"pool launched", "Karpenter", "pool hosted", "built-in pools", "Auto Mode"} {
+		if !strings.Contains(svg, text) {
+			t.Errorf("%s is not drawn", text)
+		}
+	}
+}

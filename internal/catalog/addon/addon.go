@@ -96,8 +96,10 @@ type Tier int
 // The tiers, in order. The zero value is Ordinary.
 const (
 	// WithCluster precedes every node, in the cluster stack.
-	WithCluster Tier = iota - 6
+	WithCluster Tier = iota - 7
 	DNS
+	// Provisioners launch nodes for all that follows, and so in a destroy find them nearly empty.
+	Provisioners
 	// APIs are resource types that controllers look for once, when they start.
 	APIs
 	// ServiceWebhooks reject every new Service while they are starting.

@@ -14,7 +14,6 @@ import (
 	"github.com/drydock/drydock/internal/emulator/customkinds"
 	"github.com/drydock/drydock/internal/emulator/gateway/reach"
 	"github.com/drydock/drydock/internal/emulator/gateway/rights"
-	"github.com/drydock/drydock/internal/emulator/unjudged"
 )
 
 // Enable installs what Auto Mode, or a capability given by its type, brings to a cluster.
@@ -43,6 +42,19 @@ func autoMode(cluster *ekstypes.Cluster) bool {
 	return cluster.ComputeConfig != nil && aws.ToBool(cluster.ComputeConfig.Enabled)
 }
 
+// CheckAutoMode is checkAutoMode for the cluster as it is now.
+func (s *Simulator) CheckAutoMode(ctx context.Context) error {
+	cluster, err := s.cluster(ctx)
+	if err != nil {
+		return err
+	}
+	vpc, err := reach.Read(ctx, s.AWS.EC2, aws.ToString(cluster.ResourcesVpcConfig.VpcId))
+	if err != nil {
+		return err
+	}
+	return s.checkAutoMode(ctx, cluster, vpc)
+}
+
 // checkAutoMode says why Auto Mode could not launch nodes, or those of its built-in pools would not join.
 func (s *Simulator) checkAutoMode(ctx context.Context, cluster *ekstypes.Cluster, vpc *reach.VPC) error {
 	if !autoMode(cluster) {
@@ -55,9 +67,7 @@ func (s *Simulator) checkAutoMode(ctx context.Context, cluster *ekstypes.Cluster
 	if err == nil {
 		err = own.Check("to launch nodes", launchesForAutoMode(s.Place, s.Cluster))
 	}
-	if len(cluster.ComputeConfig.NodePools) == 0 {
-		s.Gateway.Unjudged.Add(unjudged.Node, "whether the nodes of Auto Mode's own NodeClasses would join")
-	} else if err == nil {
+	if len(cluster.ComputeConfig.NodePools) > 0 && err == nil {
 		err = s.checkBuiltInPools(ctx, cluster, vpc)
 	}
 	if err != nil {

@@ -18,7 +18,7 @@ type Fault struct {
 	Err error
 }
 
-// Judge looks at what no call of a deploy waits for: Pod Identity, Auto Mode, Fargate and webhooks. A deleted cluster has no faults.
+// Judge looks at what no call of a deploy waits for: Pod Identity, Auto Mode, node pools, Fargate and webhooks. A deleted cluster has no faults.
 func (s *Simulator) Judge(ctx context.Context) ([]Fault, error) {
 	cluster, err := s.cluster(ctx)
 	if _, deleted := errors.AsType[*ekstypes.ResourceNotFoundException](err); deleted {
@@ -35,7 +35,7 @@ func (s *Simulator) Judge(ctx context.Context) ([]Fault, error) {
 	for _, err := range []error{s.CheckPodIdentities(ctx), s.checkIdentityAgent(ctx, cluster), s.checkAutoMode(ctx, cluster, vpc), s.Webhooks.CheckReachable(ctx)} {
 		faults = append(faults, Fault{aws.ToString(cluster.Arn), err})
 	}
-	for _, err := range []error{s.checkIPv6WaysOut(cluster, vpc, profiles), s.checkWindowsGroups(ctx, cluster)} {
+	for _, err := range []error{s.checkIPv6WaysOut(cluster, vpc, profiles), s.checkWindowsGroups(ctx, cluster), s.checkNodePools(ctx, cluster)} {
 		faults = append(faults, Fault{aws.ToString(cluster.Arn), err})
 	}
 	for _, profile := range profiles {

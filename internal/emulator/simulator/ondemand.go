@@ -45,8 +45,8 @@ func (s *Simulator) syncOnDemand(ctx context.Context) error {
 	for _, pod := range waiting {
 		if i := slices.IndexFunc(profiles, func(profile *ekstypes.FargateProfile) bool { return selects(profile, pod) }); i >= 0 {
 			errs = append(errs, s.runOnFargate(ctx, cluster, profiles[i], pod))
-		} else if i := slices.IndexFunc(pools, func(pool nodePool) bool { return pool.takes(pod) }); i >= 0 {
-			errs = append(errs, s.growPool(ctx, cluster, pools[i], pod))
+		} else {
+			errs = append(errs, s.launchFor(ctx, cluster, pools, pod))
 		}
 	}
 	return errors.Join(errs...)
@@ -67,7 +67,11 @@ type nodePool struct {
 	Spec     struct {
 		Template struct {
 			Metadata struct{ Labels map[string]string }
-			Spec     struct{ Taints []core.Taint }
+			Spec     struct {
+				Taints       []core.Taint
+				Requirements []core.NodeSelectorRequirement
+				NodeClassRef classRef
+			}
 		}
 	}
 }
@@ -97,6 +101,9 @@ func (p nodePool) takes(pod core.Pod) bool {
 	if name, chosen := pod.Spec.NodeSelector[poolLabel]; chosen && name != p.Metadata.Name {
 		return false
 	}
+	if shunsPools(pod) {
+		return false
+	}
 	return !slices.ContainsFunc(p.Spec.Template.Spec.Taints, func(taint core.Taint) bool {
 		return taint.Effect != core.TaintEffectPreferNoSchedule && !slices.ContainsFunc(pod.Spec.Tolerations, func(t core.Toleration) bool { return tolerates(t, taint) })
 	})
@@ -116,6 +123,9 @@ func (s *Simulator) growPool(ctx context.Context, cluster *ekstypes.Cluster, poo
 	k := kubelet{version: aws.ToString(cluster.Version), labels: wantedLabels(pod), taints: template.Spec.Taints}
 	maps.Copy(k.labels, template.Metadata.Labels)
 	k.labels[poolLabel] = pool.Metadata.Name
+	if template.Spec.NodeClassRef.Group != karpenterGroup {
+		k.labels[computeTypeLabel] = "auto"
+	}
 	node := k.node(name, "any")
 	for _, container := range pod.Spec.Containers {
 		for device, count := range container.Resources.Limits {

@@ -38,6 +38,8 @@ type Simulator struct {
 	// interfaces holds the reach.Host of each Node, and mounts the mount of each pod. A webhook
 	// reads them without mu, since it may be called for a change that is made with mu held.
 	interfaces, mounts sync.Map
+	// launched holds the poolMachine of each Node of a pool that has a class. Only Run uses it.
+	launched map[string]poolMachine
 	// started counts the pods.
 	started atomic.Uint32
 }
@@ -52,7 +54,7 @@ func (s *Simulator) Run(ctx context.Context) {
 			return
 		case <-rounds.C:
 		}
-		if err := errors.Join(s.Webhooks.InjectAuthority(ctx), s.syncOnDemand(ctx), s.syncPods(ctx), s.syncVolumes(ctx), s.syncLoadBalancers(ctx)); err != nil && ctx.Err() == nil {
+		if err := errors.Join(s.Webhooks.InjectAuthority(ctx), s.syncLaunched(ctx), s.syncOnDemand(ctx), s.syncPods(ctx), s.syncVolumes(ctx), s.syncLoadBalancers(ctx)); err != nil && ctx.Err() == nil {
 			fmt.Fprintln(s.Log, time.Now().Format(time.TimeOnly), err)
 		}
 	}

@@ -32,6 +32,8 @@ var sectionRules = []rule{
 	of(`(?:self-)?managed_(.+?)`+leaf, "nodeGroups.$1"),
 	of(`fargate_(.+?)`+leaf, "fargateProfiles.$1"),
 	of(`fargate-logs_`, "fargateLogs"),
+	of(`node-pools_([^_]+)_`, "nodePools.$1"),
+	of(`(?:eks_)?auto-mode_`, "cluster.autoMode"),
 	of(`eks_access_(.+?)`+leaf, "cluster.access.$1"),
 	of(`eks_deployer_`, "cluster.access"),
 	of(`guard_`, "protect"),

@@ -46,6 +46,7 @@ func (r *reader) readControlPlane(ctx context.Context) error {
 		}),
 	}
 	if r.autoMode() {
+		r.note("Auto Mode is on. After the first deploy, `autoMode: {}` in the cluster section lets you add nodePools.")
 		nodeRole, err := r.role(ctx, stackgraph.Cluster, aws.ToString(c.ComputeConfig.NodeRoleArn))
 		if err != nil {
 			return err

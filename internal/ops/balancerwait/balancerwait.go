@@ -35,14 +35,15 @@ var kinds = []schema.GroupVersionResource{
 
 // Connect returns a client that signs in as the Kubernetes and Helm providers do.
 func Connect(input hook.Wait) (metadata.Interface, error) {
-	config, err := restConfig(input)
+	config, err := RestConfig(input)
 	if err != nil {
 		return nil, err
 	}
 	return metadata.NewForConfig(config)
 }
 
-func restConfig(input hook.Wait) (*rest.Config, error) {
+// RestConfig returns the settings of such a client.
+func RestConfig(input hook.Wait) (*rest.Config, error) {
 	authority, err := base64.StdEncoding.DecodeString(input.CertificateAuthority)
 	if err != nil {
 		return nil, fmt.Errorf("the cluster's certificate authority is not base64: %w", err)
@@ -70,11 +71,11 @@ const attempts = 3
 
 // Wait returns once no object is waiting for its load balancer to go, looking again after each pause.
 func Wait(ctx context.Context, client metadata.Interface, pause time.Duration, out io.Writer) error {
-	return poll(ctx, "load balancers", func() ([]string, error) { return leaving(ctx, client) }, pause, out)
+	return Poll(ctx, "load balancers", func() ([]string, error) { return leaving(ctx, client) }, pause, out)
 }
 
-// poll returns once look names no object that still has such things.
-func poll(ctx context.Context, things string, look func() ([]string, error), pause time.Duration, out io.Writer) error {
+// Poll returns once look names no object that still has such things.
+func Poll(ctx context.Context, things string, look func() ([]string, error), pause time.Duration, out io.Writer) error {
 	var told string
 	for failures := 0; ; {
 		names, err := look()

@@ -17,7 +17,7 @@ const ebsDriver = "ebs.csi.aws.com"
 
 // ConnectForVolumes is Connect for WaitForVolumes, which reads more than metadata.
 func ConnectForVolumes(input hook.Volumes) (corev1.CoreV1Interface, error) {
-	config, err := restConfig(hook.Wait(input))
+	config, err := RestConfig(hook.Wait(input))
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +26,7 @@ func ConnectForVolumes(input hook.Volumes) (corev1.CoreV1Interface, error) {
 
 // WaitForVolumes returns once the EBS driver has no volume left to delete, looking again after each pause.
 func WaitForVolumes(ctx context.Context, api corev1.CoreV1Interface, pause time.Duration, out io.Writer) error {
-	return poll(ctx, "volumes", func() ([]string, error) { return released(ctx, api) }, pause, out)
+	return Poll(ctx, "volumes", func() ([]string, error) { return released(ctx, api) }, pause, out)
 }
 
 // released names the claims that are gone or going, and whose volumes are to be deleted with them.

@@ -69,6 +69,8 @@ type Claim struct {
 type Node struct {
 	Name  string
 	Minor int
+	// OfKarpenter says that a Karpenter in the cluster has launched it.
+	OfKarpenter bool
 }
 
 func (n Node) String() string { return fmt.Sprintf("%s (1.%d)", n.Name, n.Minor) }

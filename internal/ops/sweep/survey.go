@@ -18,6 +18,8 @@ type survey struct {
 	groups                  []types.SecurityGroup
 	// stopping holds the ids of the instances that are shutting down.
 	stopping map[string]bool
+	// launched is what Karpenter has made for the cluster.
+	launched []thing
 }
 
 // pageSize is given because EC2 otherwise answers in one page, and throttles or times out such calls in a large account.
@@ -46,6 +48,9 @@ func (s *Sweeper) survey(ctx context.Context) (found survey, err error) {
 		for _, instance := range reservation.Instances {
 			found.stopping[aws.ToString(instance.InstanceId)] = true
 		}
+	}
+	if err := s.surveyKarpenter(ctx, &found); err != nil {
+		return found, err
 	}
 	found.interfaces, err = awsclient.All(ctx, ec2.NewDescribeNetworkInterfacesPaginator(s.AWS.EC2, &ec2.DescribeNetworkInterfacesInput{
 		Filters: inVpc, MaxResults: aws.Int32(pageSize), IncludeManagedResources: includeHidden,

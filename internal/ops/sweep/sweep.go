@@ -1,5 +1,5 @@
 // Package sweep removes what a deleted EKS cluster left in its VPC: the load balancers,
-// target groups, network interfaces and security groups that Kubernetes made.
+// target groups, network interfaces and security groups that Kubernetes made, and Karpenter's instances.
 package sweep
 
 import (

@@ -44,6 +44,7 @@ type judge struct {
 
 func (t Target) judge(found survey) verdict {
 	j := &judge{Target: t, survey: found, holders: map[string]string{}}
+	j.leftovers = slices.Clone(found.launched)
 	j.judgeBalancers()
 	j.judgeInterfaces()
 	j.judgeGroups()

@@ -27,6 +27,8 @@ type Supplier struct {
 	Helm string
 	// WorkDir gets pulled charts and placeholders.
 	WorkDir string
+	// FromModules has Karpenter's charts taken from its Go module, if the go command can get that.
+	FromModules bool
 
 	mu       sync.Mutex
 	supplied map[string]Supply // by release
@@ -118,6 +120,9 @@ func (s *Supplier) find(ctx context.Context, ownDir string, r release) (Supply, 
 	}
 	if s.Helm != "" {
 		return s.pull(ctx, ownDir, r)
+	}
+	if module, found := s.karpenterModule(ctx, r); found {
+		return module.supply(ownDir, r)
 	}
 	return Supply{path: ownDir}, writePlaceholder(ownDir, r, s.guessedKinds())
 }

@@ -48,6 +48,9 @@ func (r *reader) addon(ctx context.Context, name string, want constructs.AddonOp
 }
 
 func (r *reader) firstAddons(ctx context.Context) error {
+	if r.Platform.Resolve().OnlyAutoMode() {
+		return nil
+	}
 	want := r.Platform.Addons
 	_, cniErr := r.addon(ctx, "vpc-cni", want.VpcCni.AddonOptions)
 	_, proxyErr := r.addon(ctx, "kube-proxy", want.KubeProxy)

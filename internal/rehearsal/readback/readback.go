@@ -13,6 +13,7 @@ import (
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/emulator/nomadhost"
+	"github.com/drydock/drydock/internal/emulator/simulator"
 	"github.com/drydock/drydock/internal/emulator/stage"
 )
 
@@ -20,6 +21,8 @@ import (
 type Subject struct {
 	Platform *config.Platform
 	Stage    *stage.Stage
+	// Simulator is nil for a platform that has no cluster.
+	Simulator *simulator.Simulator
 	// Fleet is nil for a platform that runs no Nomad.
 	Fleet *nomadhost.Fleet
 	// Outputs holds the outputs of each stack, by its name.
@@ -61,13 +64,13 @@ func parts(p *config.Platform) []part {
 		all = append(all, part{stackgraph.Nodes, "group " + name, func(r *reader, ctx context.Context) error { return r.nodeGroup(ctx, name) }})
 	}
 	all = append(all, podParts(p)...)
-	if p.Resolve().HasNodes() {
+	if p.Resolve().HasNodes() && !p.Resolve().OnlyAutoMode() {
 		all = append(all, part{stackgraph.Addons, "coredns", (*reader).coredns})
 	}
 	if p.Addons.EbsCsi != nil {
 		all = append(all, part{stackgraph.Addons, "EBS volumes", (*reader).ebsCsi})
 	}
-	all = append(all, addonParts(p)...)
+	all = slices.Concat(all, poolParts(p), addonParts(p))
 	for _, name := range slices.Sorted(maps.Keys(p.Resolve().Namespaces)) {
 		all = append(all, part{stackgraph.Addons, "namespace " + name, func(r *reader, ctx context.Context) error { return r.namespace(ctx, name) }})
 	}

@@ -32,7 +32,8 @@ func (c *cluster) Nodes(ctx context.Context) (nodes []guard.Node, _ error) {
 	}
 	for _, node := range listed.Items {
 		if kubelet, err := version.ParseGeneric(node.Status.NodeInfo.KubeletVersion); err == nil {
-			nodes = append(nodes, guard.Node{Name: node.Name, Minor: int(kubelet.Minor())})
+			_, launched := node.Labels["karpenter.k8s.aws/ec2nodeclass"]
+			nodes = append(nodes, guard.Node{Name: node.Name, Minor: int(kubelet.Minor()), OfKarpenter: launched})
 		}
 	}
 	return nodes, nil

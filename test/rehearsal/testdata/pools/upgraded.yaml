@@ -1,0 +1,2 @@
+extends: [landing-zone.yaml]
+cluster: {version: "1.36"}
