@@ -1,0 +1,9 @@
+global:
+  tolerations:
+    - key: "CriticalAddonsOnly"
+      operator: "Exists"
+serviceAccount:
+  annotations: {}
+  create: true
+  name: "external-secrets"
+#${sensitive("")}

@@ -1,0 +1,3 @@
+additionalAnnotations:
+  helm.sh/resource-policy: "keep"
+#${sensitive("")}
