@@ -14,7 +14,7 @@ import (
 
 func TestRehearseDev(t *testing.T) {
 	t.Parallel()
-	rehearse(t, "examples/10-environments/dev.yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}).passes("group scratch")
+	rehearse(t, "examples/10-environments/dev.yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}).passesUnprotected("group scratch")
 }
 
 func TestRehearseProd(t *testing.T) {

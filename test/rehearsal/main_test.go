@@ -161,10 +161,16 @@ func (r *run) leftNothing() {
 // passes waits for a whole rehearsal that prints each of the texts.
 func (r *run) passes(texts ...string) {
 	r.Helper()
+	r.passesUnprotected(append(texts, "refused, with nothing touched")...)
+}
+
+// passesUnprotected is passes for a platform that has no destroy to refuse.
+func (r *run) passesUnprotected(texts ...string) {
+	r.Helper()
 	if status := r.wait(); status != 0 {
 		r.Fatalf("the exit status is %d", status)
 	}
-	contains(r.T, r.output, "facts agree", "no changes", "refused, with nothing touched", "nothing is left", "Nothing here has run on AWS")
+	contains(r.T, r.output, "facts agree", "no changes", "nothing is left", "Nothing here has run on AWS")
 	contains(r.T, r.output, texts...)
 	r.leftNothing()
 }
