@@ -68,7 +68,9 @@ func TestWhatCannotBeKnownIsNotGuessed(t *testing.T) {
 			o.Add("nodes/aws_eks_fargate_profile.system", `{"cluster_name": "demo"}`)
 		},
 	} {
-		if found := rulesOf(check(t, broken(t, good, edit))); found != "" {
+		// Those groups may grow, and nothing lets their nodes reach Fargate.
+		known := map[string]string{"Fargate beside empty groups": "fargate-nodes-apart"}
+		if found := rulesOf(check(t, broken(t, good, edit))); found != known[name] {
 			t.Errorf("%s: got %s", name, found)
 		}
 	}
