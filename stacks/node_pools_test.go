@@ -13,7 +13,7 @@ tags: {team: a}
 nodeGroups: {system: {instanceTypes: [m7i.large], min: 1}}
 `
 
-const twoZones = "network: {zones: [us-west-2a, us-west-2b]}\n"
+const plainNetwork = "network: {zones: [us-west-2a, us-west-2b]}\n"
 
 func releaseValues(stack synth.Stack, release string) string {
 	return stack.One("helm_release."+release).At("values", "0").Text()
@@ -84,7 +84,7 @@ func TestAutoModeAloneLeavesOutWhatItHasBuiltIn(t *testing.T) {
 }
 
 func TestAutoModeBesideOtherNodes(t *testing.T) {
-	output := synth.Platform(t, poolsBase+twoZones+`cluster: {version: "1.36", autoMode: {builtInPools: []}}
+	output := synth.Platform(t, poolsBase+plainNetwork+`cluster: {version: "1.36", autoMode: {builtInPools: []}}
 addons: {karpenter: {}, ebsCsi: {}, loadBalancerController: {}}
 nodePools: {old: {provisioner: karpenter}, new: {provisioner: autoMode}}
 efs: {}

@@ -34,6 +34,8 @@ var moves = map[string][]section{
 	"namespaces":              {{"existing": true}},
 	"nodeGroups":              {{"selfManaged": true}, {"selfManaged": false}, {"subnets": "public"}},
 	"cluster.access":          {{"principal": "arn:aws:iam::123456789012:role/other"}},
+	"nodePools":               {{"subnets": "public"}},
+	"fargateProfiles":         {{"policies": []any{"AmazonS3ReadOnlyAccess"}}},
 	"hyperpod.instanceGroups": {{"threadsPerCore": 1}},
 	"lustre.repositories":     {{"path": "/moved"}, {"bucket": "our-own"}},
 	"nomad.efs.volumes":       {{"path": "/moved"}},

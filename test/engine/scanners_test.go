@@ -24,7 +24,7 @@ var askedFor = []accepted{
 		"The example has a public endpoint, which admits only the address that you put in `publicAccessCidrs`. Leave that out for none."},
 	{"AWS-0164 CKV_AWS_130 CKV_AWS_88", `^aws_subnet\.network_public|^aws_launch_template\.`, `subnets: public`,
 		"The example puts nodes in public subnets, where they need public addresses."},
-	{"AWS-0104", `all-to-anywhere|client-network_to-anywhere|server-network_https`, `nodeGroups:|hyperpod:|nomad:|fargateProfiles:`,
+	{"AWS-0104", `all-to-anywhere|client-network_to-anywhere|server-network_https`, `nodeGroups:|hyperpod:|nomad:|fargateProfiles:|autoMode:`,
 		"The example gives its machines a way to the internet, by NAT or public subnets, for images and packages at addresses that change. With `nat: none` and private nodes they may send only to the VPC and S3."},
 }
 
@@ -32,6 +32,7 @@ var otherCheckov = []accepted{
 	{"CKV_AWS_25", `high-ports-from-control-plane`, "", "The rule admits the control plane's security group, which Checkov takes for every address."},
 	{"CKV_AWS_339", `^aws_eks_cluster\.`, "", "The version is newer than this Checkov's list."},
 	{"CKV_AWS_290 CKV_AWS_355", `nomad_.*inline-boot|fsx-csi_inline-provision`, "", "The SSM agent's calls, and the FSx driver's when it provisions, concern resources that do not exist before the deploy."},
+	{"CKV_AWS_290 CKV_AWS_355", `load-balancer-controller_inline`, "", "The load balancer controller makes security groups and listeners that have no tag yet, as under the policy that its makers publish."},
 	{"CKV_AWS_149 CKV_AWS_158 CKV_AWS_184 CKV_AWS_190", "", "", "It is encrypted with AWS's key. The file systems take your own in `kmsKeyArn`."},
 	{"CKV_AWS_338", `^aws_cloudwatch_log_group\.`, "", "Logs are kept for 90 days unless you ask for more."},
 	{"CKV_AWS_124", `^aws_cloudformation_stack\.`, "", "Terraform reports the stack's events."},
