@@ -29,11 +29,11 @@ func Read(dir string) (m Module, faults fault.List) {
 	}
 	seen := map[string]bool{}
 	for pending := []string{dir}; len(pending) > 0; pending = pending[1:] {
-		if resolved, err := filepath.EvalSymlinks(pending[0]); err != nil || seen[resolved] {
+		resolved, err := filepath.EvalSymlinks(pending[0])
+		if err != nil || seen[resolved] {
 			continue // the engine names a missing one
-		} else {
-			seen[resolved] = true
 		}
+		seen[resolved] = true
 		code, problems := tfconfig.LoadModule(pending[0])
 		if pending[0] == dir {
 			m.Variables, m.Outputs = code.Variables, code.Outputs
