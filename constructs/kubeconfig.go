@@ -6,33 +6,20 @@ import (
 	"github.com/drydock/drydock/internal/providers/local/sensitivefile"
 	"github.com/drydock/drydock/internal/synth/eksauth"
 	"github.com/drydock/drydock/internal/synth/tftext"
-	"github.com/drydock/drydock/internal/synth/yamltext"
 )
 
-// kubeconfig writes a file of the cluster's own. Its name is never `config`,
-// so it cannot overwrite the user's.
+// kubeconfig writes a file of the cluster's own.
 func (c clusterBuilder) kubeconfig(cluster Cluster) {
 	if c.KubeconfigDir == "" {
 		return
 	}
-	name := c.Name + "." + c.Region
-	server := Values{"server": cluster.Endpoint, "certificate-authority-data": cluster.CertificateAuthority}
-	if c.ProxyURL != "" {
-		server["proxy-url"] = c.ProxyURL
+	file := eksauth.Kubeconfig{
+		Cluster: c.Name, Region: c.Region, Endpoint: cluster.Endpoint, CertificateAuthority: cluster.CertificateAuthority,
+		Proxy: c.ProxyURL, Caller: c.Credentials.caller(),
 	}
-	command, args := c.Credentials.caller().Exec(c.Name, c.Region)
-	exec := Values{"apiVersion": eksauth.APIVersion, "command": command, "args": args}
-	content := yamltext.Must(Values{
-		"apiVersion":      "v1",
-		"kind":            "Config",
-		"current-context": name,
-		"clusters":        []Values{{"name": name, "cluster": server}},
-		"users":           []Values{{"name": name, "user": Values{"exec": exec}}},
-		"contexts":        []Values{{"name": name, "context": Values{"cluster": name, "user": name}}},
-	})
 	sensitivefile.NewSensitiveFile(c.scope, new("kubeconfig"), &sensitivefile.SensitiveFileConfig{
-		Filename:            tftext.Ptr(path.Join(c.KubeconfigDir, name+".yaml")),
-		Content:             tftext.Ptr(content),
+		Filename:            tftext.Ptr(path.Join(c.KubeconfigDir, file.Name())),
+		Content:             tftext.Ptr(file.Content()),
 		FilePermission:      new("0600"),
 		DirectoryPermission: new("0700"),
 	})

@@ -37,6 +37,12 @@ func CLIOutDir() string { return cmp.Or(os.Getenv("CDKTF_OUTDIR"), "cdktf.out") 
 // ChartsDir returns the folder that `drydock fetch` fills.
 func ChartsDir(p *config.Platform) string { return filepath.Join(home(p), ".charts") }
 
+// StateDir returns the folder of local state.
+func StateDir(p *config.Platform) string { return filepath.Join(home(p), ".state") }
+
+// KubeconfigDir returns the folder that the kubeconfig is written to.
+func KubeconfigDir(p *config.Platform) string { return filepath.Join(home(p), ".kube") }
+
 // Load reads a configuration, and prints its warnings.
 func Load(path string, warnings io.Writer) (*config.Platform, error) {
 	platform, faults := config.Load(path)

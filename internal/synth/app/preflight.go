@@ -24,6 +24,11 @@ func enforcePreflight(dir string, p *config.Platform, warnings io.Writer) error 
 	return nil
 }
 
+// MistakeError holds the errors that preflight has found.
+type MistakeError struct{ error }
+
+func (e MistakeError) Unwrap() error { return e.error }
+
 // Enforce prints a report's warnings, and returns its errors.
 func Enforce(report preflight.Report, warnings io.Writer) error {
 	mode := os.Getenv("DRYDOCK_PREFLIGHT")
@@ -42,7 +47,7 @@ func Enforce(report preflight.Report, warnings io.Writer) error {
 		fmt.Fprintln(warnings, UnusedWaiver(waiver))
 	}
 	if err := report.Err(); err != nil {
-		return fmt.Errorf("%w\nTo accept a finding, add its id and a reason under `waivers`", err)
+		return MistakeError{fmt.Errorf("%w\nTo accept a finding, add its id and a reason under `waivers`", err)}
 	}
 	return nil
 }

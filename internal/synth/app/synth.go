@@ -59,8 +59,8 @@ func synthIf(p *config.Platform, places Places, compose composer, accept func(di
 	if err := refuseOtherPlatform(outDir, p); err != nil {
 		return nil, err
 	}
-	stateDir, stateErr := fromStack(outDir, cmp.Or(places.StateDir, filepath.Join(home(p), ".state")))
-	kubeconfigDir, kubeconfigErr := fromStack(outDir, cmp.Or(places.KubeconfigDir, filepath.Join(home(p), ".kube")))
+	stateDir, stateErr := fromStack(outDir, cmp.Or(places.StateDir, StateDir(p)))
+	kubeconfigDir, kubeconfigErr := fromStack(outDir, cmp.Or(places.KubeconfigDir, KubeconfigDir(p)))
 	chartsDir, chartsErr := fromStack(outDir, cmp.Or(places.ChartsDir, ChartsDir(p)))
 	if err := errors.Join(stateErr, kubeconfigErr, chartsErr); err != nil {
 		return nil, err

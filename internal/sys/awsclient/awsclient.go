@@ -18,6 +18,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/fsx"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/kms"
+	"github.com/aws/aws-sdk-go-v2/service/pricing"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
@@ -38,6 +39,7 @@ type Clients struct {
 	S3             *s3.Client
 	EFS            *efs.Client
 	Secrets        *secretsmanager.Client
+	Pricing        *pricing.Client
 	SSM            *ssm.Client
 	STS            *sts.Client
 	// ELB is for classic load balancers, and ELBv2 for the others.
@@ -76,6 +78,7 @@ func fromConfig(cfg aws.Config) *Clients {
 		S3:             s3.NewFromConfig(cfg, func(o *s3.Options) { o.UsePathStyle = true }),
 		EFS:            efs.NewFromConfig(cfg),
 		Secrets:        secretsmanager.NewFromConfig(cfg),
+		Pricing:        pricing.NewFromConfig(cfg, func(o *pricing.Options) { o.Region = "us-east-1" }), // which has every region's prices
 		SSM:            ssm.NewFromConfig(cfg),
 		STS:            sts.NewFromConfig(cfg),
 		ELB:            elb.NewFromConfig(cfg),

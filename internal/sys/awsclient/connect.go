@@ -39,7 +39,7 @@ func Connect(ctx context.Context, login Login) (*Clients, Place, error) {
 		return nil, Place{}, fmt.Errorf("cannot sign in to AWS; check your credentials, profile and role (%w)", err)
 	}
 	identity, _ := arn.Parse(aws.ToString(caller.Arn)) // without one, the region decides
-	place := Place{Account: aws.ToString(caller.Account), Region: cfg.Region, partition: identity.Partition}
+	place := Place{Account: aws.ToString(caller.Account), Region: cfg.Region, Caller: aws.ToString(caller.Arn), partition: identity.Partition}
 	if login.Account != "" && place.Account != login.Account {
 		return nil, Place{}, fmt.Errorf("the credentials are for account %s, not %s; sign in to that account, or name its profile", place.Account, login.Account)
 	}

@@ -12,6 +12,8 @@ const ExampleAccount = "123456789012"
 type Place struct {
 	Account string
 	Region  string
+	// Caller is the ARN that STS gives for the credentials, where it has been asked.
+	Caller string
 	// partition is the caller's, where there is one.
 	partition string
 }

@@ -41,11 +41,7 @@ func (e Engine) Plan(ctx context.Context, dir, file string, flags ...string) (*t
 	}
 	planErr := plan()
 	if needsInit(planErr) { // which is too slow to run in case
-		// It must never copy state from one backend to another, nor leave a locked version that it can still have.
-		if planErr = e.Init(ctx, dir, "-reconfigure"); lockIsStale(planErr) {
-			planErr = e.Init(ctx, dir, "-reconfigure", "-upgrade")
-		}
-		if planErr == nil {
+		if planErr = e.Prepare(ctx, dir); planErr == nil {
 			planErr = plan()
 		}
 	}
@@ -57,6 +53,15 @@ func (e Engine) Plan(ctx context.Context, dir, file string, flags ...string) (*t
 		return nil, cmp.Or(planErr, err)
 	}
 	return full, planErr
+}
+
+// Prepare is Init for a stack. It never copies state from one backend to another, nor leaves a locked version that it can still have.
+func (e Engine) Prepare(ctx context.Context, dir string) error {
+	err := e.Init(ctx, dir, "-reconfigure")
+	if lockIsStale(err) {
+		return e.Init(ctx, dir, "-reconfigure", "-upgrade")
+	}
+	return err
 }
 
 // Init sets a folder up for its configuration.

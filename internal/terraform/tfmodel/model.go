@@ -128,6 +128,9 @@ func (m *Model) Of(types ...string) []*Block {
 	return blocks
 }
 
+// Blocks returns those of every type.
+func (m *Model) Blocks() []*Block { return m.Of(sortedKeys(m.byType)...) }
+
 // Resources returns the stack's managed resources, sorted by address.
 func (s *Stack) Resources() []*Block {
 	var resources []*Block

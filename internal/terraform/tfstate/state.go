@@ -12,7 +12,12 @@ import (
 
 // State is what a stack holds. The zero value is that of a stack that was never deployed.
 type State struct {
+	// Lineage is the same in every version of one state, and Serial counts those versions.
+	Lineage string
+	Serial  int
 	Outputs map[string]json.RawMessage
+	// Sensitive names the outputs that are marked so.
+	Sensitive []string
 	// Resources are the managed ones, and Data the data sources.
 	Resources, Data []Resource
 	// InModules are the managed resources of child modules.
@@ -85,9 +90,14 @@ func Parse(text []byte) (State, error) {
 		return state, nil
 	}
 	var file struct {
+		Lineage       string
+		Serial        int
 		EncryptedData json.RawMessage `json:"encrypted_data"`
-		Outputs       map[string]struct{ Value json.RawMessage }
-		Resources     []struct {
+		Outputs       map[string]struct {
+			Value     json.RawMessage
+			Sensitive bool
+		}
+		Resources []struct {
 			Module, Mode, Type, Name string
 			Instances                []Resource
 		}
@@ -98,8 +108,11 @@ func Parse(text []byte) (State, error) {
 	if file.EncryptedData != nil {
 		return state, errors.New("OpenTofu has encrypted it")
 	}
+	state.Lineage, state.Serial = file.Lineage, file.Serial
 	for name, output := range file.Outputs {
-		state.Outputs[name] = output.Value
+		if state.Outputs[name] = output.Value; output.Sensitive {
+			state.Sensitive = append(state.Sensitive, name)
+		}
 	}
 	for _, block := range file.Resources {
 		for _, instance := range block.Instances {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
-	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
 )
 
 // Extension ends the name of every state file.
@@ -73,6 +71,8 @@ func (f Folder) Where(key string) string { return filepath.Join(string(f), filep
 type Bucket struct {
 	Client       *s3.Client
 	Name, Region string
+	// KmsKey encrypts what is saved. Default: the bucket's own encryption.
+	KmsKey string
 }
 
 func (b Bucket) inRegion(options *s3.Options) {
@@ -85,16 +85,9 @@ func (b Bucket) failure(key string, err error) error {
 
 // Read implements Store.
 func (b Bucket) Read(ctx context.Context, key string) (State, error) {
-	object, err := b.Client.GetObject(ctx, &s3.GetObjectInput{Bucket: &b.Name, Key: &key}, b.inRegion)
-	if _, missing := errors.AsType[*s3types.NoSuchKey](err); missing {
-		return State{}, nil
-	} else if err != nil {
-		return State{}, b.failure(key, err)
-	}
-	defer object.Body.Close()
-	text, err := io.ReadAll(object.Body)
-	if err != nil {
-		return State{}, b.failure(key, err)
+	text, err := b.Load(ctx, key)
+	if text == nil {
+		return State{}, err
 	}
 	state, err := Parse(text)
 	if err != nil {
