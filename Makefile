@@ -90,4 +90,4 @@ instances: build
 	go run ./internal/gen/hyperpodtypes "$${DRYDOCK_TOOLS:-.tools}/rehearse"
 
 facts:
-	go run ./internal/gen/factgen "$(SOURCES)"
+	go run ./internal/gen/factgen "$(SOURCES)" $(ONLY)

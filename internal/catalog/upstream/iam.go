@@ -15,6 +15,8 @@ var (
 	iamConditionKeys table[[]string]
 	//go:embed tables/iam-policies.txt
 	iamPolicies table[string]
+	//go:embed tables/handler-permissions.txt
+	handlerPermissions table[[]string]
 )
 
 var iamService, arnFormats = iamServices.remembered(), iamArns.remembered()
@@ -69,4 +71,13 @@ func ManagedPolicyPath(name string) (string, bool) {
 		return iamPolicies.row(names[i])
 	}
 	return "", false
+}
+
+// HandlerTypes lists the Terraform types that HandlerPermissions knows.
+func HandlerTypes() []string { return handlerPermissions.keys() }
+
+// HandlerPermissions lists what CloudFormation's schema of a type's counterpart asks for in other services than its own.
+func HandlerPermissions(terraformType string) []string {
+	actions, _ := handlerPermissions.row(terraformType)
+	return actions
 }

@@ -1,7 +1,7 @@
 // Command factgen remakes the tables of internal/catalog/upstream. It only reads its sources, and runs none of them.
 // Run it from the module's root, on a folder that holds the sources which docs/development.md lists:
 //
-//	go run ./internal/gen/factgen FOLDER
+//	go run ./internal/gen/factgen FOLDER [TABLES...]
 package main
 
 import (
@@ -25,11 +25,27 @@ func main() {
 }
 
 func run(args []string) error {
-	if len(args) != 1 {
-		return errors.New("give one argument: the folder that holds the sources")
+	generators := map[string]func(sources) error{
+		"addons": eksAddons, "iam": iam, "policies": managedPolicies, "endpoints": vpcEndpoints, "nodes": nodeSettings,
+		"prices": prices, "handlers": handlerPermissions,
+		"partitions": func(sources) error { return partitions() }, "kubernetes": func(sources) error { return kubernetes() },
 	}
-	from := sources(args[0])
-	return errors.Join(eksAddons(from), iam(from), managedPolicies(from), partitions(), vpcEndpoints(from), kubernetes(), nodeSettings(from))
+	all := slices.Sorted(maps.Keys(generators))
+	if len(args) == 0 {
+		return fmt.Errorf("give the folder that holds the sources and, to remake only some tables, any of %v", all)
+	}
+	chosen := args[1:]
+	if len(chosen) == 0 {
+		chosen = all
+	}
+	var errs []error
+	for _, name := range chosen {
+		if generators[name] == nil {
+			return fmt.Errorf("%s is none of %v", name, all)
+		}
+		errs = append(errs, generators[name](sources(args[0])))
+	}
+	return errors.Join(errs...)
 }
 
 // write refuses an empty table, which means that a source has changed its form.
