@@ -37,6 +37,7 @@ func (r *Session) startNomad(ctx context.Context) (stop func(), err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	r.fleet = &nomadhost.Fleet{Site: site, AWS: r.Stage.AWS, Log: log}
 	r.Stage.Gateway.AttachHooks(r.fleet)
+	r.Stage.Gateway.AttachAgents(r.fleet)
 	go r.fleet.Run(ctx)
 	r.standIn("Nomad's machines, by folders on loopback addresses: no package is installed, no unit runs, and a hook holds one back only in an instance refresh")
 	r.standIn("Docker and the EFS plugin, by stand-ins: no container runs and nothing is mounted")

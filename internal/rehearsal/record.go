@@ -128,6 +128,9 @@ func (r *Session) checks() (checks checkList) {
 	}
 	add(Real, programs)
 	checks.addAWS()
+	if len(r.Policies) > 0 {
+		add(Simulated, "the deployer's policies, by each call's action and, in S3, its resource")
+	}
 	if r.platform.State.S3 != nil {
 		add(Real, "the S3 backend and its lock file, against moto")
 	}

@@ -32,6 +32,8 @@ type Options struct {
 	From *config.Platform
 	// RequireBoundary, a policy's name or ARN, has the account deny every role that lacks it as its permissions boundary.
 	RequireBoundary string
+	// Policies, if any are given, are the IAM policies that allow all that the deployer may do.
+	Policies []string
 	// Binary is the drydock that destroy hooks run. Default: DRYDOCK_BIN.
 	Binary string
 

@@ -88,7 +88,7 @@ func (r *Session) start(outer context.Context, program string) (ctx context.Cont
 func (r *Session) Synth(ctx context.Context) error { return r.synth(ctx) }
 
 func (r *Session) prepare(ctx context.Context) error {
-	if err := errors.Join(r.requireBoundary(ctx), r.seedDeployer(ctx)); err != nil {
+	if err := errors.Join(r.requireBoundary(ctx), r.seedDeployer(ctx), r.Stage.Gateway.Restrict(r.Policies...)); err != nil {
 		return err
 	}
 	for _, r.platform = range r.platforms() { // of which the last is the one to rehearse

@@ -18,6 +18,7 @@ import (
 
 	"github.com/drydock/drydock/internal/emulator/gateway/eks"
 	"github.com/drydock/drydock/internal/emulator/gateway/model"
+	"github.com/drydock/drydock/internal/emulator/gateway/rights"
 	"github.com/drydock/drydock/internal/emulator/unjudged"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
@@ -70,6 +71,9 @@ type accountWide struct {
 	blockages  *blockages
 	images     *images
 	hooks      atomic.Pointer[LifecycleHooks]
+	agents     atomic.Pointer[Agents]
+	// restriction is nil while the account's users may do anything.
+	restriction atomic.Pointer[rights.Role]
 	// reservations holds the size of each capacity reservation, and withdrawn each absence of an endpoint service from a zone.
 	reservations, withdrawn sync.Map
 	// launchesFail is set by FailFirstLaunches.
@@ -121,6 +125,7 @@ func New(options Options) *Gateway {
 		policyPartitionPatches(m, options.Place),
 		bucketPolicyPatches(),
 		publicRegistryPatches(),
+		pricingPatches(),
 		identityCenterPatches(m, options.Place.Account),
 	)
 	home := a.newRegion(options.Place.Region)
@@ -158,6 +163,7 @@ func (a *accountWide) newRegion(region string) *Gateway {
 		(&scrapers{place: place, own: own, ec2: direct.EC2, byID: map[string]*scraper{}}).patches(),
 		cacheRulePatches(place.Account),
 		associationPatches(m),
+		g.commandPatches(),
 		lifecycleActionPatches(direct.AutoScaling),
 	)
 	return g

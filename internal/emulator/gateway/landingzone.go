@@ -41,12 +41,16 @@ func (g *Gateway) denial(c *call) *reply {
 	if !issued {
 		return nil
 	}
+	action := c.service + ":" + c.action
 	resource, why := g.guardrails.objection(c)
+	if request, denied := g.lacking(c); denied {
+		action, resource, why = request.Action, request.Resource, "no identity-based policy allows the action"
+	}
 	if why == "" {
 		return nil
 	}
-	denied := c.refuse("AccessDenied", fmt.Sprintf("User: %s is not authorized to perform: %s:%s on resource: %s because %s",
-		caller.principal, c.service, c.action, resource, why))
+	denied := c.refuse("AccessDenied", fmt.Sprintf("User: %s is not authorized to perform: %s on resource: %s because %s",
+		caller.principal, action, resource, why))
 	denied.status = http.StatusForbidden
 	return denied
 }

@@ -98,3 +98,23 @@ func (f *Fleet) Script(ctx context.Context, name string, parameters map[string]s
 	})
 	return script, err
 }
+
+// RunCommand runs a document on one machine.
+func (f *Fleet) RunCommand(ctx context.Context, instance, document string, parameters map[string][]string) error {
+	m, err := f.find(ctx, instance)
+	if m == nil {
+		return errors.Join(errors.New("the instance has no agent"), err)
+	}
+	values := map[string]string{}
+	for name, lines := range parameters {
+		values[name] = strings.Join(lines, "\n")
+	}
+	script := values["commands"]
+	if document != "AWS-RunShellScript" {
+		if script, err = f.Script(ctx, document, values); err != nil {
+			return err
+		}
+	}
+	_, err = m.RunScript(ctx, script)
+	return err
+}

@@ -53,6 +53,9 @@ func (s *Stage) addCluster(ctx context.Context) (*Cluster, error) {
 		return nil, err
 	}
 	c := &Cluster{controlPlane: plane}
+	if err := c.admitViewers(ctx); err != nil {
+		return nil, err
+	}
 	s.serve(plane.authenticator, tokenWebhook{s, c})
 	s.Proxy.apiServers.Store(plane.apiServer.String(), true)
 	s.clusters.mu.Lock()

@@ -14,6 +14,12 @@ const (
 	clusterAdminPolicy = "AmazonEKSClusterAdminPolicy"
 )
 
+// AdminViewers is the group that stands for AmazonEKSAdminViewPolicy.
+const AdminViewers = "rehearsal:admin-viewers"
+
+// policyGroups holds the access policies that grant anything here.
+var policyGroups = map[string]string{clusterAdminPolicy: "system:masters", "AmazonEKSAdminViewPolicy": AdminViewers}
+
 // Admission is what a cluster's own records say of a principal.
 type Admission struct {
 	// Admitted is set if it has an access entry, or is the creator of a cluster that has none.
@@ -24,7 +30,7 @@ type Admission struct {
 	ReadsAwsAuth bool
 }
 
-// Admit looks a principal up. Of the access policies, only that of a cluster's admin grants anything.
+// Admit looks a principal up.
 func (s *Service) Admit(name, principal string) (found Admission) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -41,8 +47,8 @@ func (s *Service) Admit(name, principal string) (found Admission) {
 		}
 		found = Admission{Admitted: true, Username: entry.Username, Groups: slices.Clone(entry.Groups)}
 		for arn, policy := range entry.policies {
-			if path.Base(arn) == clusterAdminPolicy && policy.Scope.Type == "cluster" {
-				found.Groups = append(found.Groups, "system:masters")
+			if group := policyGroups[path.Base(arn)]; group != "" && policy.Scope.Type == "cluster" {
+				found.Groups = append(found.Groups, group)
 			}
 		}
 		return found

@@ -90,6 +90,14 @@ func (m *Models) Check(r Request) *Refusal {
 	return &Refusal{s.errorCode(r.Service), summary(c.violations)}
 }
 
+// Operation returns the name of a request's, which a REST call does not carry, or "".
+func (m *Models) Operation(r Request) (name string) {
+	if s := m.serviceOf(r); s != nil {
+		name, _ = s.decode(r)
+	}
+	return name
+}
+
 // folders holds the services whose folder is not their signing name.
 var folders = map[string]string{
 	"aps": "amp", "elasticfilesystem": "efs", "monitoring": "cloudwatch", "servicequotas": "service-quotas", "sso": "sso-admin", "tagging": "resourcegroupstaggingapi",
