@@ -88,6 +88,8 @@ func (m machineBuilder) launch(userData string, after ...dependable) NomadMachin
 		DesiredCapacity:   number(*m.Count),
 		VpcZoneIdentifier: tftext.List(m.cluster.Vpc.subnetIDs(PrivateSubnets, m.Zones)),
 		LaunchTemplate:    &autoscalinggroup.AutoscalingGroupLaunchTemplate{Id: template.Id(), Version: latestVersion(template)},
+		// An import does not read the hooks, and would replace the group for them.
+		Lifecycle: ignoring("initial_lifecycle_hook"),
 		InitialLifecycleHook: []*autoscalinggroup.AutoscalingGroupInitialLifecycleHook{
 			{Name: new(nomadscript.JoinHook), LifecycleTransition: new("autoscaling:EC2_INSTANCE_LAUNCHING"), HeartbeatTimeout: number(1200), DefaultResult: new("ABANDON")},
 			{Name: new(nomadscript.LeaveHook), LifecycleTransition: new("autoscaling:EC2_INSTANCE_TERMINATING"), HeartbeatTimeout: number(420), DefaultResult: new("CONTINUE")},
