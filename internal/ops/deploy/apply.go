@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 
 	"github.com/drydock/drydock/internal/ops/guard"
@@ -26,6 +28,11 @@ func (d *Driver) apply(ctx context.Context, step Step, stack app.Stack, findings
 	if err != nil {
 		return err
 	}
+	if d.review != nil {
+		if err := d.review(planned); err != nil {
+			return err
+		}
+	}
 	summary := plan.Summary{planned}
 	summary.Annotate(findings, d.Platform.Resolve().Renamed)
 	if err := summary.Blocked(); err != nil {
@@ -34,12 +41,32 @@ func (d *Driver) apply(ctx context.Context, step Step, stack app.Stack, findings
 	if err := d.approve(ctx, step, summary, stopped); err != nil {
 		return err
 	}
-	err = d.Run(ctx, step, d.Engine.Command(stack.Dir, "apply", file))
+	if err = d.runNoted(ctx, step, d.Engine.Command(stack.Dir, "apply", file)); err == nil {
+		d.approving.Lock()
+		defer d.approving.Unlock()
+		d.Applied = append(d.Applied, planned)
+	}
 	if _, unsaved := os.Stat(filepath.Join(stack.Dir, "errored.tfstate")); err != nil && unsaved == nil {
 		_, advice := guard.Open(context.WithoutCancel(ctx), filepath.Dir(filepath.Dir(stack.Dir)), d.Connect)
 		return errors.Join(err, advice)
 	}
 	return err
+}
+
+// runNoted leaves the journal's note if the engine is killed, and so cannot save what it has made.
+func (d *Driver) runNoted(ctx context.Context, step Step, cmd *exec.Cmd) error {
+	if d.Journal == nil {
+		return d.Run(ctx, step, cmd)
+	}
+	ended, err := d.Journal(ctx, step.Stack)
+	if err != nil {
+		return fmt.Errorf("stack %s was not touched: %w", step.Stack, err)
+	}
+	const failedStatus = 1 // a crash has another
+	if err = d.Run(ctx, step, cmd); cmd.ProcessState != nil && !slices.Contains([]int{0, failedStatus}, cmd.ProcessState.ExitCode()) {
+		return err
+	}
+	return errors.Join(err, ended(err == nil))
 }
 
 func (d *Driver) approve(ctx context.Context, step Step, summary plan.Summary, stopped *atomic.Bool) error {

@@ -54,7 +54,13 @@ type Driver struct {
 	// Approve, if set, is asked about each plan that changes anything, one at a time. Out, if set, is shown the others.
 	Approve Approver
 	Out     io.Writer
+	// Journal, if set, is told of each apply. It returns what to call once the engine has ended by itself.
+	Journal func(ctx context.Context, stack string) (ended func(finished bool) error, _ error)
+	// Applied holds the plans that have been applied to their end.
+	Applied plan.Summary
 
+	// review, if set, sees each stack's plan before anything else does, and may refuse it.
+	review    func(plan.Stack) error
 	approving sync.Mutex
 }
 
@@ -82,7 +88,7 @@ func (d *Driver) Check(ctx context.Context, name string) (guard.Findings, error)
 
 // Deploy deploys the named stack, or every stack in order if the name is empty.
 func (d *Driver) Deploy(ctx context.Context, name string) error {
-	stacks, err := choose(d.Stacks, name)
+	stacks, err := Choose(d.Stacks, name)
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (d *Driver) Destroy(ctx context.Context, name string) (destroyed []string, 
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := choose(t.stacks, name)
+	chosen, err := Choose(t.stacks, name)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ func sideBySide(stacks []app.Stack, follows func(name, other string) bool, act f
 		all     sync.WaitGroup
 		stopped atomic.Bool
 	)
-	ended, errs := make([]chan struct{}, len(stacks)), make([]error, len(stacks))
+	ended, errs, heldBack := make([]chan struct{}, len(stacks)), make([]error, len(stacks)), make([]bool, len(stacks))
 	for i, stack := range stacks {
 		ended[i] = make(chan struct{})
 		all.Go(func() {
@@ -29,12 +29,14 @@ func sideBySide(stacks []app.Stack, follows func(name, other string) bool, act f
 			for j, earlier := range stacks[:i] {
 				if follows(stack.Name, earlier.Name) {
 					<-ended[j]
+					heldBack[i] = heldBack[i] || heldBack[j]
 				}
 			}
-			if stopped.Load() {
+			if stopped.Load() || heldBack[i] {
 				return
 			}
-			if err := act(stack, &stopped); err != nil && !errors.Is(err, errStopped) {
+			err := act(stack, &stopped)
+			if heldBack[i] = errors.Is(err, errUnreviewed); err != nil && !heldBack[i] && !errors.Is(err, errStopped) {
 				errs[i] = err
 				stopped.Store(true)
 			}
@@ -44,8 +46,8 @@ func sideBySide(stacks []app.Stack, follows func(name, other string) bool, act f
 	return errors.Join(errs...)
 }
 
-// choose returns the named stack, or all if the name is empty.
-func choose(stacks []app.Stack, name string) ([]app.Stack, error) {
+// Choose returns the named stack, or all if the name is empty.
+func Choose(stacks []app.Stack, name string) ([]app.Stack, error) {
 	if name == "" {
 		return stacks, nil
 	}

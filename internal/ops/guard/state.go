@@ -78,14 +78,14 @@ func (p *Platform) whereStateMayBe(ctx context.Context, s *Stack) string {
 	key := path.Join(p.folder, s.Name+tfstate.Extension)
 	if local := tfstate.Folder(filepath.Join(filepath.Dir(p.configFile()), ".state")); p.configFile() != "" && local.Where(key) != s.stateFile {
 		if state, _ := local.Read(ctx, key); state.Holds() { // an unreadable one is no help
-			return fmt.Sprintf("It is in %s, and does not move by itself. Copy each file of that folder to the new place, or set `state` back", local.Where(key))
+			return fmt.Sprintf("It is in %s, and does not move by itself. Run `drydock bootstrap` to move it, or set `state` back", local.Where(key))
 		}
 	}
 	if backup, _ := os.ReadFile(s.stateFile + ".backup"); len(backup) > 0 {
 		return "Restore the state; " + s.stateFile + ".backup is the one before the last deploy"
 	}
 	return "Bring the state here from where it was deployed, or set `state` back to what it was. " +
-		"If that is somebody else's platform, choose another `name`. If a killed deploy left it, delete it on AWS"
+		"If that is somebody else's platform, choose another `name`. If a killed `cdktf deploy` left it, delete it on AWS"
 }
 
 // checkSaved finds the file that the engine leaves when it cannot write to its backend, in any output folder of the platform.

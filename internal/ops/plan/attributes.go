@@ -3,7 +3,6 @@ package plan
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -42,9 +41,7 @@ func changedAttributes(resource *tfjson.ResourceChange) (changed []Attribute) {
 	}
 	before, after, unknowns := flatten(change.Before), flatten(change.After), marked(change.AfterUnknown)
 	sensitive := slices.Concat(marked(change.BeforeSensitive), marked(change.AfterSensitive), secretive)
-	names := slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after)))
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
+	for _, name := range differing(before, after) {
 		attribute := Attribute{Name: name, From: shown(before[name]), To: shown(after[name])}
 		switch {
 		case within(name, unknowns):
@@ -52,8 +49,6 @@ func changedAttributes(resource *tfjson.ResourceChange) (changed []Attribute) {
 				continue
 			}
 			attribute.To = unknown
-		case before[name] == after[name]:
-			continue
 		case within(name, sensitive):
 			attribute.From, attribute.To = hidden, hidden
 		}

@@ -43,6 +43,8 @@ type Change struct {
 	Effect string `json:"effect,omitempty"`
 	// Loses says what kind of cluster or data goes with it, if any does.
 	Loses string `json:"loses,omitempty"`
+	// Drift is set if it only undoes what has been done outside Terraform.
+	Drift bool `json:"drift,omitempty"`
 }
 
 // Stack is the plan of one stack.
@@ -59,6 +61,9 @@ type Stack struct {
 	// Refusals say what AWS would refuse.
 	Refusals []string `json:"refusals,omitempty"`
 
+	// Digest is equal for two plans that do the same.
+	Digest string `json:"-"`
+
 	// controlPlane is the version that the stack leaves it at, and nodes holds the newest of each group of nodes.
 	controlPlane string
 	nodes        map[string]string
@@ -66,7 +71,7 @@ type Stack struct {
 
 // Read summarizes the plan of a stack.
 func Read(name string, full *tfjson.Plan) Stack {
-	s := Stack{Name: name, Changes: []Change{}, nodes: map[string]string{}}
+	s := Stack{Name: name, Changes: []Change{}, Digest: digestOf(full), nodes: map[string]string{}}
 	for _, output := range full.OutputChanges {
 		s.OutputsChanged = s.OutputsChanged || !output.Actions.NoOp()
 	}
@@ -77,7 +82,7 @@ func Read(name string, full *tfjson.Plan) Stack {
 		before, after := attributesOf(resource.Change.Before), attributesOf(resource.Change.After)
 		change := changeOf(resource)
 		change.Place, change.Attributes = place.Of(name, resource.Address), changedAttributes(resource)
-		change.Effect = effectOf(resource.Type, change, before, after)
+		change.Effect, change.Drift = effectOf(resource.Type, change, before, after), undoesDrift(resource, change, full.ResourceDrift)
 		if change.Action == Replace || change.Action == Destroy {
 			change.Loses = guard.KindOfData(name, resource.Type, resource.Address)
 		}

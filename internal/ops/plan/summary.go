@@ -73,6 +73,9 @@ func (c Change) remarks() (text string) {
 	if c.Imported && c.Action != Import {
 		text += ", once imported"
 	}
+	if c.Drift {
+		text += ", which undoes a change made by hand"
+	}
 	if len(c.Forcing) > 0 {
 		text += ", forced by " + strings.Join(c.Forcing, ", ")
 	}
