@@ -89,8 +89,8 @@ var recipes = map[Set]recipe{
 		programs: []string{"bin/nomad", "bin/jq"},
 	},
 	Lint: {
-		conda:       []string{"golangci-lint=2.12.2", "shellcheck=0.11.0", "cfn-lint=1.47.1", "python=3.12", "jq=1.8.2"},
-		programs:    []string{"bin/golangci-lint", "bin/shellcheck", "bin/jq"},
+		conda:       []string{"golangci-lint=2.12.2", "shellcheck=0.11.0", "actionlint=1.7.12", "cfn-lint=1.47.1", "python=3.12", "jq=1.8.2"},
+		programs:    []string{"bin/actionlint", "bin/golangci-lint", "bin/shellcheck", "bin/jq"},
 		pythonMains: map[string]string{"cfn-lint": "cfnlint.runner"},
 	},
 	Scan: {

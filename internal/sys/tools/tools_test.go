@@ -23,7 +23,7 @@ here=$(dirname "$0")
 echo "$@" >>"$here/calls"
 mkdir -p "$4/bin" && touch "$4/bin/python"
 if [ -e "$here/fail" ]; then echo "no space left"; exit 1; fi
-touch "$4/bin/golangci-lint" "$4/bin/shellcheck" "$4/bin/jq"
+touch "$4/bin/actionlint" "$4/bin/golangci-lint" "$4/bin/shellcheck" "$4/bin/jq"
 `)
 	t.Setenv("PATH", b.conda+":"+os.Getenv("PATH"))
 	return b
@@ -82,7 +82,7 @@ func TestInstallsOnceForManyCallers(t *testing.T) {
 func TestExposesOnlyItsOwnPrograms(t *testing.T) {
 	box := newBench(t).ensureInstalls(1)
 	exposed, _ := filepath.Glob(filepath.Join(filepath.Dir(box.Path("shellcheck")), "*"))
-	if want := []string{filepath.Join(filepath.Dir(box.Path("jq")), "cfn-lint"), box.Path("golangci-lint"), box.Path("jq"), box.Path("shellcheck")}; !slices.Equal(exposed, want) {
+	if want := []string{box.Path("actionlint"), filepath.Join(filepath.Dir(box.Path("jq")), "cfn-lint"), box.Path("golangci-lint"), box.Path("jq"), box.Path("shellcheck")}; !slices.Equal(exposed, want) {
 		t.Errorf("exposed %v, not %v", exposed, want)
 	}
 }
