@@ -64,7 +64,7 @@ func (r *Session) CheckPodIdentities(ctx context.Context) error {
 func (r *Session) readBack(ctx context.Context) (err error) {
 	done := r.begin("read back")
 	subject := readback.Subject{Platform: r.platform, Stage: r.Stage, Fleet: r.fleet, Kubeconfig: r.kubeconfig(), Outputs: map[string]map[string]json.RawMessage{}}
-	subject.Simulator = r.simulator
+	subject.AWS, subject.Kubernetes, subject.Simulator = r.Stage.AWS, r.Stage.Kubernetes, r.simulator
 	for _, stack := range r.Driver.Stacks {
 		if subject.Outputs[stack.Name], err = r.Driver.Outputs(ctx, stack); err != nil {
 			return err
@@ -78,7 +78,7 @@ func (r *Session) readBack(ctx context.Context) (err error) {
 		facts += result.Facts
 		parts = append(parts, result.Part)
 		for _, problem := range result.Problems {
-			if difference := fmt.Sprintf("stack %s, %s: %s", result.Stack, result.Part, problem); r.overridden(result.Stack) {
+			if difference := fmt.Sprintf("stack %s, %s: %s", result.Stack, result.Part, problem); result.Overridden {
 				excused = append(excused, difference)
 			} else {
 				problems = append(problems, difference)

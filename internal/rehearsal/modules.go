@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -128,14 +127,4 @@ func (r *Session) supplyProviders(ctx context.Context) ([]string, error) {
 		}
 	}
 	return []string{"TF_CLI_CONFIG_FILE=" + cliConfig}, err
-}
-
-// overridden reports whether an override may have changed what the configuration's own keys say of a stack.
-func (r *Session) overridden(stack string) bool {
-	for _, override := range r.platform.Overrides {
-		if first, _, _ := strings.Cut(strings.Trim(override.Path, "/"), "/"); first == stack || first == "." {
-			return true
-		}
-	}
-	return false
 }

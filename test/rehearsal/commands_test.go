@@ -128,7 +128,7 @@ func TestPlainCDKTFThenDrydock(t *testing.T) {
 		vpc := added()[slices.IndexFunc(added(), func(item string) bool { return strings.HasPrefix(item, "VPC vpc-") })]
 		problems := func() (text string) {
 			outputs := map[string]map[string]json.RawMessage{"network": {"vpc_id": []byte(`"` + strings.TrimPrefix(vpc, "VPC ") + `"`)}}
-			for _, result := range readback.Read(t.Context(), readback.Subject{Platform: platform, Stage: a.Stage, Outputs: outputs}) {
+			for _, result := range readback.Read(t.Context(), readback.Subject{Platform: platform, AWS: a.AWS, Kubernetes: a.Kubernetes, Stage: a.Stage, Outputs: outputs}) {
 				text += strings.Join(result.Problems, "\n")
 			}
 			return text

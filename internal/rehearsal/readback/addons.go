@@ -20,7 +20,7 @@ import (
 )
 
 func (r *reader) addon(ctx context.Context, name string, want constructs.AddonOptions) (*types.Addon, error) {
-	out, err := r.Stage.AWS.EKS.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: &r.Platform.Name, AddonName: &name})
+	out, err := r.AWS.EKS.DescribeAddon(ctx, &eks.DescribeAddonInput{ClusterName: &r.Platform.Name, AddonName: &name})
 	if err != nil {
 		return nil, err
 	}
@@ -28,8 +28,8 @@ func (r *reader) addon(ctx context.Context, name string, want constructs.AddonOp
 	same(r, "the status of "+name, out.Addon.Status, types.AddonStatusActive)
 	if want.Version != "" && want.Version != constructs.LatestVersion {
 		same(r, "the version of "+name, aws.ToString(out.Addon.AddonVersion), want.Version)
-	} else {
-		current, err := r.Stage.AWS.EKS.DescribeAddonVersions(ctx, &eks.DescribeAddonVersionsInput{AddonName: &name, KubernetesVersion: &r.Platform.Cluster.Version})
+	} else if !r.livedIn() {
+		current, err := r.AWS.EKS.DescribeAddonVersions(ctx, &eks.DescribeAddonVersionsInput{AddonName: &name, KubernetesVersion: &r.Platform.Cluster.Version})
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +78,7 @@ func (r *reader) ebsCsi(ctx context.Context) error {
 	if err := r.hasPolicies(ctx, path.Base(role), "AmazonEBSCSIDriverPolicy"); err != nil {
 		return err
 	}
-	class, err := r.Stage.Kubernetes.StorageV1().StorageClasses().Get(ctx, "gp3", metav1.GetOptions{})
+	class, err := r.Kubernetes.StorageV1().StorageClasses().Get(ctx, "gp3", metav1.GetOptions{})
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (r *reader) ebsCsi(ctx context.Context) error {
 
 // podIdentity returns the ARN of the role that a service account is given.
 func (r *reader) podIdentity(ctx context.Context, namespace, account string) (string, error) {
-	api, cluster := r.Stage.AWS.EKS, &r.Platform.Name
+	api, cluster := r.AWS.EKS, &r.Platform.Name
 	list, err := api.ListPodIdentityAssociations(ctx, &eks.ListPodIdentityAssociationsInput{ClusterName: cluster, Namespace: &namespace, ServiceAccount: &account})
 	if err != nil {
 		return "", err
@@ -109,7 +109,7 @@ func (r *reader) podIdentity(ctx context.Context, namespace, account string) (st
 
 // hasPolicies expects a role to have policies attached, each given by its name or ARN.
 func (r *reader) hasPolicies(ctx context.Context, role string, policies ...string) error {
-	out, err := r.Stage.AWS.IAM.ListAttachedRolePolicies(ctx, &iam.ListAttachedRolePoliciesInput{RoleName: &role})
+	out, err := r.AWS.IAM.ListAttachedRolePolicies(ctx, &iam.ListAttachedRolePoliciesInput{RoleName: &role})
 	if err != nil {
 		return fmt.Errorf("role %s: %w", role, err)
 	}

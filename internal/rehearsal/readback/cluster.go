@@ -28,7 +28,7 @@ func (r *reader) clusterOptions() constructs.EksClusterOptions {
 
 func (r *reader) controlPlane(ctx context.Context) error {
 	want := r.clusterOptions()
-	out, err := r.Stage.AWS.EKS.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &r.Platform.Name})
+	out, err := r.AWS.EKS.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &r.Platform.Name})
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (r *reader) clusterLogs(ctx context.Context, cluster *types.Cluster) error 
 	}
 	sameSet(r, "the log types", enabled, r.clusterOptions().LogTypes)
 	name := "/aws/eks/" + r.Platform.Name + "/cluster"
-	groups, err := r.Stage.AWS.Logs.DescribeLogGroups(ctx, &cloudwatchlogs.DescribeLogGroupsInput{LogGroupNamePrefix: &name})
+	groups, err := r.AWS.Logs.DescribeLogGroups(ctx, &cloudwatchlogs.DescribeLogGroupsInput{LogGroupNamePrefix: &name})
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (r *reader) clusterLogs(ctx context.Context, cluster *types.Cluster) error 
 }
 
 func (r *reader) oidcProvider(ctx context.Context, cluster *types.Cluster) error {
-	providers, err := r.Stage.AWS.IAM.ListOpenIDConnectProviders(ctx, &iam.ListOpenIDConnectProvidersInput{})
+	providers, err := r.AWS.IAM.ListOpenIDConnectProviders(ctx, &iam.ListOpenIDConnectProvidersInput{})
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (r *reader) access(ctx context.Context) error {
 	wanted := slices.SortedFunc(maps.Values(r.clusterOptions().Access), func(a, b constructs.AccessOptions) int {
 		return cmp.Compare(a.Principal, b.Principal)
 	})
-	if !slices.ContainsFunc(wanted, constructs.AccessOptions.AdministersCluster) {
+	if !slices.ContainsFunc(wanted, constructs.AccessOptions.AdministersCluster) && !r.livedIn() { // whose first deployer is not known
 		wanted = append(wanted, constructs.AccessOptions{Principal: cmp.Or(r.Platform.AssumeRole, r.Stage.Principal()), Policy: constructs.AccessClusterAdmin})
 	}
 	for _, want := range wanted {
@@ -108,7 +108,7 @@ func (r *reader) access(ctx context.Context) error {
 }
 
 func (r *reader) accessEntry(ctx context.Context, want constructs.AccessOptions) error {
-	api, cluster := r.Stage.AWS.EKS, &r.Platform.Name
+	api, cluster := r.AWS.EKS, &r.Platform.Name
 	entry, err := api.DescribeAccessEntry(ctx, &eks.DescribeAccessEntryInput{ClusterName: cluster, PrincipalArn: &want.Principal})
 	if err != nil {
 		return err
@@ -135,6 +135,9 @@ func (r *reader) accessEntry(ctx context.Context, want constructs.AccessOptions)
 
 // kubeconfig uses the file as a user would: through kubectl and `aws eks get-token`.
 func (r *reader) kubeconfig(ctx context.Context) error {
+	if r.livedIn() {
+		return nil
+	}
 	info, err := os.Stat(r.Kubeconfig)
 	if err != nil {
 		return err

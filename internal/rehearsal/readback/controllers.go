@@ -77,7 +77,7 @@ func (r *reader) eksAddon(ctx context.Context, name string, want constructs.EksA
 }
 
 func (r *reader) trusts(ctx context.Context, role, account string) error {
-	out, err := r.Stage.AWS.IAM.GetRole(ctx, &iam.GetRoleInput{RoleName: &role})
+	out, err := r.AWS.IAM.GetRole(ctx, &iam.GetRoleInput{RoleName: &role})
 	if err == nil {
 		r.expect(strings.Contains(aws.ToString(out.Role.AssumeRolePolicyDocument), account), "role %s does not trust %s", role, account)
 	}
@@ -94,7 +94,7 @@ func (r *reader) controller(ctx context.Context, release, account string, bindin
 		return err
 	}
 	role := path.Base(arn)
-	policies, err := r.Stage.AWS.IAM.ListRolePolicies(ctx, &iam.ListRolePoliciesInput{RoleName: &role})
+	policies, err := r.AWS.IAM.ListRolePolicies(ctx, &iam.ListRolePoliciesInput{RoleName: &role})
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (r *reader) controller(ctx context.Context, release, account string, bindin
 	if err != nil {
 		return err
 	}
-	policy, err := r.Stage.AWS.IAM.GetRolePolicy(ctx, &iam.GetRolePolicyInput{RoleName: &role, PolicyName: &name})
+	policy, err := r.AWS.IAM.GetRolePolicy(ctx, &iam.GetRolePolicyInput{RoleName: &role, PolicyName: &name})
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (r *reader) identity(ctx context.Context, name string) error {
 		same(r, "the bound role", bound, roles[name])
 	}
 	if !want.Existing {
-		account, err := r.Stage.Kubernetes.CoreV1().ServiceAccounts(want.Namespace).Get(ctx, want.ServiceAccount, metav1.GetOptions{})
+		account, err := r.Kubernetes.CoreV1().ServiceAccounts(want.Namespace).Get(ctx, want.ServiceAccount, metav1.GetOptions{})
 		if err != nil {
 			return err
 		}

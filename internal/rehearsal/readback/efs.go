@@ -14,7 +14,7 @@ import (
 )
 
 func (r *reader) efs(ctx context.Context) error {
-	want, client := r.Platform.Resolve().FileSystem(stackgraph.Efs).Efs.WithDefaults(), r.Stage.AWS.EFS
+	want, client := r.Platform.Resolve().FileSystem(stackgraph.Efs).Efs.WithDefaults(), r.AWS.EFS
 	id, err := output[string](r, "file_system_id")
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func (r *reader) accessPoints(ctx context.Context) error {
 		return err
 	}
 	for name, want := range r.Platform.Resolve().FileSystem(stackgraph.Efs).Efs.WithDefaults().Volumes {
-		out, err := r.Stage.AWS.EFS.DescribeAccessPoints(ctx, &efs.DescribeAccessPointsInput{AccessPointId: new(ids[name])})
+		out, err := r.AWS.EFS.DescribeAccessPoints(ctx, &efs.DescribeAccessPointsInput{AccessPointId: new(ids[name])})
 		if err != nil {
 			return err
 		}
@@ -77,7 +77,7 @@ func (r *reader) efsRule(ctx context.Context) error {
 	} else if groups, err = output[map[string]string](r, "security_group_ids"); err != nil {
 		return err
 	}
-	out, err := r.Stage.AWS.EC2.DescribeSecurityGroups(ctx, &ec2.DescribeSecurityGroupsInput{GroupIds: []string{targets}})
+	out, err := r.AWS.EC2.DescribeSecurityGroups(ctx, &ec2.DescribeSecurityGroupsInput{GroupIds: []string{targets}})
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 
 func (r *reader) hyperPod(ctx context.Context) error {
 	want := r.Platform.HyperPod.WithDefaults(r.Platform.Name, r.Platform.Resolve().Vpc)
-	clusters, err := simulator.HyperPodClusters(ctx, r.Stage.AWS, r.Platform.Name)
+	clusters, err := simulator.HyperPodClusters(ctx, r.AWS, r.Platform.Name)
 	if err != nil {
 		return err
 	}
@@ -30,13 +30,13 @@ func (r *reader) hyperPod(ctx context.Context) error {
 	for _, group := range cluster.InstanceGroups {
 		name := group.InstanceGroupName
 		wanted, asked := want.InstanceGroups[name]
-		nodes, err := r.Stage.Kubernetes.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: simulator.InstanceGroupLabel + "=" + name})
+		nodes, err := r.Kubernetes.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: simulator.InstanceGroupLabel + "=" + name})
 		if err != nil || !asked {
 			return errors.Join(errors.New("group "+name+" cannot be compared"), err)
 		}
 		same(r, "the type of "+name, group.InstanceType, wanted.InstanceType)
 		same(r, "the number of Nodes in "+name, len(nodes.Items), *wanted.Count)
-		_, scriptErr := r.Stage.AWS.S3.HeadObject(ctx, &s3.HeadObjectInput{
+		_, scriptErr := r.AWS.S3.HeadObject(ctx, &s3.HeadObjectInput{
 			Bucket: new(strings.TrimPrefix(group.LifeCycleConfig.SourceS3URI, "s3://")), Key: &group.LifeCycleConfig.OnCreate,
 		})
 		errs = append(errs, scriptErr,

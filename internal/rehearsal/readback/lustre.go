@@ -24,7 +24,7 @@ func (r *reader) fileSystem(ctx context.Context) (types.FileSystem, error) {
 	if err != nil {
 		return types.FileSystem{}, err
 	}
-	out, err := r.Stage.AWS.FSx.DescribeFileSystems(ctx, &fsx.DescribeFileSystemsInput{FileSystemIds: []string{id}})
+	out, err := r.AWS.FSx.DescribeFileSystems(ctx, &fsx.DescribeFileSystemsInput{FileSystemIds: []string{id}})
 	if err != nil {
 		return types.FileSystem{}, err
 	}
@@ -58,7 +58,7 @@ func lustreTags(tags []types.Tag) map[string]string {
 }
 
 func (r *reader) admitsLustre(ctx context.Context, group, peer string) error {
-	out, err := r.Stage.AWS.EC2.DescribeSecurityGroupRules(ctx, &ec2.DescribeSecurityGroupRulesInput{Filters: filter("group-id", group)})
+	out, err := r.AWS.EC2.DescribeSecurityGroupRules(ctx, &ec2.DescribeSecurityGroupRulesInput{Filters: filter("group-id", group)})
 	if err != nil {
 		return err
 	}
@@ -74,10 +74,12 @@ func (r *reader) repositories(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	links, err := r.Stage.AWS.FSx.DescribeDataRepositoryAssociations(ctx, nil)
-	if err != nil {
+	system, systemErr := output[string](r, "file_system_id")
+	links, err := r.AWS.FSx.DescribeDataRepositoryAssociations(ctx, nil)
+	if err := errors.Join(systemErr, err); err != nil {
 		return err
 	}
+	links.Associations = slices.DeleteFunc(links.Associations, func(link types.DataRepositoryAssociation) bool { return aws.ToString(link.FileSystemId) != system })
 	same(r, "the number of links", len(links.Associations), len(r.Platform.Lustre.Repositories))
 	for name, options := range r.Platform.Lustre.Repositories {
 		want, bucket := options.WithDefaults(name), buckets[name]
@@ -97,7 +99,7 @@ func (r *reader) repositories(ctx context.Context) error {
 		}
 		sameSet(r, "the exports of "+name, exported, want.Export)
 		if file := r.Platform.Lustre.SampleFile(); r.Platform.Lustre.Sample && path.Dir(file) == want.Path {
-			if _, err := r.Stage.AWS.S3.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &bucket, Key: new(path.Join(want.Prefix, path.Base(file)))}); err != nil {
+			if _, err := r.AWS.S3.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &bucket, Key: new(path.Join(want.Prefix, path.Base(file)))}); err != nil {
 				return err
 			}
 		}
@@ -122,7 +124,7 @@ func (r *reader) lustreClients(ctx context.Context) error {
 
 func (r *reader) claim(ctx context.Context, text string) error {
 	namespace, name, _ := strings.Cut(text, "/")
-	api := r.Stage.Kubernetes.CoreV1()
+	api := r.Kubernetes.CoreV1()
 	fileSystem, err := r.fileSystem(ctx)
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ func isIn(subnet types.Subnet, zone string) bool {
 }
 
 func (r *reader) vpc(ctx context.Context) error {
-	api, want := r.Stage.AWS.EC2, r.Platform.Network.WithDefaults()
+	api, want := r.AWS.EC2, r.Platform.Network.WithDefaults()
 	id, err := output[string](r, "vpc_id")
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func kindOf(subnet types.Subnet) constructs.SubnetKind {
 }
 
 func (r *reader) subnets(ctx context.Context) error {
-	api, want := r.Stage.AWS.EC2, r.Platform.Network.WithDefaults()
+	api, want := r.AWS.EC2, r.Platform.Network.WithDefaults()
 	id, err := output[string](r, "vpc_id")
 	if err != nil {
 		return err
@@ -152,7 +152,7 @@ func (r *reader) endpoints(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	endpoints, err := r.Stage.AWS.EC2.DescribeVpcEndpoints(ctx, &ec2.DescribeVpcEndpointsInput{Filters: filter("vpc-id", id)})
+	endpoints, err := r.AWS.EC2.DescribeVpcEndpoints(ctx, &ec2.DescribeVpcEndpointsInput{Filters: filter("vpc-id", id)})
 	if err != nil {
 		return err
 	}
@@ -184,7 +184,7 @@ func (r *reader) endpoints(ctx context.Context) error {
 
 // placement expects subnets to be those of one kind in the given zones.
 func (r *reader) placement(ctx context.Context, ids []string, kind constructs.SubnetKind, zones []string) error {
-	subnets, err := r.Stage.AWS.EC2.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{SubnetIds: ids})
+	subnets, err := r.AWS.EC2.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{SubnetIds: ids})
 	if err != nil {
 		return err
 	}

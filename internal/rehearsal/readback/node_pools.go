@@ -42,9 +42,9 @@ func poolParts(p *config.Platform) (all []part) {
 }
 
 func (r *reader) autoMode(ctx context.Context) error {
-	out, clusterErr := r.Stage.AWS.EKS.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &r.Platform.Name})
-	storage, storageErr := r.Stage.Kubernetes.StorageV1().StorageClasses().Get(ctx, constructs.AutoModeStorageClass, metav1.GetOptions{})
-	ingress, ingressErr := r.Stage.Kubernetes.NetworkingV1().IngressClasses().Get(ctx, constructs.AutoModeIngressClass, metav1.GetOptions{})
+	out, clusterErr := r.AWS.EKS.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &r.Platform.Name})
+	storage, storageErr := r.Kubernetes.StorageV1().StorageClasses().Get(ctx, constructs.AutoModeStorageClass, metav1.GetOptions{})
+	ingress, ingressErr := r.Kubernetes.NetworkingV1().IngressClasses().Get(ctx, constructs.AutoModeIngressClass, metav1.GetOptions{})
 	if err := errors.Join(clusterErr, storageErr, ingressErr); err != nil {
 		return err
 	}
@@ -55,11 +55,18 @@ func (r *reader) autoMode(ctx context.Context) error {
 	}
 	same(r, "the provisioner of volumes", storage.Provisioner, "ebs.csi.eks.amazonaws.com")
 	same(r, "the controller of Ingresses", ingress.Spec.Controller, "eks.amazonaws.com/alb")
+	if r.livedIn() {
+		return nil
+	}
 	return r.Simulator.CheckAutoMode(ctx)
 }
 
 // nodePool has a pod ask for a node of the pool. The node stays, so that the destroy meets it.
 func (r *reader) nodePool(ctx context.Context, name string, want constructs.NodePoolOptions) error {
+	if r.livedIn() { // where a node would be billed
+		r.Facts++
+		return r.Kubernetes.Discovery().RESTClient().Get().AbsPath("/apis/karpenter.sh/v1/nodepools", name).Do(ctx).Error()
+	}
 	if err := r.Simulator.CheckNodePool(ctx, name); err != nil {
 		return err
 	}
@@ -83,13 +90,13 @@ func (r *reader) nodePool(ctx context.Context, name string, want constructs.Node
 	r.expect(slices.Contains(want.InstanceTypes, kind) ||
 		slices.ContainsFunc(want.InstanceCategories, func(category string) bool { return strings.HasPrefix(kind, category) }), "its node is a %s", kind)
 	if want.Provisioner == constructs.ByKarpenter {
-		same(r, "the kubelet of its node", node.Status.NodeInfo.KubeletVersion, "v"+r.Platform.Cluster.Version+".0")
+		r.hasKubelet(*node)
 	}
 	return nil
 }
 
 func (r *reader) nodeFor(ctx context.Context, pool string) (*core.Node, error) {
-	api := r.Stage.Kubernetes.CoreV1()
+	api := r.Kubernetes.CoreV1()
 	pods := api.Pods(metav1.NamespaceSystem)
 	pod, err := pods.Create(ctx, &core.Pod{ObjectMeta: metav1.ObjectMeta{GenerateName: "read-back-"}, Spec: core.PodSpec{
 		NodeSelector: map[string]string{"karpenter.sh/nodepool": pool}, Tolerations: []core.Toleration{{Operator: core.TolerationOpExists}},

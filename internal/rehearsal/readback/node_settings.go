@@ -69,7 +69,7 @@ func (r *reader) templateSettings(ctx context.Context, data ec2types.ResponseLau
 	pair := &ec2.DescribeKeyPairsInput{KeyNames: []string{aws.ToString(data.KeyName)}}
 	if want.PublicKey == "" {
 		same(r, "the key pair", aws.ToString(data.KeyName), want.KeyName)
-	} else if _, err := r.Stage.AWS.EC2.DescribeKeyPairs(ctx, pair); err != nil {
+	} else if _, err := r.AWS.EC2.DescribeKeyPairs(ctx, pair); err != nil {
 		return err
 	}
 	groups := gateway.SecurityGroupsOf(&data)
@@ -88,7 +88,7 @@ func (r *reader) admits(ctx context.Context, groups []string, rules map[string]c
 	if len(rules) == 0 {
 		return nil
 	}
-	found, err := reach.Groups(ctx, r.Stage.AWS.EC2, groups)
+	found, err := reach.Groups(ctx, r.AWS.EC2, groups)
 	if err != nil {
 		return err
 	}

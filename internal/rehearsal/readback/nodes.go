@@ -27,7 +27,7 @@ func (r *reader) nodeGroup(ctx context.Context, name string) error {
 	if err := errors.Join(namesErr, rolesErr); err != nil {
 		return err
 	}
-	groups, err := r.Stage.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{names[name]}})
+	groups, err := r.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{names[name]}})
 	if err != nil {
 		return err
 	}
@@ -37,6 +37,9 @@ func (r *reader) nodeGroup(ctx context.Context, name string) error {
 	}
 	same(r, "min", int(aws.ToInt32(group.MinSize)), want.Min)
 	same(r, "max", int(aws.ToInt32(group.MaxSize)), want.Max)
+	if r.livedIn() {
+		want.Desired = new(int(aws.ToInt32(group.DesiredCapacity)))
+	}
 	same(r, "the number of instances", len(group.Instances), *want.Desired)
 	same(r, "being managed by EKS", simulator.ManagedGroup(group) != "", !selfManaged)
 
@@ -61,7 +64,7 @@ func (r *reader) nodeGroup(ctx context.Context, name string) error {
 		r.launch(ctx, group, want),
 		r.hasPolicies(ctx, path.Base(roles[name]), policies...),
 		r.admission(ctx, roles[name], selfManaged),
-		r.registeredNodes(ctx, names[name], want),
+		r.registeredNodes(ctx, group, want),
 	)
 }
 
@@ -93,7 +96,7 @@ func (r *reader) autoscalerTags(group astypes.AutoScalingGroup, want constructs.
 
 // launch checks what the group's instances are made from.
 func (r *reader) launch(ctx context.Context, group astypes.AutoScalingGroup, want constructs.NodeGroupOptions) error {
-	launch, err := simulator.LaunchOf(ctx, r.Stage.AWS, r.Platform.Name, group)
+	launch, err := simulator.LaunchOf(ctx, r.AWS, r.Platform.Name, group)
 	if err != nil {
 		return err
 	}
@@ -120,7 +123,7 @@ func (r *reader) launch(ctx context.Context, group astypes.AutoScalingGroup, wan
 	placed := data.Placement != nil && data.Placement.GroupName != nil
 	same(r, "having a placement group", placed, want.Efa && want.CapacityReservationID == "")
 	if placed {
-		_, err = r.Stage.AWS.EC2.DescribePlacementGroups(ctx, &ec2.DescribePlacementGroupsInput{GroupNames: []string{*data.Placement.GroupName}})
+		_, err = r.AWS.EC2.DescribePlacementGroups(ctx, &ec2.DescribePlacementGroupsInput{GroupNames: []string{*data.Placement.GroupName}})
 	}
 	return err
 }
@@ -129,13 +132,13 @@ func (r *reader) launch(ctx context.Context, group astypes.AutoScalingGroup, wan
 func (r *reader) admission(ctx context.Context, role string, selfManaged bool) error {
 	switch {
 	case r.clusterOptions().NodeAuth == constructs.NodeAuthAwsAuth:
-		awsAuth, err := r.Stage.Kubernetes.CoreV1().ConfigMaps(metav1.NamespaceSystem).Get(ctx, "aws-auth", metav1.GetOptions{})
+		awsAuth, err := r.Kubernetes.CoreV1().ConfigMaps(metav1.NamespaceSystem).Get(ctx, "aws-auth", metav1.GetOptions{})
 		if err != nil {
 			return err
 		}
 		r.expect(strings.Contains(awsAuth.Data["mapRoles"], ":role/"+path.Base(role)), "aws-auth has no row for %s", role)
 	case selfManaged:
-		out, err := r.Stage.AWS.EKS.DescribeAccessEntry(ctx, &eks.DescribeAccessEntryInput{ClusterName: &r.Platform.Name, PrincipalArn: &role})
+		out, err := r.AWS.EKS.DescribeAccessEntry(ctx, &eks.DescribeAccessEntryInput{ClusterName: &r.Platform.Name, PrincipalArn: &role})
 		if err != nil {
 			return err
 		}
@@ -144,8 +147,8 @@ func (r *reader) admission(ctx context.Context, role string, selfManaged bool) e
 	return nil
 }
 
-func (r *reader) registeredNodes(ctx context.Context, group string, want constructs.NodeGroupOptions) error {
-	nodes, err := r.Stage.Kubernetes.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
+func (r *reader) registeredNodes(ctx context.Context, group astypes.AutoScalingGroup, want constructs.NodeGroupOptions) error {
+	nodes, err := r.Kubernetes.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err
 	}
@@ -155,16 +158,18 @@ func (r *reader) registeredNodes(ctx context.Context, group string, want constru
 	}
 	count := 0
 	for _, node := range nodes.Items {
-		if node.Annotations[simulator.GroupAnnotation] != group {
+		if !slices.ContainsFunc(group.Instances, func(i astypes.Instance) bool { return path.Base(node.Spec.ProviderID) == aws.ToString(i.InstanceId) }) {
 			continue
 		}
 		count++
 		var taints []string
 		for _, taint := range node.Spec.Taints {
-			taints = append(taints, taint.ToString())
+			if !r.livedIn() || slices.Contains(wantTaints, taint.ToString()) { // controllers add their own
+				taints = append(taints, taint.ToString())
+			}
 		}
 		if want.ImageID == "" && (want.LaunchTemplate == nil || !want.LaunchTemplate.SetsImage) {
-			same(r, "the kubelet of "+node.Name, node.Status.NodeInfo.KubeletVersion, "v"+r.Platform.Cluster.Version+".0")
+			r.hasKubelet(node)
 		}
 		r.nodeSystem(node, want)
 		includes(r, "the labels of "+node.Name, node.Labels, want.Labels)

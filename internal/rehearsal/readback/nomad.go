@@ -54,7 +54,7 @@ func (r *reader) nomadMachines(ctx context.Context) error {
 		return err
 	}
 	for kind, want := range map[string]constructs.NomadMachineOptions{"servers": r.nomadOptions().Servers, "clients": r.nomadOptions().Clients} {
-		out, err := r.Stage.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{names[kind]}})
+		out, err := r.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{names[kind]}})
 		if err != nil {
 			return err
 		}
@@ -92,6 +92,9 @@ func query(ctx context.Context, namespace string) *api.QueryOptions {
 
 func withNomad(name string, read func(nomadReader, context.Context) error) part {
 	return part{stackgraph.Nomad, name, func(r *reader, ctx context.Context) error {
+		if r.livedIn() { // whose servers can be reached only through SSM, as the smoke tests do
+			return nil
+		}
 		servers := r.Fleet.Tagged(nomadscript.ServerTag)
 		if len(servers) == 0 {
 			return errors.New("no server is running")
@@ -100,7 +103,7 @@ func withNomad(name string, read func(nomadReader, context.Context) error) part 
 		if err != nil {
 			return err
 		}
-		secret, err := r.Stage.AWS.Secrets.GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: &arn})
+		secret, err := r.AWS.Secrets.GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: &arn})
 		if err != nil {
 			return err
 		}

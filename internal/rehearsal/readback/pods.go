@@ -44,6 +44,9 @@ func podParts(p *config.Platform) (all []part) {
 
 // judgement asks the emulator about what AWS creates without complaint, and would not work.
 func (r *reader) judgement(ctx context.Context) error {
+	if r.livedIn() {
+		return nil
+	}
 	faults, err := r.Stage.Judge(ctx)
 	r.Facts++
 	for _, fault := range faults {
@@ -53,7 +56,7 @@ func (r *reader) judgement(ctx context.Context) error {
 }
 
 func (r *reader) family(ctx context.Context) error {
-	out, err := r.Stage.AWS.EKS.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &r.Platform.Name})
+	out, err := r.AWS.EKS.DescribeCluster(ctx, &eks.DescribeClusterInput{Name: &r.Platform.Name})
 	if err != nil {
 		return err
 	}
@@ -80,7 +83,7 @@ func (r *reader) fargateProfile(ctx context.Context, name string) error {
 		return err
 	}
 	in := &eks.DescribeFargateProfileInput{ClusterName: &r.Platform.Name, FargateProfileName: new(names[name])}
-	out, err := r.Stage.AWS.EKS.DescribeFargateProfile(ctx, in)
+	out, err := r.AWS.EKS.DescribeFargateProfile(ctx, in)
 	if err != nil {
 		return err
 	}
@@ -93,14 +96,14 @@ func (r *reader) fargateProfile(ctx context.Context, name string) error {
 	same(r, "the number of subnets", len(profile.Subnets), len(want.Zones))
 	includes(r, "the tags", profile.Tags, overlaid(r.Platform.Tags, want.Tags))
 	if platform.ComputeOf[platform.Fargate](r.Platform.Resolve()).Logs {
-		_, err = r.Stage.Kubernetes.CoreV1().ConfigMaps(constructs.FargateLogsNamespace).Get(ctx, "aws-logging", metav1.GetOptions{})
+		_, err = r.Kubernetes.CoreV1().ConfigMaps(constructs.FargateLogsNamespace).Get(ctx, "aws-logging", metav1.GetOptions{})
 	}
 	return errors.Join(err, r.hasPolicies(ctx, path.Base(aws.ToString(profile.PodExecutionRoleArn)), want.Policies...))
 }
 
 // runningPods lists those in kube-system with a value of the label k8s-app.
 func (r *reader) runningPods(ctx context.Context, app string) ([]core.Pod, error) {
-	pods, err := r.Stage.Kubernetes.CoreV1().Pods(metav1.NamespaceSystem).List(ctx, metav1.ListOptions{LabelSelector: "k8s-app=" + app})
+	pods, err := r.Kubernetes.CoreV1().Pods(metav1.NamespaceSystem).List(ctx, metav1.ListOptions{LabelSelector: "k8s-app=" + app})
 	if err != nil {
 		return nil, err
 	}
@@ -111,12 +114,12 @@ func (r *reader) corednsOnFargate(ctx context.Context) error {
 	pods, err := r.runningPods(ctx, "kube-dns")
 	r.expect(len(pods) > 0, "coredns has no pod")
 	for _, pod := range pods {
-		node, err := r.Stage.Kubernetes.CoreV1().Nodes().Get(ctx, pod.Spec.NodeName, metav1.GetOptions{})
+		node, err := r.Kubernetes.CoreV1().Nodes().Get(ctx, pod.Spec.NodeName, metav1.GetOptions{})
 		if err != nil {
 			return err
 		}
 		same(r, "the compute type of "+pod.Name, node.Labels["eks.amazonaws.com/compute-type"], "fargate")
-		same(r, "the kubelet of "+pod.Name, node.Status.NodeInfo.KubeletVersion, "v"+r.Platform.Cluster.Version+".0")
+		r.hasKubelet(*node)
 	}
 	return err
 }
@@ -131,7 +134,7 @@ func (r *reader) terminationHandler(ctx context.Context) error {
 	}
 	groups, groupsErr := outputOf[map[string]string](r, stackgraph.Nodes, "auto_scaling_group_names")
 	pods, podsErr := r.runningPods(ctx, "aws-node-termination-handler")
-	nodes, nodesErr := r.Stage.Kubernetes.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
+	nodes, nodesErr := r.Kubernetes.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
 	if err := errors.Join(groupsErr, podsErr, nodesErr); err != nil {
 		return err
 	}

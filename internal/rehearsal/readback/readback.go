@@ -9,18 +9,29 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+
+	core "k8s.io/api/core/v1"
+	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/emulator/nomadhost"
 	"github.com/drydock/drydock/internal/emulator/simulator"
 	"github.com/drydock/drydock/internal/emulator/stage"
+	"github.com/drydock/drydock/internal/sys/anonymous"
+	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
 // Subject is a deployed platform.
 type Subject struct {
 	Platform *config.Platform
-	Stage    *stage.Stage
+	AWS      *awsclient.Clients
+	// Kubernetes is nil for a platform that has no cluster.
+	Kubernetes kubernetes.Interface
+	// Stage is nil for a platform that has been lived in. What only the emulator can answer is then left
+	// out, and so is what moves with time: the sizes of groups, and the default versions of add-ons.
+	Stage *stage.Stage
 	// Simulator is nil for a platform that has no cluster.
 	Simulator *simulator.Simulator
 	// Fleet is nil for a platform that runs no Nomad.
@@ -37,6 +48,10 @@ type Result struct {
 	// Facts counts the comparisons, and Problems describes those that failed.
 	Facts    int
 	Problems []string
+	// Anonymous has each problem with no id, name or address in it.
+	Anonymous []string
+	// Overridden is set if the configuration has overrides for the stack, which may be what the problems come from.
+	Overridden bool
 }
 
 // A part reads one part of a platform back. Its error means that it could not go on.
@@ -93,9 +108,9 @@ func parts(p *config.Platform) []part {
 func Read(ctx context.Context, subject Subject) []Result {
 	var results []Result
 	for _, one := range parts(subject.Platform) {
-		r := &reader{Subject: subject, Result: Result{Stack: one.stack, Part: one.name}}
+		r := &reader{Subject: subject, Result: Result{Stack: one.stack, Part: one.name, Overridden: overridden(subject.Platform, one.stack)}}
 		if err := one.read(r, ctx); err != nil {
-			r.Problems = append(r.Problems, err.Error())
+			r.Problems, r.Anonymous = append(r.Problems, err.Error()), append(r.Anonymous, anonymous.Error(err))
 		}
 		results = append(results, r.Result)
 	}
@@ -107,10 +122,19 @@ type reader struct {
 	Result
 }
 
+func (r *reader) livedIn() bool { return r.Stage == nil }
+
+// hasKubelet expects the cluster's minor version.
+func (r *reader) hasKubelet(node core.Node) {
+	version := node.Status.NodeInfo.KubeletVersion
+	r.expect(strings.HasPrefix(version, "v"+r.Platform.Cluster.Version+"."), "the kubelet of %s is %s, not %s", node.Name, version, r.Platform.Cluster.Version)
+}
+
 func (r *reader) expect(holds bool, problem string, args ...any) {
 	r.Facts++
 	if !holds {
 		r.Problems = append(r.Problems, fmt.Sprintf(problem, args...))
+		r.Anonymous = append(r.Anonymous, anonymous.Caller("readback.go")+": "+anonymous.Sprintf(problem, args...))
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 
 func (r *reader) namespace(ctx context.Context, name string) error {
 	want := r.Platform.Resolve().Namespaces[name]
-	namespace, err := r.Stage.Kubernetes.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
+	namespace, err := r.Kubernetes.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
 		return err
 	}
@@ -37,7 +37,7 @@ func (r *reader) chart(ctx context.Context, chart platform.Chart) error {
 
 // manifests asks the API server for each object in the files.
 func (r *reader) manifests(ctx context.Context, name string) error {
-	entry, discovery := r.Platform.Manifests[name], r.Stage.Kubernetes.Discovery()
+	entry, discovery := r.Platform.Manifests[name], r.Kubernetes.Discovery()
 	objects, faults := kubefile.Objects(entry.Path)
 	groups, err := restmapper.GetAPIGroupResources(discovery)
 	if err = errors.Join(err, faults.Err()); err != nil {
@@ -63,12 +63,12 @@ func (r *reader) manifests(ctx context.Context, name string) error {
 // release checks that a Helm release is deployed and, if Helm waited for it, that its pods are ready.
 func (r *reader) release(ctx context.Context, namespace, name string, waited bool) error {
 	// Helm keeps each revision of a release in a Secret.
-	revisions, err := r.Stage.Kubernetes.CoreV1().Secrets(namespace).List(ctx, metav1.ListOptions{LabelSelector: "owner=helm,status=deployed,name=" + name})
+	revisions, err := r.Kubernetes.CoreV1().Secrets(namespace).List(ctx, metav1.ListOptions{LabelSelector: "owner=helm,status=deployed,name=" + name})
 	if err != nil {
 		return err
 	}
 	same(r, "the number of deployed revisions of "+namespace+"/"+name, len(revisions.Items), 1)
-	deployments, err := r.Stage.Kubernetes.AppsV1().Deployments(namespace).List(ctx, metav1.ListOptions{})
+	deployments, err := r.Kubernetes.AppsV1().Deployments(namespace).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err
 	}
