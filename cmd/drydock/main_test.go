@@ -37,7 +37,8 @@ func expect(t *testing.T, line string, status int, texts ...string) string {
 	return stdout.String()
 }
 
-func appendTo(t *testing.T, file, text string) {
+func addToConfig(t *testing.T, text string) {
+	const file = "drydock.yaml"
 	old, err := os.ReadFile(file)
 	synth.Must(t, err)
 	synth.Must(t, os.WriteFile(file, append(old, text...), 0o644))
@@ -66,7 +67,7 @@ func TestAnErrorStopsTheSynthUntilItIsWaived(t *testing.T) {
 	expect(t, "init eks", 0)
 	expect(t, "synth", 0)
 	// The options cannot see into a chart of the user's own, but preflight knows this one.
-	appendTo(t, "drydock.yaml", "charts:\n  own: {chart: aws-load-balancer-controller, repository: \"https://charts.example\", version: 1.0.0, values: {region: x, vpcId: z}}\n")
+	addToConfig(t, "charts:\n  own: {chart: aws-load-balancer-controller, repository: \"https://charts.example\", version: 1.0.0, values: {region: x, vpcId: z}}\n")
 	const finding = "controller-without-role at addons/charts/own/release: aws-load-balancer-controller runs as own-aws-load-balancer-controller"
 	expect(t, "synth", 1, "error "+finding, "On AWS: ", "Remedy: ", "Nothing was written")
 	expect(t, "check cdktf.out", 0, "Errors: 0")
@@ -83,14 +84,14 @@ func TestAnErrorStopsTheSynthUntilItIsWaived(t *testing.T) {
 	expect(t, "synth", 1, "set it to warn or error")
 	t.Setenv("DRYDOCK_PREFLIGHT", "")
 
-	appendTo(t, "drydock.yaml", "waivers:\n  - {rule: controller-without-role, path: addons/charts/own, reason: it has keys}\n  - {rule: user-data, reason: old}\n")
+	addToConfig(t, "waivers:\n  - {rule: controller-without-role, path: addons/charts/own, reason: it has keys}\n  - {rule: user-data, reason: old}\n")
 	expect(t, "synth", 0, "the waiver of user-data covers no finding")
 	expect(t, "check cdktf.out", 0, "waived controller-without-role at addons/charts/own/release: it has keys")
 	log, err := sarif.FromString(expect(t, "check cdktf.out --sarif", 0, `"justification": "it has keys"`, `"uri": "cdktf.out/stacks/addons/cdk.tf.json"`))
 	synth.Must(t, err)
 	synth.Must(t, log.Validate())
 
-	appendTo(t, "drydock.yaml", "  - {rule: user-dta}\n")
+	addToConfig(t, "  - {rule: user-dta}\n")
 	expect(t, "check", 1, "waivers[2].rule", "did you mean user-data?", "waivers[2].reason: is missing")
 }
 

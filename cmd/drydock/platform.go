@@ -8,8 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/drydock/drydock/config"
+	"github.com/drydock/drydock/internal/ops/deployed"
 	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/internal/sys/tools"
+	"github.com/drydock/drydock/internal/terraform/tfmodel"
 )
 
 // configFlag adds --config to a command, and returns where its value will be.
@@ -33,4 +36,30 @@ func ensureTools(ctx context.Context, sets ...tools.Set) (*tools.Toolbox, error)
 		}
 	}
 	return box, err
+}
+
+// openDeployed reads the configuration, and signs in.
+func openDeployed(cmd *cobra.Command, file string) (*deployed.Platform, error) {
+	platform, err := app.Load(file, cmd.ErrOrStderr())
+	if err != nil {
+		return nil, err
+	}
+	return signIn(cmd, platform, file)
+}
+
+func signIn(cmd *cobra.Command, platform *config.Platform, file string) (*deployed.Platform, error) {
+	p, err := deployed.Open(cmd.Context(), platform)
+	if err == nil && file != "drydock.yaml" {
+		p.ConfigFlag = file
+	}
+	return p, err
+}
+
+// modelOf synthesizes a platform only to read the result.
+func modelOf(cmd *cobra.Command, platform *config.Platform) (model *tfmodel.Model, err error) {
+	err = withSynthesis(cmd, platform, func(dir string) error {
+		model, err = tfmodel.Load(dir)
+		return err
+	})
+	return model, err
 }

@@ -34,6 +34,7 @@ func rehearseCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.RequireBoundary, "require-boundary", "",
 		"deny every role that lacks this `POLICY`, a name or an ARN, as its permissions boundary")
 	from := cmd.Flags().String("from", "", "deploy the configuration in `FILE` first, and report what the change to this one does")
+	policyDir := cmd.Flags().String("policy", "", "allow the deployer only what the IAM policies in `DIR` do")
 	asJSON := cmd.Flags().Bool("json", false, "print the report as JSON, and the progress on standard error")
 	terraformFlags(cmd, &request)
 	// equip is called once the input has been read, since it may take minutes.
@@ -68,6 +69,11 @@ func rehearseCommand() *cobra.Command {
 				return err
 			}
 		}
+		if *policyDir != "" {
+			if options.Policies, err = readPolicies(*policyDir); err != nil {
+				return err
+			}
+		}
 		options.AllowExec = request.AllowExec
 		var more []tools.Set
 		if platform.Resolve().RunsNomad || options.From != nil && options.From.Resolve().RunsNomad {
@@ -93,7 +99,7 @@ func terraformFlags(cmd *cobra.Command, request *foreign.Request) {
 func flagsFitArgs(cmd *cobra.Command, dirs []string) error {
 	misfits, advice := []string{"var", "var-file", "workspace", "as"}, "is for your own Terraform; name its folder"
 	if len(dirs) > 0 {
-		misfits, advice = []string{"config", "from"}, "is for a drydock.yaml; leave out the flag or the folder"
+		misfits, advice = []string{"config", "from", "policy"}, "is for a drydock.yaml; leave out the flag or the folder"
 	}
 	for _, name := range misfits {
 		if cmd.Flags().Changed(name) {

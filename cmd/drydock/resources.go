@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -70,9 +69,7 @@ func listResources(dir, inside string) (listed []listedResource, _ error) {
 
 func printResources(out io.Writer, listed []listedResource, asJSON bool) error {
 	if asJSON {
-		encoder := json.NewEncoder(out)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(append([]listedResource{}, listed...))
+		return printJSON(out, append([]listedResource{}, listed...))
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "PATH\tTYPE")

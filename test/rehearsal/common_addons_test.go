@@ -6,5 +6,5 @@ import "testing"
 
 func TestRehearseCommonAddonsAndEfs(t *testing.T) {
 	t.Parallel()
-	rehearse(t, "test/rehearsal/testdata/common-addons.yaml", nil).passes("manifests uses", "destroy cluster-efs", "aws_prometheus_workspace.", "aws_efs_file_system.")
+	rehearseUnderPolicy(t, "test/rehearsal/testdata/common-addons.yaml", nil).passes("manifests uses", "destroy cluster-efs", "aws_prometheus_workspace.", "aws_efs_file_system.")
 }

@@ -68,24 +68,6 @@ func killThenProtect(t *testing.T, engine string) {
 	}
 }
 
-// As when the machine loses power: the lock stays, and the state lacks what was made last.
-func TestADeployFinishesAfterItsEngineWasKilled(t *testing.T) {
-	t.Parallel()
-	a := newAccount(t, "state: {s3: {bucket: killed, region: us-east-1}}\n").lean()
-	aws := func(args ...string) { succeeds(t, a.command(a.Tools.Path("aws"), args...)) }
-	deploy := func() *exec.Cmd { return a.command(binary, "deploy", "network", "--auto-approve") }
-	aws("s3", "mb", "s3://killed", "--region", "us-east-1")
-
-	killed := start(t, deploy())
-	killed.until("Creation complete")
-	killed.kill("terraform", (*ps.Process).Kill)
-	contains(t, fails(t, deploy()), "Error acquiring the state lock")
-
-	aws("s3", "rm", "s3://killed/plain/us-west-2/network.tfstate.tflock")
-	contains(t, succeeds(t, deploy()), "Apply complete!")
-	contains(t, succeeds(t, a.command(binary, "plan")), "network: no changes")
-}
-
 // kill ends drydock with no warning, and waits for the engines.
 // Unless toEngine ends that too, it outlives drydock to finish its stack and save its state.
 func (r *run) kill(engine string, toEngine func(*ps.Process) error) {

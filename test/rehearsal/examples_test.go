@@ -20,7 +20,7 @@ kmsKeyArn: arn:aws:kms:us-west-2:123456789012:key/11111111-2222-3333-4444-555555
 ignoreTags: {prefixes: [org/]}
 nodeProxy: {url: "http://proxy.corp.example:3128"}
 caBundle: `+synth.Root("test", "synth", "testdata", "ca.pem"))
-	rehearse(t, file, nil, "--require-boundary", "workloads").passes("your permissions boundary workloads",
+	rehearseUnderPolicy(t, file, nil, "--require-boundary", "workloads").passes("your permissions boundary workloads", "the deployer's policies",
 		"claim apps/datasets Bound", "group batch", "identity reporter", "destroy nomad", "release hello, rendered from its local chart",
 		"Accepted without being judged", "webhook: what istiod.istio-system.svc:443/inject would deny or change")
 }
@@ -32,12 +32,12 @@ func TestRehearseDefault(t *testing.T) {
 
 func TestRehearseSelfManaged(t *testing.T) {
 	t.Parallel()
-	rehearse(t, "examples/02-self-managed.yaml", nil).passes("group workers", "your key pair ops")
+	rehearseUnderPolicy(t, "examples/02-self-managed.yaml", nil).passes("group workers", "your key pair ops")
 }
 
 func TestRehearsePrivateWithOpenTofu(t *testing.T) {
 	t.Parallel()
-	rehearse(t, "examples/06-private.yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}).passes("with tofu", "group gpu", "the S3 backend")
+	rehearseUnderPolicy(t, "examples/06-private.yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}).passes("with tofu", "group gpu", "the S3 backend")
 }
 
 func TestRehearseIstio(t *testing.T) {

@@ -10,12 +10,12 @@ import (
 // Its read-back leaves a node of each pool running, so the destroy has to end them.
 func TestRehearseKarpenter(t *testing.T) {
 	t.Parallel()
-	rehearse(t, "examples/11-karpenter.yaml", nil).passes("a node of pool general", "a node of pool gpu", "release karpenter-crd, rendered")
+	rehearseUnderPolicy(t, "examples/11-karpenter.yaml", nil).passes("a node of pool general", "a node of pool gpu", "release karpenter-crd, rendered")
 }
 
 func TestRehearseAutoModeWithOpenTofu(t *testing.T) {
 	t.Parallel()
-	rehearse(t, "examples/12-auto-mode.yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}).passes("with tofu", "Auto Mode", "a node of pool batch")
+	rehearseUnderPolicy(t, "examples/12-auto-mode.yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}).passes("with tofu", "Auto Mode", "a node of pool batch")
 }
 
 func TestMovesBetweenKindsOfNodesKeepTheControlPlane(t *testing.T) {

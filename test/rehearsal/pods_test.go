@@ -20,7 +20,7 @@ func TestRehearseFargateOnIPv6(t *testing.T) {
 func TestFargateFollowsAnUpgradeWithOpenTofu(t *testing.T) {
 	t.Parallel()
 	before := synth.Project(t, strings.NewReplacer(`"1.35"`, `"1.34"`, "app: hello", "app: old").Replace(synth.ExampleText(t, nodeless)))
-	rehearse(t, "examples/"+nodeless+".yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}, "--from", before).passes(
+	rehearseUnderPolicy(t, "examples/"+nodeless+".yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}, "--from", before).passes(
 		"with tofu", "fargateProfiles.apps (aws_eks_fargate_profile.", "coredns on Fargate")
 }
 
@@ -36,5 +36,5 @@ func TestRehearseWindowsSpotAndFargate(t *testing.T) {
 
 func TestRehearseARangeForPods(t *testing.T) {
 	t.Parallel()
-	rehearse(t, "test/rehearsal/testdata/pod-range.yaml", nil).passes("group spot", "Fargate profile apps", "chart hello")
+	rehearseUnderPolicy(t, "test/rehearsal/testdata/pod-range.yaml", nil).passes("group spot", "Fargate profile apps", "chart hello")
 }
