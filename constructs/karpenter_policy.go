@@ -5,6 +5,7 @@ import "github.com/drydock/drydock/internal/synth/iampolicy"
 // karpenterPolicy lets the controller make and remove only what has its cluster's tags. It manages no instance profile.
 func (s resourceScope) karpenterPolicy(cluster Cluster, nodeRoleArn, queueArn, diskKey string) []iampolicy.Statement {
 	account := *s.caller().AccountId()
+	clusterArn := s.arn("eks:" + cluster.Region + ":" + account + ":cluster/" + cluster.Name)
 	ofEc2 := func(owner string, kinds ...string) (arns []string) {
 		for _, kind := range kinds {
 			arns = append(arns, s.arn("ec2:"+cluster.Region+":"+owner+":"+kind+"/*"))
@@ -56,7 +57,11 @@ func (s resourceScope) karpenterPolicy(cluster Cluster, nodeRoleArn, queueArn, d
 			Resource:  []string{s.arn("iam::" + account + ":role/aws-service-role/spot.amazonaws.com/AWSServiceRoleForEC2Spot")},
 			Condition: iampolicy.If("StringEquals", "iam:AWSServiceName", "spot.amazonaws.com"),
 		},
-		{Action: []string{"eks:DescribeCluster"}, Resource: []string{s.arn("eks:" + cluster.Region + ":" + account + ":cluster/" + cluster.Name)}},
+		{Action: []string{"eks:DescribeCluster"}, Resource: []string{clusterArn}},
+		{
+			Action: []string{"arc-zonal-shift:GetManagedResource"}, Resource: iampolicy.Everything(),
+			Condition: iampolicy.If("StringEquals", "arc-zonal-shift:ResourceIdentifier", clusterArn),
+		},
 		{Action: iampolicy.Actions("sqs:", "DeleteMessage GetQueueUrl ReceiveMessage"), Resource: []string{queueArn}},
 	}, encryptsDisks(diskKey, cluster.Region)...)
 }

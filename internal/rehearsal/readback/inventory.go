@@ -92,7 +92,9 @@ func listKubernetes(ctx context.Context, t *tally, s *stage.Stage) {
 	}
 	if out, err := core.Nodes().List(ctx, metav1.ListOptions{}); t.ok(err) {
 		for _, item := range out.Items {
-			t.add("Node", &item.Name)
+			if item.Labels["eks.amazonaws.com/compute-type"] != "auto" { // which EKS ends with the cluster
+				t.add("Node", &item.Name)
+			}
 		}
 	}
 	if out, err := core.Secrets("").List(ctx, metav1.ListOptions{LabelSelector: "owner=helm"}); t.ok(err) {

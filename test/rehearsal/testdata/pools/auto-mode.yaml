@@ -5,3 +5,4 @@ nodePools:
   general: {}
 manifests:
   worker: {path: worker.yaml, namespace: default}
+  built-in: {path: built-in.yaml, namespace: default}
