@@ -24,6 +24,7 @@ func associationPatches(m moto) patches {
 		{"ssm", "CreateAssociation"}:       typed(a.create),
 		{"ssm", "ListAssociations"}:        typed(a.list),
 		{"ssm", "DescribeAssociation"}:     typed(a.describe),
+		{"ssm", "UpdateAssociation"}:       typed(a.update),
 		{"ssm", "UpdateAssociationStatus"}: typed(a.report),
 		{"ssm", "DeleteAssociation"}:       typed(a.delete),
 		{"ssm", "ListTagsForResource"}: func(ctx context.Context, c *call) (*reply, error) {
@@ -54,6 +55,15 @@ func (a associations) describe(in *ssm.DescribeAssociationInput) (out ssm.Descri
 	if out.AssociationDescription = a.byID[aws.ToString(in.AssociationId)]; out.AssociationDescription == nil {
 		return out, noAssociation
 	}
+	return out, nil
+}
+
+// update has the association run again.
+func (a associations) update(in *ssm.UpdateAssociationInput) (out ssm.UpdateAssociationOutput, _ *refusal) {
+	if out.AssociationDescription = a.byID[aws.ToString(in.AssociationId)]; out.AssociationDescription == nil {
+		return out, noAssociation
+	}
+	out.AssociationDescription.Targets, out.AssociationDescription.Overview = in.Targets, &types.AssociationOverview{Status: new("Pending")}
 	return out, nil
 }
 
