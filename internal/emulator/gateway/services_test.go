@@ -92,6 +92,15 @@ func TestASubnetMayBeInALocalZone(t *testing.T) {
 	equal(t, "the zone", *ok(b.EC2.DescribeSubnets(t.Context(), nil)).Subnets[0].AvailabilityZone, "us-west-2-lax-1b")
 }
 
+func TestANewSubnetShowsItsHostNameOptions(t *testing.T) {
+	b := newBench(t, map[string]string{"DescribeSubnets": "<subnetSet><item><subnetId>a</subnetId></item></subnetSet>"})
+	options := ok(b.EC2.DescribeSubnets(t.Context(), nil)).Subnets[0].PrivateDnsNameOptionsOnLaunch
+	if options == nil {
+		t.Fatal("the subnet has no host name options")
+	}
+	equal(t, "the type of host name", options.HostnameType, "ip-name")
+}
+
 func TestASubnetKeepsItsIPv6Settings(t *testing.T) {
 	subnet := func(id string) string {
 		return "<item><subnetId>" + id + "</subnetId><ipv6CidrBlockAssociationSet><item><associationId>of-" + id + "</associationId></item></ipv6CidrBlockAssociationSet></item>"

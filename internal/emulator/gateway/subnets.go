@@ -18,6 +18,13 @@ var subnetAttributes = map[string]string{
 	"PrivateDnsHostnameTypeOnLaunch":                "privateDnsNameOptionsOnLaunch/hostnameType",
 }
 
+// subnetDefaults are EC2's, which moto leaves out. The provider sets no host name option on a new subnet that shows none.
+var subnetDefaults = map[string]string{
+	"privateDnsNameOptionsOnLaunch/enableResourceNameDnsARecord":    "false",
+	"privateDnsNameOptionsOnLaunch/enableResourceNameDnsAAAARecord": "false",
+	"privateDnsNameOptionsOnLaunch/hostnameType":                    "ip-name",
+}
+
 // subnetFilters maps the filters that moto lacks to where they look.
 var subnetFilters = map[string]string{
 	"ipv6-cidr-block-association.association-id": "ipv6CidrBlockAssociationSet/item/associationId",
@@ -71,7 +78,9 @@ func (s subnets) describe(ctx context.Context, c *call) (*reply, error) {
 	c.keepFilters(func(name string) bool { return subnetFilters[name] == "" })
 	return s.moto.edited(func(root *etree.Element) {
 		for _, subnet := range root.FindElements("subnetSet/item") {
-			for place, value := range s.attributes[textAt(subnet, "subnetId")] {
+			attributes := maps.Clone(subnetDefaults)
+			maps.Copy(attributes, s.attributes[textAt(subnet, "subnetId")])
+			for place, value := range attributes {
 				element := subnet
 				for name := range strings.SplitSeq(place, "/") {
 					element = childOf(element, name)
