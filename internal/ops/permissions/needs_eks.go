@@ -19,7 +19,8 @@ func init() {
 		"data.aws_eks_cluster":       {read: "eks:DescribeCluster"},
 
 		"aws_eks_cluster": {
-			read: "eks:DescribeCluster DescribeUpdate ListInsights ec2:DescribeRouteTables DescribeSubnets DescribeVpcs iam:ListOpenIDConnectProviders" + checksRole + sweepReads,
+			read: "eks:DescribeCluster DescribeAddon DescribeUpdate ListInsights ec2:DescribeRouteTables DescribeSubnets DescribeVpcs " +
+				"iam:ListOpenIDConnectProviders" + checksRole + sweepReads,
 			write: tagsInEKS + "CreateCluster UpdateClusterConfig UpdateClusterVersion AssociateEncryptionConfig DeleteCluster CreateAccessEntry " +
 				"kms:CreateGrant DescribeKey" + sweepDeletes,
 			passes: "eks", links: "eks",

@@ -39,7 +39,7 @@ type Policies struct {
 }
 
 // ownReads are for `drydock cost --live`, and for what the guard asks about any stack with no state.
-const ownReads = "pricing:GetProducts ec2:DescribeVpcs DescribeSubnets DescribeSecurityGroups"
+const ownReads = "pricing:GetProducts ec2:DescribeVpcs DescribeSubnets DescribeSecurityGroups DescribeLaunchTemplates DescribeLaunchTemplateVersions"
 
 // Derive reads the stacks that a configuration has been synthesized to.
 func Derive(p *config.Platform, model *tfmodel.Model) Policies {
