@@ -27,6 +27,12 @@ var karpenterRules = []Rule{
 		Remedy:      "Give the role an access entry of type EC2_LINUX.",
 	},
 	{
+		ID: "karpenter-instance-profile", Summary: "A node class names a role, and Karpenter may not make an instance profile for it.",
+		check: checkKarpenterProfile, scope: ofKarpenter,
+		Consequence: "The class never becomes ready, and Karpenter launches no node.",
+		Remedy:      "Give the class an instanceProfile in place of role. Drydock's is the output karpenter_instance_profile of the addons stack.",
+	},
+	{
 		ID: "karpenter-definitions-order", Summary: "Karpenter's chart does not wait for the chart of its definitions.",
 		check: checkKarpenterOrder, scope: ofKarpenter,
 		Consequence: "It installs the definitions itself, and karpenter-crd then fails with `invalid ownership metadata`.",
@@ -132,6 +138,20 @@ func karpenterRoles(p *platform, c *cluster) (roles []*block) {
 		}
 	}
 	return roles
+}
+
+func checkKarpenterProfile(p *platform, report reporter) {
+	for _, c := range withKarpenter(p) {
+		unable := slices.ContainsFunc(bindingsIn(p, c), func(b binding) bool {
+			verdict, _ := topology.May(b.role, topology.Right{Action: "iam:CreateInstanceProfile"})
+			return b.account.Is(karpenterChart) && verdict == topology.No
+		})
+		for _, class := range nodeClasses(p, c) {
+			if unable && !class.Spec.Get("role").Absent() {
+				report(class.Block, "the class %s names a role, and the controller is not allowed iam:CreateInstanceProfile", class.Name.Text())
+			}
+		}
+	}
 }
 
 func checkKarpenterAdmitted(p *platform, report reporter) {

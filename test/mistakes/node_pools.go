@@ -18,6 +18,13 @@ var ofNodePools = []Mistake{
 		Break: func(o *Output) { o.Set(karpenter, "version", `"1.9.2"`) },
 	},
 	{
+		Title: "A class names a role, for which Karpenter may make no profile", Platform: "pools", Rule: "karpenter-instance-profile", Says: "names a role",
+		Break: func(o *Output) {
+			o.Add("addons/kubernetes_manifest.class", `{"depends_on": ["`+o.Address(karpenter)+`"], "manifest": {"apiVersion": "karpenter.k8s.aws/v1",
+				"kind": "EC2NodeClass", "metadata": {"name": "theirs"}, "spec": {"role": "nodes"}}}`)
+		},
+	},
+	{
 		Title: "The termination handler runs on Karpenter's nodes", Platform: "pools", Rule: "karpenter-termination-handler", Says: "every node",
 		Break: func(o *Output) {
 			o.Add("addons/helm_release.handler", `{"name": "handler", "chart": "aws-node-termination-handler", "namespace": "kube-system",

@@ -60,7 +60,7 @@ func (s *Simulator) ownTags(pool string) map[string]string {
 }
 
 // checkKarpenter says why the controller could not launch a pool's nodes, or end them.
-func (s *Simulator) checkKarpenter(ctx context.Context, pool, nodeRole string) error {
+func (s *Simulator) checkKarpenter(ctx context.Context, pool, nodeRole string, class nodeClass) error {
 	role, bound, err := s.karpenterRole(ctx)
 	if err != nil {
 		return err
@@ -74,6 +74,14 @@ func (s *Simulator) checkKarpenter(ctx context.Context, pool, nodeRole string) e
 		requested["aws:RequestTag/"+key], existing["aws:ResourceTag/"+key], existing["ec2:ResourceTag/"+key] = []string{value}, []string{value}, []string{value}
 	}
 	of := func(kind string) string { return s.Place.ARN("ec2", kind+"/"+rights.Unknown) }
+	if class.InstanceProfile == "" { // it then makes one
+		requested["aws:RequestTag/topology.kubernetes.io/region"] = []string{s.Place.Region}
+		requested["aws:RequestTag/karpenter.k8s.aws/ec2nodeclass"] = []string{rights.Unknown}
+		profile := "arn:" + s.Place.Partition() + ":iam::" + s.Place.Account + ":instance-profile/" + rights.Unknown
+		if err := role.Check("for a class that names a role", rights.Request{Action: "iam:CreateInstanceProfile", Resource: profile, Context: requested}); err != nil {
+			return err
+		}
+	}
 	return role.Check("by Karpenter", append(unscoped("ec2:DescribeImages", "ec2:DescribeInstanceTypes", "ec2:DescribeSubnets"),
 		rights.Request{Action: "ec2:CreateLaunchTemplate", Resource: of("launch-template"), Context: requested},
 		rights.Request{Action: "ec2:CreateFleet", Resource: of("fleet"), Context: requested},

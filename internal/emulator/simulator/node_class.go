@@ -107,7 +107,7 @@ func (s *Simulator) joinPool(ctx context.Context, cluster *ekstypes.Cluster, poo
 	return m, class, errors.Join(append(problems, err,
 		m.role.Check("by a node to learn its own name", unscoped("ec2:DescribeInstances")...),
 		s.checkAdmission(ctx, roleARN), s.checkPoolAddresses(ctx, cluster, vpc, m), checkNetwork(vpc, cluster, m.hosts, registryAndEC2),
-		s.checkClassImages(cluster, pool, class), s.checkKarpenter(ctx, pool.Metadata.Name, roleARN),
+		s.checkClassImages(cluster, pool, class), s.checkKarpenter(ctx, pool.Metadata.Name, roleARN, class),
 	)...)
 }
 
