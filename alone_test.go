@@ -65,6 +65,40 @@ var constructsAlone = map[string]func(host) error{
 			},
 		}))
 	},
+	"HyperPodTrainingOperator": func(h host) error {
+		return errorOf(drydock.NewHyperPodTrainingOperator(h.TerraformStack, "operator", drydock.HyperPodTrainingOperatorProps{
+			Cluster: ownCluster, Provider: h.aws, DependsOn: h.first,
+		}))
+	},
+	"HyperPodObservability": func(h host) error {
+		return errorOf(drydock.NewHyperPodObservability(h.TerraformStack, "metrics", drydock.HyperPodObservabilityProps{
+			HyperPodObservabilityOptions: drydock.HyperPodObservabilityOptions{
+				WorkspaceArn: "arn:aws:aps:us-west-2:123456789012:workspace/ws-00000000-0000-0000-0000-000000000000",
+			},
+			Cluster: ownCluster, Provider: h.aws, DependsOn: h.first,
+		}))
+	},
+	"HyperPodTeams": func(h host) error {
+		return errorOf(drydock.NewHyperPodTeams(h.TerraformStack, "teams", drydock.HyperPodTeamsProps{
+			Name: "own", HyperPodArn: "arn:aws:sagemaker:us-west-2:123456789012:cluster/abcdefghijkl", AwaitNamespaces: true,
+			HyperPodTeamsOptions: drydock.HyperPodTeamsOptions{
+				PriorityClasses: map[string]int{"urgent": 100},
+				Teams: map[string]drydock.TeamOptions{
+					"red-team": {Quota: map[string]int{"ml.g5.8xlarge": 1}, Sharing: drydock.DontLend, Weight: 10, Preempt: new(false)},
+				},
+			},
+			Cluster: ownCluster, Provider: h.aws, DependsOn: h.first,
+		}))
+	},
+	"HyperPodSample": func(h host) error {
+		return errorOf(drydock.NewHyperPodSample(h.TerraformStack, "sample", drydock.HyperPodSampleProps{
+			Group: "gpus", InstanceGroup: drydock.InstanceGroupOptions{InstanceType: "ml.p5.48xlarge", Count: new(4), Taints: []string{"gpu:NoSchedule"}},
+			Claim: "hyperpod-ns-vision/data", Provider: h.helm, DependsOn: h.first,
+		}))
+	},
+	"NomadBackups": func(h host) error {
+		return errorOf(drydock.NewNomadBackups(h.TerraformStack, "backups", drydock.NomadBackupsProps{Name: "own", Provider: h.aws, DependsOn: h.first}))
+	},
 	"EksCluster": func(h host) error {
 		return errorOf(drydock.NewEksCluster(h.TerraformStack, "eks", drydock.EksClusterProps{
 			Name: "own", Region: "us-west-2", Vpc: ownVpc, Sweep: true, AdmitClusterSecurityGroup: true, Provider: h.aws, DependsOn: h.first,

@@ -35,9 +35,14 @@ func (p *Platform) checkKey(faults *fault.List) {
 		faults.Add(fault.At("kmsKeyArn"), p.KmsKeyArn, "is not in the platform's region, and no service takes a key from another",
 			"use a key in "+p.Region)
 	}
-	if l := p.Lustre; l != nil && l.Existing == nil && !l.TakesKey() {
-		faults.Warn(fault.At("lustre", "deploymentType"), l.DeploymentType, "takes no key of yours, so kmsKeyArn does not reach the file system",
-			"use a PERSISTENT type if it must")
+	for _, l := range p.lustreSections() {
+		if l.Existing == nil && !l.TakesKey() {
+			faults.Warn(l.at("deploymentType"), l.DeploymentType, "takes no key of yours, so kmsKeyArn does not reach the file system",
+				"use a PERSISTENT type if it must")
+		}
+	}
+	if h := p.HyperPod; h != nil && h.ContinuousProvisioning != nil && !*h.ContinuousProvisioning {
+		faults.Add(fault.At("hyperpod", "continuousProvisioning"), "false", "leaves no way to give the nodes' disks the key in kmsKeyArn", "remove it")
 	}
 }
 

@@ -45,6 +45,12 @@ func (r *resolution) sectionOf(ids []string) (fault.Path, []string) {
 		return fault.At(ids[0]), ids[1:2]
 	case stack == stackgraph.Nodes:
 		return fault.At("nodeGroups"), ids[min(1, len(ids)):min(2, len(ids))]
+	case stack == stackgraph.Volumes && len(ids) > 0 && strings.HasPrefix(ids[0], stackgraph.LustrePrefix):
+		return r.FileSystem(ids[0]).Path, ids[1:]
+	case strings.HasPrefix(stack, stackgraph.LustrePrefix):
+		return r.FileSystem(stack).Path, ids[min(1, len(ids)):]
+	case stack == stackgraph.NomadBackups:
+		return fault.At("nomad", "backups"), nil
 	case stack == stackgraph.Volumes:
 		return fault.At("lustre"), ids[min(1, len(ids)):]
 	case stack == stackgraph.ClusterEfs:

@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"maps"
-	"slices"
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
@@ -30,8 +29,6 @@ type Module struct {
 
 var moduleName = check.NewFormat(`[a-z]([a-z0-9-]{0,38}[a-z0-9])?`, "a valid name for a stack", "use up to 40 lower-case letters, digits and -, and start with a letter")
 
-func isBuiltIn(stack string) bool { return slices.Contains(stackgraph.Names(), stack) }
-
 func (p *Platform) resolveModule(name string) platform.Stack {
 	entry := p.Modules[name]
 	module := &platform.Module{ModuleOptions: entry.ModuleOptions, InputsFrom: entry.InputsFrom, Tags: map[string]string{}}
@@ -50,8 +47,8 @@ func (p *Platform) checkModules(faults *fault.List, r *resolution) {
 	for _, name := range sortedKeys(p.Modules) {
 		entry, path := p.Modules[name], fault.At("modules", name)
 		moduleName.Require(faults, path, name)
-		if isBuiltIn(name) {
-			faults.Add(path, name, "is the name of one of Drydock's own stacks", "choose another")
+		if stackgraph.IsOwn(name) {
+			faults.Add(path, name, "is the name of one of Drydock's own stacks", "choose another, which does not start with "+stackgraph.LustrePrefix)
 			continue
 		}
 		faults.Nest(path, entry.Validate(entry.InputsFrom))

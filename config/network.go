@@ -80,8 +80,8 @@ func (p *Platform) checkPodNetwork(faults *fault.List, r *resolution) {
 	if r.Adopted {
 		faults.Add(fault.At("network", "ipv6"), "true", "is not read for an adopted cluster, which keeps its family", "remove it")
 	}
-	if p.Lustre != nil && r.HasNodes() {
-		faults.Add(fault.At("lustre"), "", "has a CSI driver that AWS does not support in an IPv6 cluster", "remove it, or network.ipv6")
+	if all := r.Lustres(); len(all) > 0 && r.HasNodes() {
+		faults.Add(all[0].Path, "", "has a CSI driver that AWS does not support in an IPv6 cluster", "remove it, or network.ipv6")
 	}
 	istio := p.Addons.Istio
 	if istio != nil && istio.WithDefaults().Gateway != constructs.NoGateway && p.Addons.LoadBalancerController == nil {

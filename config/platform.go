@@ -54,6 +54,8 @@ type Platform struct {
 	Charts     map[string]Chart                              `yaml:"charts"`
 	Nomad      *Nomad                                        `yaml:"nomad"`
 
+	// LustreFileSystems are more of them, under names of your choice. Each takes the keys of `lustre`, and has the stack lustre-<name>.
+	LustreFileSystems map[string]Lustre `yaml:"lustreFileSystems"`
 	// FargateProfiles run the pods that they select with no nodes, under names of your choice.
 	FargateProfiles map[string]constructs.FargateProfileOptions `yaml:"fargateProfiles"`
 	// FargateLogs, if false, leaves Fargate's log router to you. Default: true, which sends the containers' output to CloudWatch Logs.

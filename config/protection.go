@@ -19,7 +19,7 @@ func (p *Platform) protection(section string, own *bool) *bool {
 }
 
 var placeInFile = check.NewFormat(
-	`(network|cluster|nodeGroups|hyperpod|lustre|efs|addons|namespaces|identities|charts|manifests|modules|nomad|imports)(\.[\w-]+)*`,
+	`(network|cluster|nodeGroups|hyperpod|lustre|lustreFileSystems|efs|addons|namespaces|identities|charts|manifests|modules|nomad|imports)(\.[\w-]+)*`,
 	"the place of an entry", "write it as the refusal does, like charts.db",
 )
 
@@ -34,10 +34,16 @@ func (p *Platform) checkGiveUp(faults *fault.List) {
 // protects goes by the section that a stack belongs to, or by the top if that is silent or gone.
 func (p *Platform) protects(name string) bool {
 	var own *bool
-	switch name {
+	switch stackgraph.Kind(name) {
 	case stackgraph.Lustre:
-		if p.Lustre != nil {
-			own = p.Lustre.Protect
+		for _, l := range p.lustreSections() {
+			if l.stack == name {
+				own = l.Protect
+			}
+		}
+	case stackgraph.NomadBackups:
+		if p.Nomad != nil && p.Nomad.Backups != nil {
+			own = p.Nomad.Backups.Protect
 		}
 	case stackgraph.ClusterEfs:
 		if p.Efs != nil {

@@ -44,7 +44,7 @@ func (r *resolution) resolveReleases() {
 	for _, name := range order {
 		release := platform.Chart{Name: name, Stack: stackgraph.Addons, After: after[name]}
 		// Its pods then come after their claim, and go before it.
-		if p.Lustre != nil && after.reaches(name, stackgraph.Lustre) {
+		if len(r.Lustres()) > 0 && after.reaches(name, stackgraph.Lustre) {
 			release.Stack = stackgraph.Volumes
 		}
 		if chart, isChart := p.Charts[name]; isChart {
@@ -61,7 +61,7 @@ func (r *resolution) resolveReleases() {
 func (p *Platform) checkReleases(faults *fault.List, r *resolution) {
 	after := p.predecessors()
 	known := slices.Concat(slices.Sorted(maps.Keys(after)), r.AddonNames())
-	if p.Lustre != nil {
+	if len(r.Lustres()) > 0 {
 		known = append(known, stackgraph.Lustre)
 	}
 	for _, name := range sortedKeys(after) {

@@ -35,6 +35,12 @@ func (p *Platform) resolveRenames() (*Platform, fault.List) {
 		r.Lustre = new(*p.Lustre)
 		resolve(r, &r.Lustre.Repositories, func(o *constructs.RepositoryOptions) *string { return &o.RenamedFrom }, "lustre", "repositories")
 	}
+	r.LustreFileSystems = maps.Clone(p.LustreFileSystems)
+	for _, name := range sortedKeys(p.LustreFileSystems) {
+		entry := p.LustreFileSystems[name]
+		resolve(r, &entry.Repositories, func(o *constructs.RepositoryOptions) *string { return &o.RenamedFrom }, "lustreFileSystems", name, "repositories")
+		r.LustreFileSystems[name] = entry
+	}
 	if p.Nomad != nil && p.Nomad.Efs != nil {
 		r.Nomad = new(*p.Nomad)
 		r.Nomad.Efs = new(*p.Nomad.Efs)

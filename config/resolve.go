@@ -40,6 +40,7 @@ func (p *Platform) resolve() *resolution {
 	}
 	r.resolveCompute()
 	r.resolveFileSystems()
+	r.resolveNomadBackups()
 	r.resolveAddons()
 	r.resolveNamespaces()
 	r.resolveCluster()
@@ -76,11 +77,7 @@ func (r *resolution) resolveCompute() {
 
 func (r *resolution) resolveFileSystems() {
 	p := r.options
-	if p.Lustre != nil {
-		options := p.Lustre.HyperPodStorageOptions
-		options.Protect = p.protection("lustre", options.Protect)
-		r.FileSystems = append(r.FileSystems, platform.FileSystem{Stack: stackgraph.Lustre, Lustre: &options})
-	}
+	r.resolveLustres()
 	if p.Efs != nil {
 		options := *p.Efs
 		options.Protect = p.protection("efs", options.Protect)

@@ -19,7 +19,11 @@ func (r *resolution) resolveAddons() {
 	if p.Efs != nil {
 		addons.EfsCsi = cmp.Or(addons.EfsCsi, &constructs.EksAddonOptions{})
 	}
+	if p.needsCertManager() {
+		addons.CertManager = cmp.Or(addons.CertManager, &constructs.CertManagerOptions{})
+	}
 	r.resolveFields(reflect.ValueOf(addons), around)
+	r.resolveHyperPodAddons(around)
 	for _, name := range sortedKeys(p.Addons.Eks) {
 		path := fault.At("addons", "eks", name)
 		switch d, known := addon.ByEksName(name); {
@@ -35,9 +39,7 @@ func (r *resolution) resolveAddons() {
 		}
 		r.resolveAddon(path, reflect.ValueOf(new(p.Addons.Eks[name])), around)
 	}
-	if p.Lustre != nil {
-		r.resolveAddon(fault.At("lustre", "driver"), reflect.ValueOf(p.Lustre.Driver), around)
-	}
+	r.resolveLustreDriver(around)
 	for i, a := range r.AddOns {
 		if a.Tier == addon.DNS && r.OnlyAutoMode() {
 			r.AddOns[i].Install = nil

@@ -19,21 +19,25 @@ func (r *resolution) resolveStacks() {
 	addons = addons || p.Addons.Karpenter != nil || p.hasAutoMode()
 	builds := map[string]bool{
 		stackgraph.Network: p.Network.Existing == nil, stackgraph.Cluster: p.Cluster != nil, stackgraph.Addons: addons,
-		stackgraph.Volumes: p.Lustre != nil && r.HasNodes(), stackgraph.Nomad: p.Nomad != nil,
+		stackgraph.Volumes: len(r.Lustres()) > 0 && r.HasNodes(), stackgraph.Nomad: p.Nomad != nil, stackgraph.NomadBackups: r.NomadBackups != nil,
 	}
-	holdsData := map[string]bool{stackgraph.Cluster: p.Cluster != nil || r.Adopted, stackgraph.Nomad: r.RunsNomad}
+	holdsData := map[string]bool{stackgraph.Cluster: p.Cluster != nil || r.Adopted, stackgraph.Nomad: r.RunsNomad, stackgraph.NomadBackups: r.NomadBackups != nil}
 	for _, pool := range r.Pools() {
 		builds[pool.Stack] = true
 	}
 	for _, fileSystem := range r.FileSystems {
 		builds[fileSystem.Stack], holdsData[fileSystem.Stack] = true, true
 	}
-	for _, name := range stackgraph.Names() {
+	names := stackgraph.Names()
+	for _, name := range slices.Backward(sortedKeys(p.LustreFileSystems)) {
+		names = slices.Insert(names, stackgraph.Position(stackgraph.Lustre)+1, stackgraph.LustrePrefix+name)
+	}
+	for _, name := range names {
 		r.Stacks = append(r.Stacks, platform.Stack{
 			Name: name, Builds: builds[name], Imports: p.imported[name], Protected: p.protects(name), HoldsData: holdsData[name],
 		})
 	}
-	for _, name := range slices.DeleteFunc(sortedKeys(p.Modules), isBuiltIn) {
+	for _, name := range slices.DeleteFunc(sortedKeys(p.Modules), stackgraph.IsOwn) {
 		r.Stacks = append(r.Stacks, p.resolveModule(name))
 	}
 	r.orderStacks()
@@ -44,6 +48,9 @@ func (r *resolution) orderStacks() {
 	added := graph{}
 	for _, link := range r.Links {
 		added[link.From] = append(added[link.From], link.Stack)
+	}
+	for _, name := range sortedKeys(r.options.LustreFileSystems) {
+		added[stackgraph.Volumes] = append(added[stackgraph.Volumes], stackgraph.LustrePrefix+name)
 	}
 	all := graph{}
 	for _, stack := range r.Stacks {
@@ -82,7 +89,7 @@ func (r *resolution) reportCycle(cycle []string) {
 func (p *Platform) checkStacks(faults *fault.List, r *resolution) {
 	check.Each(faults, fault.At("retire"), p.Retire, func(path fault.Path, stack string) {
 		moduleName.Require(faults, path, stack)
-		if closest, near := suggest.Closest(stack, stackgraph.Names()); near && !isBuiltIn(stack) {
+		if closest, near := suggest.Closest(stack, stackgraph.Names()); near && !stackgraph.IsOwn(stack) {
 			faults.Warn(path, stack, "is taken for the name of a module that has been removed", "if you meant "+closest+", correct it")
 		}
 		if r.Needs(stack) {

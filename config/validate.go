@@ -38,7 +38,7 @@ func (p *Platform) validate() fault.List {
 	p.checkAdopted(&faults, r)
 	p.checkCompute(&faults, r)
 	p.checkNodePools(&faults, r)
-	p.checkLustre(&faults, r)
+	p.checkLustres(&faults, r)
 	p.checkEfs(&faults, r)
 	faults.Nest(nil, slices.Concat(r.faults, r.ValidateAddons()))
 	p.checkNamespaces(&faults, r)

@@ -46,6 +46,11 @@ var widerDefaults = []struct{ keys, consequence, remedy string }{
 	{"addons.eks.*.allow.*.conditions", always, orDefault},
 	{"lustre.repositories.*.prefix", "the whole bucket would be linked", orDefault},
 	{"lustre.repositories.*.import", "every change in S3, deletions too, would reach the file system", orNone},
+	{"lustreFileSystems.*.repositories.*.prefix", "the whole bucket would be linked", orDefault},
+	{"lustreFileSystems.*.repositories.*.import", "every change in S3, deletions too, would reach the file system", orNone},
+	{"lustreFileSystems.*.kmsKeyArn", otherKey, orDefault},
+	{"nomad.ingress.certificateArn", "the load balancer would serve plain HTTP", orDefault},
+	{"nomad.ingress.cidrs", "the whole VPC would be admitted", orDefault},
 	{"nomad.efs.volumes.*.permissions", "the folder would get the mode 750", orDefault},
 	{"state.s3.kmsKeyArn", otherKey, orDefault},
 	{"*.kmsKeyArn", otherKey, orDefault},
@@ -56,6 +61,7 @@ var widerDefaults = []struct{ keys, consequence, remedy string }{
 // renamedSections are those whose entries take `renamedFrom`.
 var renamedSections = []string{
 	"charts", "nodeGroups", "identities", "cluster.access", "hyperpod.instanceGroups", "lustre.repositories", "nomad.efs.volumes",
+	"lustreFileSystems.*.repositories",
 }
 
 // checkBlanks needs the document, since the platform cannot tell a blank key from an absent one.
@@ -70,9 +76,11 @@ func (p *Platform) checkBlanks(document *yamlfile.Document) fault.List {
 			refuse(path, wider.consequence, wider.remedy)
 		}
 	}
-	for _, path := range blanks("lustre.repositories.*.export") {
-		if p.Lustre.Repositories[path[2]].Bucket == "" { // nothing is exported to the user's own by default
-			refuse(path, "new and changed files would be written to S3", orNone)
+	for _, l := range p.lustreSections() {
+		for _, path := range document.Blanks(l.at("repositories", "*", "export")) {
+			if l.Repositories[path[len(path)-2]].Bucket == "" { // nothing is exported to the user's own by default
+				refuse(path, "new and changed files would be written to S3", orNone)
+			}
 		}
 	}
 	for _, section := range renamedSections {

@@ -1,7 +1,9 @@
 package constructs
 
 import (
+	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 
 	cdk "github.com/aws/constructs-go/constructs/v10"
@@ -41,11 +43,9 @@ type HyperPodCluster struct {
 	// Role is the aws_iam_role.
 	Role cdktf.TerraformResource
 	// Resource is the aws_cloudformation_stack, which completes once the nodes
-	// are in service, or with a landing zone's key as soon as they are asked for. Whatever needs one to run on should depend on it.
+	// are in service, or with continuous provisioning as soon as they are asked for. Whatever needs one to run on should depend on it.
 	Resource cdktf.TerraformResource
 }
-
-const onCreateKey = "on_create.sh"
 
 // NewHyperPodCluster creates the role, the script and the dependency chart, and
 // then the cluster, through CloudFormation: the AWS provider has no resource for it.
@@ -59,19 +59,24 @@ func NewHyperPodCluster(scope cdk.Construct, id string, props HyperPodClusterPro
 	if props.Chart.Path == "" {
 		check.Required(&faults, fault.At("ChartsDir"), props.ChartsDir, "give the folder that `drydock fetch` fills, or set Chart.Path")
 	}
+	if !reflect.ValueOf(props.HyperPodAddonOptions).IsZero() {
+		faults.Add(fault.At("HyperPodAddonOptions"), "", "are for what runs once the cluster has nodes and DNS",
+			"give them to NewHyperPodTeams, NewHyperPodTrainingOperator, NewHyperPodObservability and NewHyperPodSample")
+	}
+	if landingZoneOf(scope).KmsKeyArn != "" && !*cmp.Or(props.ContinuousProvisioning, new(true)) {
+		faults.Add(fault.At("continuousProvisioning"), "false", "leaves no way to give the nodes' disks the landing zone's key", "remove it")
+	}
 	props.HyperPodClusterOptions = props.WithDefaults(props.Cluster.Name, props.Vpc)
 
 	return build(within(scope, props.Provider, props.DependsOn), id, faults, func(s resourceScope) *HyperPodCluster {
 		h := hyperPodBuilder{s, props}
 		// SageMaker's managed policy reads only buckets whose names start like this.
 		scripts := s.child("scripts").newBucket("sagemaker-"+props.Name, false)
-		script, _ := props.onCreateScript() // Validate has read it
-		script = s.machineProxy(&props.Vpc, &props.Cluster).Wrap(script, "containerd", "kubelet")
 		nodeRole := h.executionRole(scripts)
 		// Handlers allow twelve hours, and capacity can take that long to come.
 		const patience = "12h"
 		stack := cloudformationstack.NewCloudformationStack(s.scope, new("cluster"), &cloudformationstack.CloudformationStackConfig{
-			Provider: s.provider, DependsOn: s.after(append(nodeRole.grants, s.put("on-create", scripts, onCreateKey, script), h.dependencies())...),
+			Provider: s.provider, DependsOn: s.after(append(slices.Concat(nodeRole.grants, h.upload(scripts)), h.dependencies())...),
 			Name:         new("hyperpod-" + props.Name),
 			TemplateBody: tftext.Ptr(hyperpod.NewTemplate(h.cluster(nodeRole, scripts))),
 			PolicyBody:   new(hyperpod.StackPolicy),
@@ -100,8 +105,8 @@ func (h hyperPodBuilder) cluster(nodeRole *role, scripts bucket) hyperpod.Cluste
 	if *h.NodeRecovery {
 		cluster.NodeRecovery = "Automatic"
 	}
-	if h.kmsKey("") != "" {
-		cluster.NodeProvisioningMode = "Continuous" // no other cluster takes a key
+	if *cmp.Or(h.ContinuousProvisioning, new(h.hasSpot() || h.kmsKey("") != "")) { // no other cluster takes either
+		cluster.NodeProvisioningMode = "Continuous"
 	}
 	for _, name := range slices.Sorted(maps.Keys(h.InstanceGroups)) {
 		options := h.InstanceGroups[name]
@@ -113,6 +118,9 @@ func (h hyperPodBuilder) cluster(nodeRole *role, scripts bucket) hyperpod.Cluste
 			ThreadsPerCore:          options.ThreadsPerCore,
 			OnStartDeepHealthChecks: options.DeepHealthChecks,
 			TrainingPlanArn:         options.TrainingPlanArn,
+		}
+		if options.Spot {
+			group.CapacityRequirements.Spot = &struct{}{}
 		}
 		if options.Zone != h.Zone {
 			group.OverrideVpcConfig = new(h.placement(options.Zone))

@@ -2,11 +2,8 @@ package constructs
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,9 +11,6 @@ import (
 	"github.com/drydock/drydock/internal/catalog/hyperpod"
 	"github.com/drydock/drydock/internal/input/check"
 	"github.com/drydock/drydock/internal/input/rename"
-	"github.com/drydock/drydock/internal/input/shellscript"
-	"github.com/drydock/drydock/internal/input/textfile"
-	"github.com/drydock/drydock/internal/synth/tftext"
 )
 
 // HyperPodClusterOptions are the `hyperpod` section of drydock.yaml.
@@ -29,12 +23,27 @@ type HyperPodClusterOptions struct {
 	InstanceGroups map[string]InstanceGroupOptions `yaml:"instanceGroups"`
 	// NodeRecovery has faulty nodes rebooted or replaced. Default: true.
 	NodeRecovery *bool `yaml:"nodeRecovery"`
-	// OnCreate is the path of a script that each new node runs in place of Drydock's.
+	// ContinuousProvisioning has SageMaker add nodes as it gets them, so the deploy does not wait for them. Default: true with a Spot group or a key, else false.
+	ContinuousProvisioning *bool `yaml:"continuousProvisioning"`
+	// OnCreate is the path of a script that each new node runs in place of Drydock's, or of a folder that has it as on_create.sh beside the files that it uses.
 	OnCreate string `yaml:"onCreate" read:"path"`
 	// Policies are more IAM policies for the nodes' role: ARNs, or names of AWS's own. No tokens.
 	Policies []string `yaml:"policies"`
 	// Chart tunes the chart of HyperPod's dependencies.
 	Chart HyperPodChartOptions `yaml:"chart"`
+
+	HyperPodAddonOptions `yaml:",inline"`
+}
+
+// HyperPodAddonOptions are the keys of the `hyperpod` section for what runs on the nodes. Each has a constructor of its own.
+type HyperPodAddonOptions struct {
+	// TrainingOperator runs HyperPodPyTorchJobs, and brings cert-manager. Default: none.
+	TrainingOperator *HyperPodTrainingOperatorOptions `yaml:"trainingOperator"`
+	// Observability sends metrics to managed Prometheus. Default: none.
+	Observability        *HyperPodObservabilityOptions `yaml:"observability"`
+	HyperPodTeamsOptions `yaml:",inline"`
+	// Sample runs a short training job on the GPUs and EFA of up to two nodes, which writes to Lustre's first claim. Default: false.
+	Sample bool `yaml:"sample"`
 }
 
 // InstanceGroupOptions are an entry of `hyperpod.instanceGroups` in
@@ -56,6 +65,8 @@ type InstanceGroupOptions struct {
 	Taints []string `yaml:"taints"`
 	// DeepHealthChecks lists InstanceStress, InstanceConnectivity or both. They hold a new node for hours.
 	DeepHealthChecks []string `yaml:"deepHealthChecks"`
+	// Spot takes Spot capacity, and cannot change later. Default: false.
+	Spot bool `yaml:"spot"`
 	// TrainingPlanArn takes the nodes from a training plan.
 	TrainingPlanArn string `yaml:"trainingPlanArn"`
 	// RenamedFrom is the key that the entry had when it was deployed. The group keeps that name, and its nodes, for as long as this stays.
@@ -77,6 +88,10 @@ func (o HyperPodClusterOptions) WithDefaults(clusterName string, vpc Vpc) HyperP
 	}
 	o.InstanceGroups = groups
 	return o
+}
+
+func (o HyperPodClusterOptions) hasSpot() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(o.InstanceGroups)), func(g InstanceGroupOptions) bool { return g.Spot })
 }
 
 // RunsSystemPods reports whether the group has a node that the add-ons' controllers can be scheduled on.
@@ -116,10 +131,13 @@ func (o HyperPodClusterOptions) Validate(cluster Cluster, vpc Vpc) fault.List {
 		hyperPodName.Require(&faults, fault.At("instanceGroups", name), name)
 		faults.Nest(fault.At("instanceGroups", name), o.InstanceGroups[name].validate())
 	}
-	if script, err := o.onCreateScript(); err != nil {
-		faults.Add(fault.At("onCreate"), o.OnCreate, err.Error(), "give the path of a script in UTF-8 that starts with a line such as #!/bin/bash")
-	} else if o.OnCreate != "" {
-		shellscript.Script{Text: script, Name: onCreateKey, Dir: filepath.Dir(o.OnCreate)}.Check(&faults, fault.At("onCreate"), o.OnCreate)
+	if o.hasSpot() && !*cmp.Or(o.ContinuousProvisioning, new(true)) {
+		faults.Add(fault.At("continuousProvisioning"), "false", "leaves no way to get Spot capacity", "remove it, or `spot` from the groups")
+	}
+	o.checkLifecycleScripts(&faults)
+	faults.Nest(nil, o.HyperPodTeamsOptions.validate(cluster.Region, o.InstanceGroups))
+	if o.Sample && o.SampleGroup() == "" {
+		faults.Add(fault.At("sample"), "true", "needs a group with a node that has NVIDIA GPUs and EFA", "use a type such as ml.g5.8xlarge, or remove it")
 	}
 	checkPolicies(&faults, fault.At("policies"), o.Policies)
 	faults.Nest(fault.At("chart"), o.Chart.validate(cluster.Region))
@@ -151,6 +169,9 @@ func (o InstanceGroupOptions) validate() fault.List {
 	}
 	checkTaints(&faults, o.Taints)
 	trainingPlanArn.Check(&faults, fault.At("trainingPlanArn"), o.TrainingPlanArn)
+	if o.Spot && o.TrainingPlanArn != "" {
+		faults.Add(fault.At("spot"), "true", "cannot go with a training plan, whose capacity is reserved", "remove one of the two")
+	}
 	path = fault.At("deepHealthChecks")
 	check.Each(&faults, path, o.DeepHealthChecks, func(path fault.Path, name string) {
 		check.OneOf(&faults, path, name, "InstanceStress", "InstanceConnectivity")
@@ -163,28 +184,4 @@ func (o InstanceGroupOptions) validate() fault.List {
 		faults.Add(path, "", "cannot run on a group with taints of its own", "remove one of the two")
 	}
 	return faults
-}
-
-// onCreateScript returns the script with Unix line ends, since CRLF fails the node.
-func (o HyperPodClusterOptions) onCreateScript() (string, error) {
-	if o.OnCreate == "" {
-		return hyperpod.OnCreate, nil
-	}
-	if info, err := os.Stat(o.OnCreate); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
-		return "", errors.New("is not a file of up to 1 MiB")
-	}
-	content, err := os.ReadFile(o.OnCreate)
-	if err != nil {
-		return "", fmt.Errorf("cannot be read (%w)", err)
-	}
-	script, err := textfile.Decode(content)
-	script = strings.ReplaceAll(script, "\r\n", "\n")
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("cannot be read (%w)", err)
-	case !strings.HasPrefix(script, "#!") || tftext.IsToken(script):
-		return "", errors.New("is not a script")
-	default:
-		return script, nil
-	}
 }

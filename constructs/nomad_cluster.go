@@ -23,6 +23,13 @@ type NomadClusterProps struct {
 	Storage *EfsVolumes
 	// Tags go on the machines, which a provider's default tags do not reach.
 	Tags map[string]string
+	// Backups get a snapshot at each interval. Default: none.
+	Backups *NomadBackupTarget
+	// AwaitServers holds a deploy until new servers have replaced the old, and only then changes the clients.
+	// That needs the drydock program, on PATH or named by DRYDOCK_BIN. Default: false.
+	AwaitServers bool
+	// Credentials are those of that wait.
+	Credentials Credentials
 
 	Provider  cdktf.TerraformProvider
 	DependsOn []cdktf.ITerraformDependable
@@ -33,13 +40,19 @@ type NomadClusterProps struct {
 type NomadCluster struct {
 	Construct        cdk.Construct
 	Servers, Clients NomadMachines
+	// NodePools are the further clients, by pool.
+	NodePools map[string]NomadMachines
+	// Ingress is nil if there is none.
+	Ingress *NomadIngress
 	// ServerTagKey and ServerTagValue mark the servers, and no other machine.
 	ServerTagKey, ServerTagValue string
 	// OperatorSecretArn names a JSON secret with the management `token` and the `ca` certificate.
 	OperatorSecretArn string
 	// SetupDocument names the SSM document. With action=check it only says whether the cluster is ready.
 	SetupDocument string
-	// Association is the aws_ssm_association that runs it.
+	// SnapshotsDocument names the one that saves and restores snapshots, if there are Backups.
+	SnapshotsDocument string
+	// Association is the aws_ssm_association that runs SetupDocument.
 	Association cdktf.TerraformResource
 }
 
@@ -54,12 +67,17 @@ type NomadMachines struct {
 
 // NewNomadCluster creates the servers and clients, and runs the plugin, volumes and jobs on them.
 func NewNomadCluster(scope cdk.Construct, id string, props NomadClusterProps) (*NomadCluster, error) {
-	jobs, faults := props.load(props.Vpc, props.Storage)
+	content, faults := props.load(props.Vpc, props.Storage)
 	check.Name.Require(&faults, fault.At("Name"), props.Name)
 	check.Region.Require(&faults, fault.At("Region"), props.Region)
 	check.Tags(&faults, fault.At("Tags"), props.Tags)
 	props.Vpc.checkWiring(&faults)
 	faults.Nest(nil, landingZoneOf(scope).checkNomadFits())
+	faults.Nest(fault.At("Credentials"), props.Credentials.Validate())
+	if props.Backups != nil {
+		faults.Nest(fault.At("Backups"), props.Backups.validate())
+		faults.Nest(nil, props.ValidateBackups())
+	}
 	if props.Storage != nil {
 		faults.Nest(fault.At("Storage"), props.Storage.validate())
 		if len(props.Clients.Zones) == 0 {
@@ -75,19 +93,22 @@ func NewNomadCluster(scope cdk.Construct, id string, props NomadClusterProps) (*
 		serverGroup, clientGroup, rules := c.securityGroups()
 		c.id, c.secrets = serverGroup.id, c.emptySecrets()
 
-		servers := c.machines("server", props.Servers, serverGroup)
-		c.grantServers(servers.role)
-		clients := c.machines("client", props.Clients, clientGroup)
-		c.grantClients(clients.role)
-		if props.Storage != nil {
-			clients.role.grants = append(clients.role.grants, props.Storage.allowMount(clients.resourceScope, clients.role.name, clientGroup.id)...)
-		}
-
 		cluster := &NomadCluster{Construct: s.scope, ServerTagKey: nomadscript.ServerTag, ServerTagValue: c.id, OperatorSecretArn: c.secrets.operator}
+		servers := c.serverMachines(serverGroup)
 		cluster.Servers = servers.launch(servers.boot().Server(*props.Servers.Count, c.secrets.servers, c.secrets.operator), rules...)
 		// Clients go first on destroy, while there are servers to drain them.
-		cluster.Clients = clients.launch(clients.boot().Client(props.Storage != nil), cluster.Servers.Resource)
-		cluster.SetupDocument, cluster.Association = c.setup(jobs, cluster.Clients.Resource)
+		pools, launched := c.launchPools(clientGroup, content.bridge, c.awaitServers(cluster.Servers))
+		if props.Ingress != nil {
+			cluster.Ingress = c.ingress(clientGroup, pools[props.Ingress.NodePool])
+		}
+		cluster.Clients, cluster.NodePools = pools[nomadscript.DefaultPool], pools
+		delete(pools, nomadscript.DefaultPool)
+
+		script := c.setupScript(c.Region, c.secrets.operator, c.Storage, content)
+		cluster.SetupDocument, cluster.Association = c.runOnServers("setup", "nomad-", script, nomadscript.Document, launched...)
+		if props.Backups != nil {
+			cluster.SnapshotsDocument = c.scheduleBackups(cluster.Association)
+		}
 		return cluster
 	})
 }

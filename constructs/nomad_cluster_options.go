@@ -37,14 +37,25 @@ type NomadClusterOptions struct {
 
 	Servers NomadMachineOptions `yaml:"servers"`
 	Clients NomadMachineOptions `yaml:"clients"`
+	// NodePools are more clients, under the names that jobs give as node_pool. Each takes the keys of `clients`, and has a role of its own.
+	NodePools map[string]NomadMachineOptions `yaml:"nodePools"`
+	// Ingress is a load balancer, and Traefik reading Nomad's own services. Default: none.
+	Ingress *NomadIngressOptions `yaml:"ingress"`
+
+	// Namespaces are created. One that is taken off the list stays.
+	Namespaces map[string]NomadNamespaceOptions `yaml:"namespaces"`
+	// ACLPolicies are applied under their names. One that is taken off the list is deleted.
+	ACLPolicies map[string]NomadPolicyOptions `yaml:"aclPolicies"`
 
 	// Jobs are the paths of job files in HCL, which are read at synthesis. No tokens.
 	Jobs []string `yaml:"jobs" read:"path"`
+	// JobVariables give values to the variables of those jobs, under each job's name. No tokens.
+	JobVariables map[string]Values `yaml:"jobVariables"`
 	// Sample runs one Redis with /data on the volume whose id sorts first. Default: false.
 	Sample bool `yaml:"sample"`
 }
 
-// NomadMachineOptions are the `nomad.servers` or `nomad.clients` section.
+// NomadMachineOptions are the `nomad.servers` or `nomad.clients` section, or an entry of `nomad.nodePools`.
 type NomadMachineOptions struct {
 	// Count is 1, 3 or 5 for servers, and any number for clients. Default: 3 servers, 2 clients.
 	Count *int `yaml:"count"`
@@ -57,6 +68,10 @@ type NomadMachineOptions struct {
 	DiskGiB int `yaml:"diskGiB"`
 	// Policies are more IAM policies for the machines' role: ARNs, or names of AWS's own. No tokens.
 	Policies []string `yaml:"policies"`
+	// Spot makes clients Spot Instances, which are drained when EC2 gives notice. Default: false.
+	Spot bool `yaml:"spot"`
+	// Bridge gives clients the CNI plugins of Nomad's bridge mode. Default: true in nodePools; for `clients`, true if one of `jobs` needs them.
+	Bridge *bool `yaml:"bridge"`
 }
 
 // WithDefaults returns the options with every default filled in for a cluster in vpc. Its storage may be nil.
@@ -68,6 +83,14 @@ func (o NomadClusterOptions) WithDefaults(vpc Vpc, storage *EfsVolumes) NomadClu
 		zones = storage.Zones
 	}
 	o.Clients = o.Clients.withDefaults(2, zones)
+	o.NodePools = maps.Clone(o.NodePools)
+	for name, pool := range o.NodePools {
+		pool.Bridge = cmp.Or(pool.Bridge, new(true))
+		o.NodePools[name] = pool.withDefaults(2, zones)
+	}
+	if o.Ingress != nil {
+		o.Ingress = new(o.Ingress.WithDefaults(vpc))
+	}
 	return o
 }
 
@@ -101,26 +124,31 @@ func (o NomadClusterOptions) Validate(vpc Vpc, storage *EfsVolumes) fault.List {
 	return faults
 }
 
-// load is Validate that also returns the job files, as it checked them.
-func (o NomadClusterOptions) load(vpc Vpc, storage *EfsVolumes) (jobs [][]byte, faults fault.List) {
+// load is Validate that also returns what the cluster is to run, as it checked that.
+func (o NomadClusterOptions) load(vpc Vpc, storage *EfsVolumes) (content nomadContent, faults fault.List) {
 	given := o
 	o = o.WithDefaults(vpc, storage)
 	faults.Nest(fault.At("servers"), o.Servers.validate(vpc, given.Servers.Zones))
-	faults.Nest(fault.At("clients"), o.Clients.validate(vpc, given.Clients.Zones))
+	for _, key := range givenKeys(map[string]bool{"spot": o.Servers.Spot, "bridge": o.Servers.Bridge != nil}) {
+		faults.Add(fault.At("servers", key), "", "is only for clients", "remove it")
+	}
+	o.checkPools(&faults, given, vpc, storage)
 	o.checkRelease(&faults)
 	if count := *o.Servers.Count; count != 1 && count != 3 && count != 5 {
 		faults.Add(fault.At("servers", "count"), strconv.Itoa(count), "is not a size for a quorum", "use 1, 3 or 5")
 	}
-	check.Between(&faults, fault.At("clients", "count"), *o.Clients.Count, 0, 10000)
-	if storage != nil {
-		checkMountable(&faults, fault.At("clients", "zones"), given.Clients.Zones, storage.Zones)
-	}
 	if o.Sample && (storage == nil || *o.Clients.Count == 0) {
 		faults.Add(fault.At("sample"), "true", "needs a volume and a client", "add an efs section with a volume, and have at least one client")
 	}
-	jobs = o.readJobs(&faults, storage)
-	o.checkDocumentSize(&faults, storage, jobs)
-	return jobs, faults
+	jobs := o.readJobs(&faults)
+	content = o.reviewJobs(&faults, jobs, storage)
+	content.definitions = o.definitions(&faults)
+	if o.Ingress != nil {
+		faults.Nest(fault.At("ingress"), o.Ingress.validate(vpc, o.Pools()))
+		content.ingress = o.Ingress.job(vpc, o.namespacesOf(jobs))
+	}
+	o.checkDocumentSize(&faults, storage, content)
+	return content, faults
 }
 
 func (o NomadClusterOptions) checkRelease(faults *fault.List) {
@@ -136,7 +164,12 @@ func (o NomadClusterOptions) checkRelease(faults *fault.List) {
 		nomadVersion.Check(faults, fault.At("version"), o.Version)
 		return
 	}
-	for _, architecture := range slices.Compact([]Architecture{o.Servers.architecture(), o.Clients.architecture()}) {
+	architectures := []Architecture{o.Servers.architecture()}
+	for _, pool := range o.Pools() {
+		architectures = append(architectures, pool.architecture())
+	}
+	slices.Sort(architectures)
+	for _, architecture := range slices.Compact(architectures) {
 		if o.checksum(architecture) == "" {
 			faults.Add(fault.At("version"), o.Version, "has no checksum that Drydock knows for "+string(architecture),
 				"copy it from nomad_"+o.Version+"_SHA256SUMS of that release into sha256."+string(architecture))

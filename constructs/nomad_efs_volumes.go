@@ -106,8 +106,11 @@ func (v EfsVolumes) allowMount(s resourceScope, roleName, groupID string) []depe
 	// Taking the id from a resource of our own makes the rule wait for DependsOn.
 	targets := securityGroup{resourceScope: s, id: inputOf(s.terraformData("mount-targets", v.SecurityGroupID))}
 	rule := targets.ingress("nfs-from-clients", "NFS from Nomad clients", tcp(nfsPort, nfsPort), peer{groupID: &groupID})
-	policy := iamrolepolicy.NewIamRolePolicy(s.scope, new("inline-mount"), &iamrolepolicy.IamRolePolicyConfig{
+	return []dependable{v.mountPolicy(s, roleName), rule}
+}
+
+func (v EfsVolumes) mountPolicy(s resourceScope, roleName string) dependable {
+	return iamrolepolicy.NewIamRolePolicy(s.scope, new("inline-mount"), &iamrolepolicy.IamRolePolicyConfig{
 		Provider: s.provider, DependsOn: s.after(), Role: &roleName, Name: new("mount-" + v.FileSystemID), Policy: tftext.Ptr(v.ClientPolicy),
 	})
-	return []dependable{policy, rule}
 }

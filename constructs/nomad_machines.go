@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/providers/aws/autoscalinggroup"
 	"github.com/drydock/drydock/internal/providers/aws/launchtemplate"
+	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/synth/iampolicy"
 	"github.com/drydock/drydock/internal/synth/nomadscript"
 	"github.com/drydock/drydock/internal/synth/tftext"
@@ -24,23 +27,26 @@ type machineBuilder struct {
 	role      *role
 }
 
-// machines starts on a kind of machine, "server" or "client", by giving it a role.
-func (c nomadBuilder) machines(kind string, options NomadMachineOptions, group securityGroup) machineBuilder {
+func (c nomadBuilder) serverMachines(group securityGroup) machineBuilder {
 	m := machineBuilder{
-		resourceScope: c.child(kind + "s"), NomadMachineOptions: options, cluster: c,
-		name: c.Name + "-nomad-" + kind, tag: "drydock:nomad-" + kind, group: group,
+		resourceScope: c.child("servers"), NomadMachineOptions: c.Servers, cluster: c, name: c.Name + "-nomad-server", tag: nomadscript.ServerTag, group: group,
 	}
+	m.createRole()
+	c.grantServers(m.role)
+	return m
+}
+
+func (m *machineBuilder) createRole() {
 	m.role = m.newRole(m.name, m.trustService("ec2"))
-	m.role.attach(options.Policies...)
+	m.role.attach(m.Policies...)
 	m.role.allow("boot",
 		iampolicy.Statement{Action: []string{"ec2:DescribeInstances", "autoscaling:DescribeAutoScalingInstances"}, Resource: iampolicy.Everything()},
 		iampolicy.Statement{
 			Action: []string{"autoscaling:CompleteLifecycleAction"}, Resource: iampolicy.Everything(),
-			Condition: iampolicy.If("StringEquals", "autoscaling:ResourceTag/"+m.tag, c.id),
+			Condition: iampolicy.If("StringEquals", "autoscaling:ResourceTag/"+m.tag, m.cluster.id),
 		},
 		iampolicy.Statement{Action: ssmAgentActions(), Resource: iampolicy.Everything()},
 	)
-	return m
 }
 
 func (m machineBuilder) boot() nomadscript.Machine {
@@ -80,7 +86,7 @@ func (m machineBuilder) launch(userData string, after ...dependable) NomadMachin
 	template := m.template(userData)
 	// Any share above 100 is rounded up to a machine, so even five servers are replaced one at a time.
 	const keep, atMost = 100, 110
-	group := autoscalinggroup.NewAutoscalingGroup(m.scope, new("group"), &autoscalinggroup.AutoscalingGroupConfig{
+	config := &autoscalinggroup.AutoscalingGroupConfig{
 		Provider: m.provider, DependsOn: m.after(slices.Concat(m.role.grants, after)...),
 		NamePrefix:        namePrefix(m.name, 200),
 		MinSize:           number(*m.Count),
@@ -105,11 +111,25 @@ func (m machineBuilder) launch(userData string, after ...dependable) NomadMachin
 		Timeouts:               &autoscalinggroup.AutoscalingGroupTimeouts{Delete: new("30m")},
 		// Auto Scaling retries a launch that fails, as with a new profile or a full zone.
 		IgnoreFailedScalingActivities: true,
-	})
+	}
+	if m.Spot { // with rebalancing, a machine that is at risk gets its successor before its notice
+		config.MixedInstancesPolicy, config.LaunchTemplate, config.CapacityRebalance = spotPolicy(config.LaunchTemplate), nil, true
+	}
+	group := autoscalinggroup.NewAutoscalingGroup(m.scope, new("group"), config)
 	return NomadMachines{
 		RoleName: m.role.name, RoleArn: m.role.arn, SecurityGroupID: m.group.id, AutoScalingGroupName: *group.Name(),
 		LaunchTemplate: template, Resource: group, Role: m.role.resource,
 	}
+}
+
+// awaitServers returns what completes once the servers are on their newest template. Nomad wants them upgraded before the clients.
+func (c nomadBuilder) awaitServers(servers NomadMachines) dependable {
+	if !c.AwaitServers {
+		return servers.Resource
+	}
+	input := hook.Refresh{Target: c.Credentials.target(c.Name, c.Region), Group: servers.AutoScalingGroupName}
+	version := *cdktf.Token_AsString(servers.LaunchTemplate.GetNumberAttribute(new("latest_version")), nil)
+	return hook.OnChange(c.scope, "servers-replaced", c.after(servers.Resource), input, version)
 }
 
 // ValidateNomad reports a proxy and certificates for which the user data of Nomad's machines has no room.
@@ -125,7 +145,7 @@ func (z landingZone) checkNomadFits() (faults fault.List) {
 		Region: filler(20), ClusterID: filler(20), Version: filler(12), Architecture: filler(5), SHA256: filler(64),
 		ClientsSecret: filler(arnLength), Proxy: z.longestProxySettings(),
 	}
-	longest := max(len(machine.Server(1, filler(arnLength), filler(arnLength))), len(machine.Client(true)))
+	longest := max(len(machine.Server(1, filler(arnLength), filler(arnLength))), len(machine.Client(nomadscript.Client{CSI: true})))
 	z.checkFits(&faults, longest, "Nomad's machines")
 	return faults
 }

@@ -32,6 +32,9 @@ func (c nomadBuilder) grantServers(servers *role) {
 		Resource: []string{c.secrets.servers, c.secrets.clients, c.secrets.operator},
 	})
 	c.grantSecretsKey(servers, "Decrypt GenerateDataKey", c.secrets.servers, c.secrets.clients, c.secrets.operator)
+	if c.Backups != nil {
+		c.grantBackups(servers)
+	}
 }
 
 func (c nomadBuilder) grantClients(clients *role) {
@@ -41,6 +44,9 @@ func (c nomadBuilder) grantClients(clients *role) {
 		iampolicy.Statement{Effect: "Deny", Action: []string{"secretsmanager:*"}, Resource: []string{c.secrets.servers, c.secrets.operator}},
 	)
 	c.grantSecretsKey(clients, "Decrypt", c.secrets.clients)
+	if c.Backups != nil {
+		c.denyBackups(clients)
+	}
 }
 
 // grantSecretsKey names the secrets, since the landing zone's key guards much else.

@@ -1,6 +1,7 @@
 package constructs
 
 import (
+	"encoding/json"
 	"strconv"
 
 	"github.com/hashicorp/terraform-cdk-go/cdktf"
@@ -11,6 +12,18 @@ import (
 // unbound makes a resource of a type that has no bindings. Its arguments are given as overrides.
 func (s resourceScope) unbound(id, kind string) cdktf.TerraformResource {
 	return cdktf.NewTerraformResource(s.scope, &id, &cdktf.TerraformResourceConfig{TerraformResourceType: &kind, Provider: s.provider, DependsOn: s.after()})
+}
+
+// withArguments is unbound, with arguments that hold only Drydock's own text and tokens.
+func (s resourceScope) withArguments(id, kind string, arguments Values) cdktf.TerraformResource {
+	resource := s.unbound(id, kind)
+	var plain map[string]any
+	text, _ := json.Marshal(arguments) // text and numbers always encode
+	_ = json.Unmarshal(text, &plain)
+	for _, name := range sortedKeys(plain) {
+		resource.AddOverride(&name, plain[name])
+	}
+	return resource
 }
 
 // terraformData makes a terraform_data resource whose input is the template.

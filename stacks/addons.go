@@ -54,6 +54,7 @@ func (a *addonsStack) install() error {
 		Profile: a.Profile, Role: a.AssumeRole, Session: a.Target().Session,
 	}
 	target.Vpc, target.ChartsDir = func() any { return a.readVpc() }, a.places.ChartsDir
+	target.HyperPod = a.readHyperPod
 	target.Publish = func(name, description, value string) { publish(a.stack, output{name, description}, value) }
 	target.VpcCidr = sync.OnceValue(func() string {
 		if a.Vpc.Cidr != "" {

@@ -4,7 +4,7 @@
 //	         |           +- hyperpod -+              |
 //	         +- lustre ------------------------------+
 //	         +- cluster-efs, before addons
-//	         +- efs -- nomad
+//	         +- efs -- nomad, after nomad-backups
 //
 // It also has helpers that make providers, for apps that import the constructs.
 package stacks
@@ -52,16 +52,17 @@ func Compose(app cdktf.App, options *config.Platform, places Places) (_ []cdktf.
 		stackgraph.HyperPod: fillHyperPod,
 		stackgraph.Volumes:  fillVolumes,
 
-		stackgraph.ClusterEfs: fillClusterEfs,
-		stackgraph.Efs:        fillEfs,
-		stackgraph.Nomad:      fillNomad,
+		stackgraph.ClusterEfs:   fillClusterEfs,
+		stackgraph.Efs:          fillEfs,
+		stackgraph.Nomad:        fillNomad,
+		stackgraph.NomadBackups: fillNomadBackups,
 	}
 	for _, wanted := range c.Stacks {
 		if wanted.Module != nil {
 			fill[wanted.Name] = fillModule
 		}
 		if c.Needs(wanted.Name) {
-			if err := c.add(wanted.Name, guarded(fill[wanted.Name])); err != nil {
+			if err := c.add(wanted.Name, guarded(fill[stackgraph.Kind(wanted.Name)])); err != nil {
 				return nil, err
 			}
 		}
@@ -136,7 +137,7 @@ type stack struct {
 // follow orders the stack after those of the named ones that precede it.
 func (s *stack) follow(names ...string) {
 	for i, earlier := range s.stacks {
-		if slices.Contains(names, s.names[i]) {
+		if slices.Contains(names, s.names[i]) || slices.Contains(names, stackgraph.Kind(s.names[i])) {
 			s.scope.AddDependency(earlier)
 		}
 	}

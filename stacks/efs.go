@@ -20,7 +20,7 @@ var (
 
 func fillEfs(s *stack) error {
 	efs, err := constructs.NewNomadEfs(s.scope, "efs", constructs.NomadEfsProps{
-		NomadEfsOptions: *s.FileSystem(s.name).Efs, Name: s.Name, Vpc: s.readVpc(), ClientZones: s.options.Nomad.Clients.Zones,
+		NomadEfsOptions: *s.FileSystem(s.name).Efs, Name: s.Name, Vpc: s.readVpc(), ClientZones: s.options.Nomad.ClientZones(),
 	})
 	if err != nil {
 		return err

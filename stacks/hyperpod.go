@@ -3,7 +3,10 @@ package stacks
 import (
 	"cmp"
 
+	"github.com/hashicorp/terraform-cdk-go/cdktf"
+
 	"github.com/drydock/drydock/constructs"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/platform"
 )
 
@@ -14,6 +17,7 @@ var (
 
 func fillHyperPod(s *stack) (err error) {
 	options := platform.ComputeOf[platform.HyperPod](s.Resolved).Options
+	options.HyperPodAddonOptions = constructs.HyperPodAddonOptions{} // which later stacks install
 	props := constructs.HyperPodClusterProps{HyperPodClusterOptions: options, ChartsDir: s.places.ChartsDir}
 	if props.Cluster, err = s.connect(); err != nil {
 		return err
@@ -33,4 +37,23 @@ func fillHyperPod(s *stack) (err error) {
 	publish(s, hyperPodArnOutput, hyperPod.Arn)
 	publish(s, hyperPodRoleOutput, hyperPod.RoleArn)
 	return nil
+}
+
+// readHyperPod returns the cluster for a later stack.
+func (s *stack) readHyperPod() (name, arn string) {
+	options := platform.ComputeOf[platform.HyperPod](s.Resolved).Options
+	return options.WithDefaults(s.Name, s.Vpc).Name, hyperPodArnOutput.from(s.remoteState(stackgraph.HyperPod))
+}
+
+// trainingSample follows what its pods mount.
+func (s *stack) trainingSample(mountable []cdktf.ITerraformDependable) error {
+	hyperPod := platform.ComputeOf[platform.HyperPod](s.Resolved)
+	if !hyperPod.Options.Sample {
+		return nil
+	}
+	group := hyperPod.Options.SampleGroup()
+	_, err := constructs.NewHyperPodSample(s.scope, constructs.TrainingSampleName, constructs.HyperPodSampleProps{
+		Group: group, InstanceGroup: hyperPod.Groups[group], Claim: s.FirstClaim(), ImageRegistry: s.ImageMirror, DependsOn: mountable,
+	})
+	return err
 }

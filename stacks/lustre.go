@@ -5,6 +5,7 @@ import (
 
 	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
+	"github.com/drydock/drydock/internal/platform"
 )
 
 var (
@@ -16,10 +17,13 @@ var (
 	lustreBucketsOutput = output{"buckets", "S3 buckets by repository"}
 )
 
+// fillLustre gives every file system's stack the same addresses.
 func fillLustre(s *stack) error {
+	fileSystem := s.FileSystem(s.name)
 	storage, err := constructs.NewHyperPodStorage(s.scope, "lustre", constructs.HyperPodStorageProps{
-		HyperPodStorageOptions: *s.FileSystem(s.name).Lustre, Name: s.Name, Vpc: s.readVpc(), Sample: s.options.Lustre.Sample,
-		AwaitExports: true, Region: s.Region, Credentials: s.Credentials, GiveUp: s.givenUpRepositories(),
+		HyperPodStorageOptions: *fileSystem.Lustre, Vpc: s.readVpc(), Sample: fileSystem.Sample,
+		Name:         s.Name + strings.TrimPrefix(s.name, stackgraph.Lustre),
+		AwaitExports: true, Region: s.Region, Credentials: s.Credentials, GiveUp: s.givenUpRepositories(fileSystem),
 	})
 	if err != nil {
 		return err
@@ -33,18 +37,18 @@ func fillLustre(s *stack) error {
 	return nil
 }
 
-func (s *stack) givenUpRepositories() (names []string) {
+func (s *stack) givenUpRepositories(of platform.FileSystem) (names []string) {
 	for _, place := range s.givenUp() {
-		if name, isRepository := strings.CutPrefix(place, "lustre.repositories."); isRepository {
+		if name, isRepository := strings.CutPrefix(place, of.Path.String()+".repositories."); isRepository {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// readLustre returns the file system for a later stack.
-func (s *stack) readLustre() constructs.LustreFileSystem {
-	state, options := s.remoteState(stackgraph.Lustre), s.FileSystem(stackgraph.Lustre).Lustre.WithDefaults(s.Vpc)
+// readLustre returns a file system for a later stack.
+func (s *stack) readLustre(wanted platform.FileSystem) constructs.LustreFileSystem {
+	state, options := s.remoteState(wanted.Stack), wanted.Lustre.WithDefaults(s.Vpc)
 	fileSystem := constructs.LustreFileSystem{
 		ID: lustreIDOutput.from(state), DNSName: lustreDNSOutput.from(state), MountName: lustreMountOutput.from(state),
 		SubnetID: lustreSubnetOutput.from(state), CapacityGiB: options.CapacityGiB, Efa: options.Efa,

@@ -11,15 +11,20 @@ import (
 )
 
 var (
-	nomadRolesOutput    = output{"role_arns", "The roles of the servers and the clients"}
-	nomadGroupsOutput   = output{"security_group_ids", "The security groups of the servers and the clients"}
-	nomadScalingOutput  = output{"auto_scaling_group_names", "The Auto Scaling groups of the servers and the clients"}
-	nomadSecretOutput   = output{"operator_secret_arn", "The secret with the management token and the CA certificate"}
-	nomadDocumentOutput = output{"setup_document", "The SSM document that sets the cluster up"}
-	nomadTunnelOutput   = output{"tunnel_command", "Brings the UI and the API to https://localhost:4646"}
-	nomadTokenOutput    = output{"token_command", "Prints the management token, for NOMAD_TOKEN"}
-	nomadCAOutput       = output{"ca_command", "Prints the CA certificate, for the file in NOMAD_CACERT"}
-	nomadCheckOutput    = output{"check_command", "Says whether the cluster is ready, which a finished apply does not prove"}
+	nomadRolesOutput     = output{"role_arns", "The roles of the servers and the clients"}
+	nomadGroupsOutput    = output{"security_group_ids", "The security groups of the servers and the clients"}
+	nomadScalingOutput   = output{"auto_scaling_group_names", "The Auto Scaling groups of the servers and the clients"}
+	nomadSecretOutput    = output{"operator_secret_arn", "The secret with the management token and the CA certificate"}
+	nomadDocumentOutput  = output{"setup_document", "The SSM document that sets the cluster up"}
+	nomadTunnelOutput    = output{"tunnel_command", "Brings the UI and the API to https://localhost:4646"}
+	nomadTokenOutput     = output{"token_command", "Prints the management token, for NOMAD_TOKEN"}
+	nomadCAOutput        = output{"ca_command", "Prints the CA certificate, for the file in NOMAD_CACERT"}
+	nomadCheckOutput     = output{"check_command", "Says whether the cluster is ready, which a finished apply does not prove"}
+	nomadIngressOutput   = output{"ingress_dns_name", "The address of the load balancer"}
+	nomadZoneOutput      = output{"ingress_zone_id", "Its hosted zone, for an alias record"}
+	nomadSnapshotsOutput = output{"snapshots_document", "The SSM document that saves and restores snapshots"}
+	nomadListOutput      = output{"backups_command", "Lists the snapshots"}
+	nomadRestoreOutput   = output{"restore_command", "Restores the snapshot that the variable SNAPSHOT names"}
 )
 
 func fillNomad(s *stack) error {
@@ -29,17 +34,27 @@ func fillNomad(s *stack) error {
 	}
 	nomad, err := constructs.NewNomadCluster(s.scope, "nomad", constructs.NomadClusterProps{
 		NomadClusterOptions: s.options.Nomad.NomadClusterOptions, Name: s.Name, Region: s.Region,
-		Vpc: s.readVpc(), Storage: s.readEfs(), Tags: s.Tags,
+		Vpc: s.readVpc(), Storage: s.readEfs(), Tags: s.Tags, Backups: s.readNomadBackups(), AwaitServers: true, Credentials: s.Credentials,
 	})
 	if err != nil {
 		return err
 	}
-	byKind := func(servers, clients string) map[string]string {
-		return map[string]string{"servers": servers, "clients": clients}
+	machines := map[string]constructs.NomadMachines{"servers": nomad.Servers, "clients": nomad.Clients}
+	for name, pool := range nomad.NodePools {
+		machines["pool-"+name] = pool
 	}
-	publish(s, nomadRolesOutput, byKind(nomad.Servers.RoleArn, nomad.Clients.RoleArn))
-	publish(s, nomadGroupsOutput, byKind(nomad.Servers.SecurityGroupID, nomad.Clients.SecurityGroupID))
-	publish(s, nomadScalingOutput, byKind(nomad.Servers.AutoScalingGroupName, nomad.Clients.AutoScalingGroupName))
+	roles, groups, scaling := map[string]string{}, map[string]string{}, map[string]string{}
+	for key, some := range machines {
+		roles[key], groups[key], scaling[key] = some.RoleArn, some.SecurityGroupID, some.AutoScalingGroupName
+	}
+	if nomad.Ingress != nil {
+		groups["ingress"] = nomad.Ingress.SecurityGroupID
+		publish(s, nomadIngressOutput, nomad.Ingress.DNSName)
+		publish(s, nomadZoneOutput, nomad.Ingress.ZoneID)
+	}
+	publish(s, nomadRolesOutput, roles)
+	publish(s, nomadGroupsOutput, groups)
+	publish(s, nomadScalingOutput, scaling)
 	publish(s, nomadSecretOutput, nomad.OperatorSecretArn)
 	publish(s, nomadDocumentOutput, nomad.SetupDocument)
 	return s.publishNomadCommands(nomad)
@@ -86,5 +101,12 @@ func (s *stack) publishNomadCommands(nomad *constructs.NomadCluster) error {
 		` && run="$(`+aws+` ssm send-command --instance-ids "$server" --document-name `+nomad.SetupDocument+
 		` --parameters action=check --query Command.CommandId --output text)" && { `+aws+" ssm wait command-executed"+invocation+"; "+
 		aws+" ssm get-command-invocation"+invocation+" --query '[StandardErrorContent,Status]' --output text; }")
+	if backups := s.readNomadBackups(); backups != nil {
+		publish(s, nomadSnapshotsOutput, nomad.SnapshotsDocument)
+		command(nomadListOutput, aws+" s3 ls s3://"+backups.Bucket)
+		command(nomadRestoreOutput, aws+" ssm send-command --document-name "+nomad.SnapshotsDocument+
+			" --targets Key=tag:"+nomad.ServerTagKey+",Values="+nomad.ServerTagValue+
+			` --parameters "action=restore,snapshot=$SNAPSHOT" --query Command.CommandId --output text`)
+	}
 	return nil
 }

@@ -27,7 +27,16 @@ func ComposeTeardown(app cdktf.App, options *config.Platform, places Places, nam
 		}
 	}
 	known := c.StackNames()
-	gone := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(known, name) })
+	var gone []string
+	for _, name := range names {
+		switch {
+		case slices.Contains(known, name):
+		case stackgraph.IsOwn(name): // a file system whose entry is gone
+			known = slices.Insert(known, slices.Index(known, stackgraph.Kind(name)), name)
+		default:
+			gone = append(gone, name)
+		}
+	}
 	valid := sync.OnceValue(func() bool { return options.Validate().Err() == nil })
 	for _, name := range slices.Concat(known, gone) {
 		if !slices.Contains(names, name) {
@@ -58,7 +67,7 @@ func ComposeTeardown(app cdktf.App, options *config.Platform, places Places, nam
 func (c *composer) retired() []string {
 	names := slices.Clone(c.options.Retire)
 	position := func(name string) int {
-		if i := slices.Index(stackgraph.Names(), name); i >= 0 {
+		if i := stackgraph.Position(name); i >= 0 {
 			return len(stackgraph.Names()) - i
 		}
 		return 0
@@ -79,7 +88,7 @@ func retire(s *stack) error {
 // empty leaves a stack with only the guard, the providers and the hooks that it takes to remove what it held.
 func (s *stack) empty(guard hook.Guard) error {
 	hook.NewGuard(s.scope, "guard", nil, guard)
-	switch s.name {
+	switch stackgraph.Kind(s.name) {
 	case stackgraph.Addons:
 		hook.Removed[hook.Wait](s.scope, "terraform_data.load-balancers_wait_20ABA9A3")
 		hook.Removed[hook.Volumes](s.scope, "terraform_data.ebs-csi_wait_0731C07D")
@@ -104,7 +113,7 @@ func (s *stack) mayUseKubernetes() bool {
 	switch module := s.Stack(s.name).Module; {
 	case module != nil:
 		return module.Kubernetes
-	case slices.Contains(stackgraph.Names(), s.name):
+	case stackgraph.IsOwn(s.name):
 		return slices.Contains(stackgraph.Follows(s.name), stackgraph.Cluster)
 	}
 	// Only the state knows what a module that is gone has used.

@@ -22,27 +22,32 @@ func fillVolumes(s *stack) error {
 	if err != nil {
 		return err
 	}
-	driverProps := constructs.FsxCsiProps{FsxCsiOptions: s.options.Lustre.Driver, Cluster: cluster, DependsOn: gate}
+	driverProps := constructs.FsxCsiProps{FsxCsiOptions: s.LustreDriver, Cluster: cluster, DependsOn: gate}
 	driverProps.ImageRegistry = cmp.Or(driverProps.ImageRegistry, s.ImageMirror)
 	driver, err := constructs.NewFsxCsi(s.scope, "fsx-csi", driverProps)
 	if err != nil {
 		return err
 	}
-	props := constructs.LustreVolumesProps{
-		Name: "lustre", LustreVolumesOptions: s.options.Lustre.LustreVolumesOptions, FileSystem: s.readLustre(), Driver: driver,
-		ClientSecurityGroups: s.ClientGroups(cluster), SampleImageRegistry: driverProps.ImageRegistry,
-	}
-	if s.options.Lustre.Sample {
-		props.SampleFile = s.FileSystem(stackgraph.Lustre).Lustre.SampleFile()
-	}
-	volumes, err := constructs.NewLustreVolumes(s.scope, "lustre", props)
-	if err != nil {
-		return err
-	}
-	publish(s, storageClassOutput, props.Name)
 	mountable := []cdktf.ITerraformDependable{driver.Resource}
-	for _, claim := range slices.Sorted(maps.Keys(volumes.Claims)) {
-		mountable = append(mountable, volumes.Claims[claim])
+	for _, fileSystem := range s.Lustres() {
+		props := constructs.LustreVolumesProps{
+			Name: fileSystem.Stack, LustreVolumesOptions: fileSystem.Volumes, FileSystem: s.readLustre(fileSystem), Driver: driver,
+			ClientSecurityGroups: s.ClientGroups(cluster), SampleImageRegistry: driverProps.ImageRegistry,
+		}
+		if fileSystem.Sample {
+			props.SampleFile = fileSystem.Lustre.SampleFile()
+		}
+		volumes, err := constructs.NewLustreVolumes(s.scope, fileSystem.Stack, props)
+		if err != nil {
+			return err
+		}
+		for _, claim := range slices.Sorted(maps.Keys(volumes.Claims)) {
+			mountable = append(mountable, volumes.Claims[claim])
+		}
+	}
+	publish(s, storageClassOutput, s.Lustres()[0].Stack)
+	if err := s.trainingSample(mountable); err != nil {
+		return err
 	}
 	return s.charts(cluster, mountable, s.readIdentities(), nil)
 }

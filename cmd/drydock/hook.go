@@ -23,6 +23,7 @@ func hookCommand() *cobra.Command {
 		&cobra.Command{Use: hook.ExportsCommand, Short: "Wait until Lustre has written its changes to S3", Args: cobra.NoArgs, RunE: exportsHook},
 		&cobra.Command{Use: hook.InterfacesCommand, Short: "Free a node group's security group", Args: cobra.NoArgs, RunE: interfacesHook},
 		&cobra.Command{Use: hook.KarpenterCommand, Short: "Remove Karpenter's nodes", Args: cobra.NoArgs, RunE: karpenterHook},
+		&cobra.Command{Use: hook.RefreshCommand, Short: "Wait until Nomad's servers are replaced", Args: cobra.NoArgs, RunE: refreshHook},
 		tokenHook(),
 	)
 	return cmd

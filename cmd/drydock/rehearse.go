@@ -75,11 +75,7 @@ func rehearseCommand() *cobra.Command {
 			}
 		}
 		options.AllowExec = request.AllowExec
-		var more []tools.Set
-		if platform.Resolve().RunsNomad || options.From != nil && options.From.Resolve().RunsNomad {
-			more = append(more, tools.Nomad)
-		}
-		if err := equip(more...); err != nil {
+		if err := equip(rehearsal.MoreTools(platform, options.From)...); err != nil {
 			return err
 		}
 		return rehearsal.Run(cmd.Context(), platform, options)

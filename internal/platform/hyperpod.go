@@ -62,7 +62,35 @@ func (h HyperPod) Validate(r *Resolved) (faults fault.List) {
 	}
 	h.checkNeuronPlugin(&faults, r)
 	h.checkPodSlots(&faults, r)
+	h.checkSystemNodes(&faults, r)
+	if h.Options.Sample && r.FirstClaim() == "" {
+		faults.Add(fault.At("hyperpod", "sample"), "true", "needs a claim to write to", "add one under lustre.claims, or remove it")
+	}
 	return faults
+}
+
+// checkSystemNodes warns if the controllers have no lasting node, or the collector none that is large enough.
+func (h HyperPod) checkSystemNodes(faults *fault.List, r *Resolved) {
+	const collectorVCPUs = 16 // a 4xlarge
+	lasting, large := !r.OnlyHyperPodNodes(), slices.ContainsFunc(r.Pools(), func(p Pool) bool { return p.OnDemand })
+	isLarge := func(instanceType string) bool {
+		facts, known := hyperpod.Facts(instanceType)
+		return !known || facts.VCPUs >= collectorVCPUs
+	}
+	for _, group := range h.Groups {
+		lasting = lasting || group.RunsSystemPods() && !group.Spot
+		large = large || *group.Count > 0 && isLarge(group.InstanceType)
+	}
+	for _, group := range ComputeOf[NodeGroups](r) {
+		large = large || slices.ContainsFunc(group.InstanceTypes, isLarge)
+	}
+	if !lasting {
+		faults.Warn(fault.At("hyperpod", "instanceGroups"), "", "leave coredns and the other controllers only Spot nodes, which may all be gone at once",
+			"add an on-demand group, here or under nodeGroups")
+	}
+	if h.Options.Observability != nil && !large {
+		faults.Warn(fault.At("hyperpod", "observability"), "", "needs a node of size 4xlarge or more, and the cluster has none", "add one, or remove it")
+	}
 }
 
 // checkNeuronPlugin warns where the chart's Neuron plugin, whose image and

@@ -39,6 +39,8 @@ type Resolved struct {
 	Links       []Link
 	Compute     []Compute
 	FileSystems []FileSystem
+	// LustreDriver serves every Lustre file system.
+	LustreDriver constructs.FsxCsiOptions
 	// AddOns are in the order in which they are installed.
 	AddOns []AddOn
 
@@ -49,6 +51,8 @@ type Resolved struct {
 	Charts []Chart
 	// RunsNomad says that the platform has a Nomad cluster of its own.
 	RunsNomad bool
+	// NomadBackups is nil if that has none.
+	NomadBackups *constructs.NomadBackupsOptions
 }
 
 // Stack is what the configuration asks of a stack.
@@ -86,6 +90,26 @@ type FileSystem struct {
 	Efs        *constructs.NomadEfsOptions
 	// EfsVolumes is Efs as far as it is known before a deploy, with no ids.
 	EfsVolumes *constructs.EfsVolumes
+
+	// Path, Volumes and Sample are those of Lustre's section.
+	Path    fault.Path
+	Volumes constructs.LustreVolumesOptions
+	Sample  bool
+}
+
+// Lustres lists those of FileSystems that are Lustre.
+func (r *Resolved) Lustres() []FileSystem {
+	return slices.DeleteFunc(slices.Clone(r.FileSystems), func(f FileSystem) bool { return f.Lustre == nil })
+}
+
+// FirstClaim returns the first claim of any Lustre file system, or "" if there is none.
+func (r *Resolved) FirstClaim() string {
+	for _, fileSystem := range r.Lustres() {
+		if claims := fileSystem.Volumes.Claims; len(claims) > 0 {
+			return claims[0]
+		}
+	}
+	return ""
 }
 
 // Chart is one of the user's charts, or an entry of manifests.

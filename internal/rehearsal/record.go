@@ -140,11 +140,18 @@ func (r *Session) checks() (checks checkList) {
 	if r.platform.Resolve().RunsNomad {
 		add(Real, "Nomad's agents, with TLS, gossip encryption and ACLs, configured by the user data and set up by the SSM document")
 	}
-	if r.platform.Lustre != nil {
+	if r.platform.Resolve().RunsNomad && r.platform.Nomad.Ingress != nil {
+		add(Real, "Traefik, with its job's arguments and workload identity, routing to a service of the rehearsal's own")
+		add(Simulated, "the load balancer, which carries no request")
+	}
+	if len(r.platform.Resolve().Lustres()) > 0 {
 		add(Simulated, "Lustre and its links to S3, which hold no files; nothing is mounted")
 	}
 	if r.platform.HyperPod != nil {
 		add(Simulated, "HyperPod, whose nodes appear if its prerequisites are met, and run no script")
+	}
+	if r.platform.HyperPod != nil && len(r.platform.HyperPod.Teams) > 0 {
+		add(Simulated, "task governance, which makes the teams' namespaces and runs no queue")
 	}
 	add(Simulated, r.standIns...)
 	checks.addCharts(r.charts.Supplies())

@@ -53,7 +53,10 @@ func givenIdentities(p *config.Platform) []arn.ARN {
 		named = append(named, addon.Policies...)
 	}
 	if nomad := p.Nomad; nomad != nil {
-		named = slices.Concat(named, nomad.Servers.Policies, nomad.Clients.Policies)
+		named = append(named, nomad.Servers.Policies...)
+		for _, name := range slices.Sorted(maps.Keys(nomad.Pools())) {
+			named = append(named, nomad.Pools()[name].Policies...)
+		}
 		if nomad.Existing != nil {
 			named = append(named, nomad.Existing.RoleArn)
 		}
@@ -78,7 +81,7 @@ func (r *Session) seed(ctx context.Context) error {
 	for _, seedSome := range []func(context.Context) error{
 		r.seedLandingZone,
 		r.seedIdentities, r.seedPrincipals, r.seedBucket, r.seedKeyPairs, r.seedReservations, r.seedNetwork, r.seedAttachments, r.seedLustre,
-		r.seedNomadClients, r.seedNamespaces, r.seedSecrets,
+		r.seedNomadClients, r.seedCertificate, r.seedNamespaces, r.seedSecrets,
 	} {
 		if err := seedSome(ctx); err != nil {
 			return fmt.Errorf("cannot make what the configuration takes as given: %w", err)

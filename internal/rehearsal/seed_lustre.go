@@ -7,13 +7,20 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/fsx"
 	"github.com/aws/aws-sdk-go-v2/service/fsx/types"
+
+	"github.com/drydock/drydock/constructs"
 )
 
 func (r *Session) seedLustre(ctx context.Context) error {
-	lustre := r.platform.Lustre
-	if lustre == nil {
-		return nil
+	for _, fileSystem := range r.platform.Resolve().Lustres() {
+		if err := r.seedFileSystem(ctx, fileSystem.Lustre); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (r *Session) seedFileSystem(ctx context.Context, lustre *constructs.HyperPodStorageOptions) error {
 	buckets := map[string]bool{}
 	for _, repository := range lustre.Repositories {
 		buckets[repository.Bucket] = true

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,11 +18,12 @@ import (
 // fillIn stands in for Terraform, with values of the right shapes.
 func fillIn(template string) string {
 	for pattern, value := range map[string]string{
-		`[^}]*cluster_arn`:       "arn:aws:eks:us-west-2:123456789012:cluster/train",
-		`aws_iam_role\.[^}]*`:    "arn:aws:iam::123456789012:role/nodes",
-		`aws_s3_bucket\.[^}]*`:   "sagemaker-scripts",
-		`[^}]*security_group_id`: "sg-0123456789abcdef0",
-		`[^}]*subnet_ids[^}]*`:   "subnet-0123456789abcdef0",
+		`[^}]*outputs\.cluster_arn`: "arn:aws:eks:us-west-2:123456789012:cluster/train",
+		`[^}]*hyperpod_cluster_arn`: "arn:aws:sagemaker:us-west-2:123456789012:cluster/abcdefghijkl",
+		`aws_iam_role\.[^}]*`:       "arn:aws:iam::123456789012:role/nodes",
+		`aws_s3_bucket\.[^}]*`:      "sagemaker-scripts",
+		`[^}]*security_group_id`:    "sg-0123456789abcdef0",
+		`[^}]*subnet_ids[^}]*`:      "subnet-0123456789abcdef0",
 	} {
 		template = regexp.MustCompile(`\$\{`+pattern+`\}`).ReplaceAllString(template, value)
 	}
@@ -37,11 +39,16 @@ func TestCfnLintAcceptsTheTemplates(t *testing.T) {
 	lint := func(template string) (string, error) {
 		file := filepath.Join(t.TempDir(), "template.json")
 		synth.Must(t, os.WriteFile(file, []byte(template), 0o644))
-		output, err := exec.Command("cfn-lint", "--regions", "us-west-2", "--", file).CombinedOutput()
+		flags := []string{"--regions", "us-west-2"}
+		if strings.Contains(template, hyperpod.QuotaType) { // which is newer than cfn-lint's schemas
+			flags = append(flags, "--ignore-checks", "E3006")
+		}
+		output, err := exec.Command("cfn-lint", append(flags, "--", file)...).CombinedOutput()
 		return string(output), err
 	}
+	quotas, _ := filepath.Glob(synth.Root("__snapshots__", "*", "addons", "*.template_body.json"))
 	var template string
-	for _, file := range append(files, alone...) {
+	for _, file := range slices.Concat(quotas, alone, files) {
 		content, err := os.ReadFile(file)
 		synth.Must(t, err)
 		template = fillIn(string(content))

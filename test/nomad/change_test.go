@@ -52,7 +52,7 @@ func TestTheClusterFollowsTheConfiguration(t *testing.T) {
 	c.must(err)
 	const elsewhere = "job \"night/ly\" {\n namespace = \"batch\"\n group \"g\" {\n task \"t\" {\n driver = \"docker\"\n config {\n image = \"a:1\"\n }\n }\n }\n}"
 	setup := c.withCache("fsap-00000001")
-	setup.Volumes["site"], setup.Jobs = nomadscript.VolumeSpec("site", "fs-00000001", "fsap-00000002"), [][]byte{site, []byte(elsewhere)}
+	setup.Volumes["site"], setup.Jobs = nomadscript.VolumeSpec("site", "fs-00000001", "fsap-00000002"), []nomadscript.Job{{Text: site}, {Text: []byte(elsewhere)}}
 	c.apply(setup)
 	submission, _, err := c.nomad().Jobs().Submission("site", 0, nil)
 	c.must(err)
@@ -65,7 +65,7 @@ func TestTheClusterFollowsTheConfiguration(t *testing.T) {
 	stopped := func(job string) bool { return *c.job("default", job).Stop }
 
 	invalid := setup
-	invalid.Jobs = [][]byte{site, []byte(strings.Replace(elsewhere, "driver", "user", 1))}
+	invalid.Jobs = []nomadscript.Job{{Text: site}, {Text: []byte(strings.Replace(elsewhere, "driver", "user", 1))}}
 	if said, err := c.servers[0].RunScript(t.Context(), script(invalid, "apply")); err == nil || !strings.Contains(said, "Missing task driver") {
 		t.Errorf("Nomad's verdict on an invalid job is not passed on: %s", said)
 	}

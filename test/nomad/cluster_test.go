@@ -51,7 +51,7 @@ func startCluster(t *testing.T, servers, clients int) *cluster {
 		c.servers = append(c.servers, c.launchServer())
 	}
 	for range clients {
-		c.clients = append(c.clients, c.launch(machine.Client(true)))
+		c.clients = append(c.clients, c.launch(machine.Client(nomadscript.Client{CSI: true})))
 	}
 	c.onAll(append(c.clients, c.servers...), func(m *nomadhost.Machine) error { return m.Boot(t.Context()) })
 	return c

@@ -52,3 +52,14 @@ func TestARefreshReplacesANomadServerOnlyWithOneThatJoins(t *testing.T) {
 		t.Errorf("after a refresh of %s the server is %s", first, now)
 	}
 }
+
+func TestRehearseNomadForProduction(t *testing.T) {
+	t.Parallel()
+	rehearseUnderPolicy(t, "examples/15-nomad-production.yaml", nil).passes("a job in each pool", "a request through Traefik", "a snapshot in the bucket")
+}
+
+func TestRehearseNomadWithTLSAndPolicies(t *testing.T) {
+	t.Parallel()
+	rehearse(t, "test/rehearsal/testdata/nomad-team/drydock.yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}).
+		passes("namespaces and ACL policies", "load balancer", "a request through Traefik")
+}

@@ -41,10 +41,7 @@ func openSession(tb testing.TB, file string, options rehearsal.Options) (*rehear
 	platform, faults := config.Load(file)
 	err := faults.Err()
 	if err == nil {
-		sets := []tools.Set{tools.Deploy, tools.Rehearse}
-		if platform.Resolve().RunsNomad {
-			sets = append(sets, tools.Nomad)
-		}
+		sets := append(rehearsal.MoreTools(platform), tools.Deploy, tools.Rehearse)
 		options.Tools, err = tools.Ensure(tb.Context(), sets...)
 	}
 	if err != nil {

@@ -2,6 +2,8 @@
 ACTION='{{ action }}'
 AWS_REGION='ap-northeast-2'
 CLIENT_COUNT='2'
+INGRESS_COUNT='0'
+INGRESS_ID='drydock-ingress'
 OPERATOR_SECRET='${aws_secretsmanager_secret.nomad_operator-secret_867232CB.arn}'
 PLUGIN_ID='aws-efs'
 SAMPLE_ID='sample-redis'
@@ -51,9 +53,7 @@ read_secret() {
   aws secretsmanager get-secret-value --secret-id "$1" --query SecretString --output text >"$WORK/$2"
 }
 
-# How a server's scripts talk to Nomad.
 
-# api PATH [SERVER] reads from a server's API.
 api() {
   curl -fsS -m 10 --noproxy '*' --cacert "$ETC/ca.pem" -K - "https://${2:-$ADDRESS}:4646/v1/$1" \
     <<<"header = \"X-Nomad-Token: ${NOMAD_TOKEN:-}\""
@@ -61,7 +61,6 @@ api() {
 
 has_leader() { api status/leader "$@" | jq -e 'length > 0'; }
 
-# The token is stored before Nomad hears of it, so it is never lost, and whichever server bootstraps, the result is the same.
 token_works() { api acl/token/self >/dev/null || nomad acl bootstrap - <<<"$NOMAD_TOKEN" >/dev/null; }
 
 log_in() {
@@ -73,7 +72,7 @@ log_in() {
 }
 
 write_files() {
-  mkdir "$WORK"/{plugin,volumes,jobs}
+  mkdir "$WORK"/{plugin,volumes,jobs,values,pool,namespace,policy}
   cat >"$WORK/plugin/aws-efs.hcl" <<'END_OF_FILE'
 job "aws-efs" {
   type = "system"
@@ -176,53 +175,50 @@ job "sample-redis" {
 END_OF_FILE
 }
 
-# Makes the cluster run what the files in $WORK describe. Every server runs it, at once and again
-# later, so each step looks before it acts, and is tried again if another server got in its way.
-# A Nomad variable under drydock/ records each job and volume as ours, with its file's digest.
 shopt -s nullglob
 
 digest() { sha256sum | cut -c 1-32; }
 
-# find_one PATH prints an object, or null if Nomad has none. Any other answer is a failure.
+digest_of() { cat "$1" "$WORK/values/$(basename "$1" .hcl)".* | digest; }
+
+with_values() {
+  local values=("$WORK/values/$(basename "$1" .hcl)".*)
+  nomad job "${@:2}" "${values[@]/#/-var-file=}" "$1"
+}
+
 find_one() {
   api "$1" 2>"$WORK/refusal" || { grep -q 'error: 404' "$WORK/refusal" && echo null; } || { cat "$WORK/refusal" >&2 && false; }
 }
 
-# record_of KIND NAMESPACE ID. A variable's path cannot hold every id.
 record_of() { echo "drydock/$1/$(digest <<<"$2/$3")"; }
 
-# is_recorded RECORD FILE
-is_recorded() { [[ $(find_one "var/$1" | jq -r .Items.digest) == "$(digest <"$2")" ]]; }
+is_recorded() { [[ $(find_one "var/$1" | jq -r .Items.digest) == "$(digest_of "$2")" ]]; }
 
-# remember RECORD FILE NAMESPACE ID
 remember() {
-  jq -n --arg digest "$(digest <"$2")" --arg namespace "$3" --arg id "$4" '{Items: $ARGS.named}' |
+  jq -n --arg digest "$(digest_of "$2")" --arg namespace "$3" --arg id "$4" '{Items: $ARGS.named}' |
     nomad var put -force -in json -out none "$1" -
 }
 
 job_path() { jq -nr --arg namespace "$1" --arg id "$2" --arg part "${3:-}" '"job/\($id | @uri)\($part)?namespace=\($namespace | @uri)"'; }
 
-# identify FILE sets the caller's namespace and id.
 identify() {
   local job
-  job=$(nomad job run -output "$1") || fail "Nomad cannot read $(basename "$1"); correct the file and deploy again"
+  job=$(with_values "$1" run -output) || fail "Nomad cannot read $(basename "$1"); correct the file and deploy again"
   namespace=$(jq -r '.Job.Namespace // "default"' <<<"$job")
   id=$(jq -r .Job.ID <<<"$job")
 }
 
-# submit FILE NAMESPACE ID. The index lets only one of several servers through.
 submit() {
   local record job
   record=$(record_of job "$2" "$3") && job=$(find_one "$(job_path "$2" "$3")") || return
   is_recorded "$record" "$1" && jq -e '.Stop == false' <<<"$job" && return
   [[ $ACTION == apply ]] || { echo "it is missing, stopped or out of date" && return 1; }
   api "namespace/$2" >/dev/null || nomad namespace apply "$2" || return
-  # Waiting does not mend an invalid job.
-  if ! nomad job validate "$1" 2>&1 | tee "$WORK/verdict"; then
+  if ! with_values "$1" validate 2>&1 | tee "$WORK/verdict"; then
     grep -q 'Job validation errors' "$WORK/verdict" && give_up
     return 1
   fi
-  nomad job run -detach -check-index "$(jq '.JobModifyIndex // 0' <<<"$job")" "$1" && remember "$record" "$@"
+  with_values "$1" run -detach -check-index "$(jq '.JobModifyIndex // 0' <<<"$job")" && remember "$record" "$@"
 }
 
 run_job() {
@@ -232,14 +228,12 @@ run_job() {
   say "the job $id is submitted"
 }
 
-# stop_job NAMESPACE ID
 stop_job() {
   local job
   job=$(find_one "$(job_path "$1" "$2")") || return
   [[ $job == null ]] || jq -e .Stop <<<"$job" || nomad job stop -detach -yes -namespace "$1" "$2"
 }
 
-# Nomad's own count of expected nodes leaves out clients that are broken or not there yet.
 plugin_is_healthy() {
   local healthy
   healthy=$(api "plugin/csi/$PLUGIN_ID" | jq -e .NodesHealthy) || return
@@ -247,7 +241,6 @@ plugin_is_healthy() {
   ((healthy >= CLIENT_COUNT))
 }
 
-# deregister NAMESPACE ID makes Nomad forget a volume. Its files stay on EFS.
 deregister() {
   local volume
   volume=$(find_one "volume/csi/$2?namespace=$1") || return
@@ -256,8 +249,6 @@ deregister() {
   nomad volume deregister -namespace "$1" "$2"
 }
 
-# Nomad refuses to point a volume at another access point, so that volume is registered anew.
-# Our jobs let go of it for that, and are started again with the rest.
 register() {
   local record volume job
   record=$(record_of volume default "$2") && volume=$(find_one "volume/csi/$2") || return
@@ -272,7 +263,31 @@ register() {
   nomad volume register "$1" && remember "$record" "$1" default "$2"
 }
 
-# prune KIND REMOVER [SPARED] removes what is recorded as ours, but is not listed in $WORK/wanted.
+define() {
+  local record file=$WORK/$1/$3.json
+  record=$(record_of "$1" default "$3")
+  api "$2/$3" >/dev/null && is_recorded "$record" "$file" && return
+  [[ $ACTION == apply ]] || { echo "it is missing or out of date" && return 1; }
+  if ! curl -sS --fail-with-body -m 10 --noproxy '*' --cacert "$ETC/ca.pem" -K - --data-binary "@$file" "$NOMAD_ADDR/v1/$2/$3" \
+    <<<"header = \"X-Nomad-Token: $NOMAD_TOKEN\"" 2>&1 | tee "$WORK/verdict"; then
+    grep -q invalid "$WORK/verdict" && give_up
+    return 1
+  fi
+  remember "$record" "$file" default "$3"
+}
+
+define_all() {
+  local file name
+  for file in "$WORK/$1"/*; do
+    name=$(basename "$file" .json)
+    record_of "$1" default "$name" >>"$WORK/wanted"
+    await "the $1 $name to be defined" define "$1" "$2" "$name"
+  done
+  await "each $1 that left the configuration to go" prune "$1" "$3"
+}
+
+remove_policy() { nomad acl policy delete "$2"; }
+
 prune() {
   local records record items namespace id
   records=$(api "vars?prefix=drydock/$1/" | jq -r '.[].Path') || return
@@ -292,6 +307,12 @@ sample_runs() {
   return 1
 }
 
+ingress_runs() {
+  api "job/$INGRESS_ID/allocations" | jq -e "map(select(.ClientStatus == \"running\")) | length >= $INGRESS_COUNT" && return
+  nomad job status "$INGRESS_ID"
+  return 1
+}
+
 list_wanted() {
   local file namespace id
   for file in "$WORK"/{plugin,jobs}/*; do
@@ -305,12 +326,14 @@ main() {
   local file id
   ADDRESS=$(metadata local-ipv4)
   export ADDRESS
-  # SSM can start this while the machine is still booting.
   await "this server to boot; see /var/log/cloud-init-output.log" test -s "$ETC/nomad.hcl"
   log_in
   write_files
   list_wanted >"$WORK/wanted"
   await "the jobs that left the configuration to stop" prune job stop_job "$(record_of job default "$PLUGIN_ID")"
+  define_all pool node/pool true
+  define_all namespace namespace true
+  define_all policy acl/policy remove_policy
   for file in "$WORK"/plugin/*; do
     run_job "$file"
     await "the EFS plugin to be healthy on $CLIENT_COUNT clients" plugin_is_healthy
@@ -323,9 +346,9 @@ main() {
   done
   for file in "$WORK"/jobs/*; do run_job "$file"; done
   await "the volumes that left the configuration to be released" prune volume deregister
-  # Only now may the plugin go, since it takes the plugin to release a volume.
   await "the EFS plugin to stop, if it has left the configuration" prune job stop_job
   [[ -z $SAMPLE_VOLUME ]] || await "the sample to run with its claim on $SAMPLE_VOLUME" sample_runs
+  ((INGRESS_COUNT == 0)) || await "Traefik to run on $INGRESS_COUNT clients" ingress_runs
   say "the cluster is ready"
 }
 

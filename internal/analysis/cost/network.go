@@ -11,7 +11,7 @@ import (
 var free = regexp.MustCompile(`^aws_(iam_\w+|vpc_(security_group|ipv4)_\w+|subnet|(egress_only_)?internet_gateway|route(_table\w*)?|` +
 	`(default_)?security_group|key_pair|placement_group|launch_template|autoscaling_group_tag|s3_(bucket_\w+|object)|ssm_(document|association)|` +
 	`eks_(access_\w+|addon|pod_identity_association|identity_provider_config)|efs_(access_point|mount_target|file_system_policy)|` +
-	`cloudwatch_event_\w+|sqs_queue_policy)$`)
+	`lb_(listener|target_group)|autoscaling_attachment|cloudwatch_event_\w+|sqs_queue_policy)$`)
 
 var interfaceEndpoint = Product{Service: "AmazonVPC", UsageType: "VpcEndpoint-Hours"}
 
@@ -29,6 +29,10 @@ func init() {
 		} else if b.resource.Text("vpc_endpoint_type") == "Interface" {
 			b.unpriced("interface endpoints in zones that only a deploy knows")
 		}
+	}
+	pricers["aws_lb"] = func(b *bill) {
+		b.hourly("load balancer", Product{Service: "AWSELB", UsageType: "LoadBalancerUsage", Variant: ApplicationBalancer}, 1)
+		b.byUse("the load balancer's traffic, and any public addresses")
 	}
 	pricers["aws_flow_log"] = func(b *bill) { b.byUse("flow logs") }
 }

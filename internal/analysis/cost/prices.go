@@ -31,9 +31,10 @@ func Listed(p Product) (upstream.Price, bool) {
 
 // The variants.
 const (
-	Linux           = "Linux"
-	Windows         = "Windows"
-	NetworkBalancer = "Network"
+	Linux               = "Linux"
+	Windows             = "Windows"
+	NetworkBalancer     = "Network"
+	ApplicationBalancer = "Application"
 )
 
 const hoursInAMonth = 730

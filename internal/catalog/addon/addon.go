@@ -96,7 +96,7 @@ type Tier int
 // The tiers, in order. The zero value is Ordinary.
 const (
 	// WithCluster precedes every node, in the cluster stack.
-	WithCluster Tier = iota - 7
+	WithCluster Tier = iota - 8
 	DNS
 	// Provisioners launch nodes for all that follows, and so in a destroy find them nearly empty.
 	Provisioners
@@ -108,6 +108,8 @@ const (
 	LoadBalancerWait
 	// Definitions bring resource types that other add-ons look for.
 	Definitions
+	// Queues have a webhook for every workload, which must answer before another is made.
+	Queues
 	Ordinary
 	Mesh
 	// Delivery deploys the user's applications, which may need any other.

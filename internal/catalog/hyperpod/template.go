@@ -26,12 +26,21 @@ type InstanceGroup struct {
 	ExecutionRole           string
 	LifeCycleConfig         LifeCycleConfig
 	InstanceStorageConfigs  []StorageConfig
-	ThreadsPerCore          int              `json:",omitempty"`
-	OverrideVpcConfig       *VpcConfig       `json:",omitempty"`
-	OnStartDeepHealthChecks []string         `json:",omitempty"`
-	TrainingPlanArn         string           `json:",omitempty"`
-	KubernetesConfig        KubernetesConfig `json:",omitzero"`
+	ThreadsPerCore          int                  `json:",omitempty"`
+	OverrideVpcConfig       *VpcConfig           `json:",omitempty"`
+	OnStartDeepHealthChecks []string             `json:",omitempty"`
+	TrainingPlanArn         string               `json:",omitempty"`
+	KubernetesConfig        KubernetesConfig     `json:",omitzero"`
+	CapacityRequirements    CapacityRequirements `json:",omitzero"`
 }
+
+// CapacityRequirements are empty for on-demand nodes.
+type CapacityRequirements struct {
+	Spot *struct{} `json:",omitempty"`
+}
+
+// IsSpot reports whether the group takes Spot capacity.
+func (g InstanceGroup) IsSpot() bool { return g.CapacityRequirements.Spot != nil }
 
 // LifeCycleConfig names the script that a new node runs.
 type LifeCycleConfig struct {

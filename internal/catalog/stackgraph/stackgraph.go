@@ -1,7 +1,10 @@
 // Package stackgraph names a platform's stacks, and says which follows which.
 package stackgraph
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The stacks' names, which are also those of their state files.
 const (
@@ -15,10 +18,28 @@ const (
 	Volumes  = "volumes"
 
 	// ClusterEfs is the file system of Kubernetes, and Efs is that of Nomad.
-	ClusterEfs = "cluster-efs"
-	Efs        = "efs"
-	Nomad      = "nomad"
+	ClusterEfs   = "cluster-efs"
+	Efs          = "efs"
+	Nomad        = "nomad"
+	NomadBackups = "nomad-backups"
 )
+
+// LustrePrefix starts the name of each further file system's stack.
+const LustrePrefix = Lustre + "-"
+
+// Kind returns Lustre for the stack of any such file system, and else the name itself.
+func Kind(name string) string {
+	if strings.HasPrefix(name, LustrePrefix) {
+		return Lustre
+	}
+	return name
+}
+
+// IsOwn reports whether a stack is one of Drydock's, and so no module.
+func IsOwn(name string) bool { return slices.Contains(Names(), Kind(name)) }
+
+// Position returns the place of a stack's kind in the deploy order, or -1 for a module.
+func Position(name string) int { return slices.Index(Names(), Kind(name)) }
 
 type stack struct {
 	name string
@@ -29,6 +50,7 @@ type stack struct {
 // stacks are in deploy order.
 var stacks = []stack{
 	{name: Network},
+	{name: NomadBackups},
 	{name: Efs, reads: []string{Network}},
 	{name: ClusterEfs, reads: []string{Network}},
 	{name: Lustre, reads: []string{Network}},
@@ -37,17 +59,17 @@ var stacks = []stack{
 	{name: HyperPod, reads: []string{Cluster}},
 	{name: Addons, reads: []string{Cluster, ClusterEfs}, after: []string{Nodes, HyperPod}},
 	{name: Volumes, reads: []string{Lustre, Cluster}, after: []string{Nodes, Addons}},
-	{name: Nomad, reads: []string{Network, Efs}},
+	{name: Nomad, reads: []string{Network, Efs, NomadBackups}},
 }
 
 func named(name string) stack {
-	if i := slices.Index(Names(), name); i >= 0 {
+	if i := Position(name); i >= 0 {
 		return stacks[i]
 	}
 	return stack{}
 }
 
-// Names lists every stack that a platform can have, in deploy order.
+// Names lists every kind of stack that a platform can have, in deploy order.
 func Names() (names []string) {
 	for _, stack := range stacks {
 		names = append(names, stack.name)

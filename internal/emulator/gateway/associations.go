@@ -40,7 +40,7 @@ func associationPatches(m moto) patches {
 func (a associations) create(in *ssm.CreateAssociationInput) (ssm.CreateAssociationOutput, *refusal) {
 	id := uuid.NewString()
 	a.byID[id] = &types.AssociationDescription{AssociationId: &id, Name: in.Name, Targets: in.Targets, Overview: &types.AssociationOverview{Status: new("Pending")}}
-	a.tags[id] = in.Tags
+	a.byID[id].ScheduleExpression, a.tags[id] = in.ScheduleExpression, in.Tags
 	return ssm.CreateAssociationOutput{AssociationDescription: a.byID[id]}, nil
 }
 
@@ -63,6 +63,7 @@ func (a associations) update(in *ssm.UpdateAssociationInput) (out ssm.UpdateAsso
 	if out.AssociationDescription = a.byID[aws.ToString(in.AssociationId)]; out.AssociationDescription == nil {
 		return out, noAssociation
 	}
+	out.AssociationDescription.ScheduleExpression = in.ScheduleExpression
 	out.AssociationDescription.Targets, out.AssociationDescription.Overview = in.Targets, &types.AssociationOverview{Status: new("Pending")}
 	return out, nil
 }

@@ -28,8 +28,8 @@ func cloudFormationPatches(m moto, hyperPod patches, ledger *unjudged.Ledger) pa
 
 func (f cloudFormation) answer(ctx context.Context, c *call) (*reply, error) {
 	name := c.form.Get("StackName")
-	switch _, isCluster := sagemaker.Parse(c.form.Get("TemplateBody")); {
-	case c.action == "CreateStack" && !isCluster:
+	switch {
+	case c.action == "CreateStack" && !sagemaker.IsKnown(c.form.Get("TemplateBody")):
 		f.ledger.Add(unjudged.Request, "what the CloudFormation stack %s holds", name)
 		return f.moto.edited(func(root *etree.Element) { f.inMoto[name], f.inMoto[textAt(root, "//StackId")] = true, true })(ctx, c)
 	case f.inMoto[name]:

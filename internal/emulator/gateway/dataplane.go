@@ -19,6 +19,8 @@ type DataPlane interface {
 	CheckReservation(ctx context.Context, group string) error
 	// CheckHyperPod says why SageMaker could not bring a cluster into service.
 	CheckHyperPod(ctx context.Context, cluster sagemaker.Cluster) error
+	// Govern says why it would refuse that cluster's policy and quotas.
+	Govern(ctx context.Context, cluster sagemaker.Cluster, wanted sagemaker.Governance) error
 }
 
 // Attach has machines judged and started from now on. Until then every group and add-on is taken to work.
@@ -59,6 +61,11 @@ var resizing = []string{
 func (g *Gateway) withMachines(ctx context.Context, c *call, plane DataPlane) *reply {
 	if template, isCluster := sagemaker.Parse(c.form.Get("TemplateBody")); isCluster && c.service == "cloudformation" {
 		if err := plane.CheckHyperPod(ctx, template.Cluster); err != nil {
+			return c.refuse("ValidationError", "The stack would roll back: "+err.Error())
+		}
+	}
+	if governance, isGovernance := sagemaker.ParseGovernance(c.form.Get("TemplateBody")); isGovernance && c.service == "cloudformation" {
+		if err := g.govern(ctx, plane, governance); err != nil {
 			return c.refuse("ValidationError", "The stack would roll back: "+err.Error())
 		}
 	}

@@ -7,11 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+
 	"github.com/drydock/drydock/internal/emulator/gateway/sagemaker"
 	"github.com/drydock/drydock/internal/sys/awsclient"
 )
 
-// cloudFormationStack is a stack that holds one HyperPod cluster, which moto's CloudFormation lacks.
+// cloudFormationStack is a stack that holds one HyperPod cluster or its task governance, which moto's CloudFormation lacks.
 type cloudFormationStack struct {
 	ID      string `xml:"StackId"`
 	Name    string `xml:"StackName"`
@@ -28,16 +31,41 @@ type cloudFormationStack struct {
 }
 
 func (s *cloudFormationStack) take(c *call, status string) error {
-	template, isCluster := sagemaker.Parse(c.form.Get("TemplateBody"))
-	if !isCluster {
+	if !sagemaker.IsKnown(c.form.Get("TemplateBody")) {
 		return errors.New("a stack that holds a HyperPod cluster can hold nothing else")
 	}
+	template, _ := sagemaker.Parse(c.form.Get("TemplateBody"))
 	s.guarded = s.guarded || strings.Contains(c.form.Get("StackPolicyBody"), "Update:Replace")
 	s.template, s.parsed, s.Status, s.Tags = c.form.Get("TemplateBody"), template, status, nil
 	for n := 1; c.form.Has(fmt.Sprintf("Tags.member.%d.Key", n)); n++ {
 		s.Tags = append(s.Tags, struct{ Key, Value string }{c.form.Get(fmt.Sprintf("Tags.member.%d.Key", n)), c.form.Get(fmt.Sprintf("Tags.member.%d.Value", n))})
 	}
 	return nil
+}
+
+func (s *cloudFormationStack) isGovernedBy(other *cloudFormationStack) bool {
+	governance, isGovernance := sagemaker.ParseGovernance(other.template)
+	return isGovernance && len(s.Outputs) > 0 && s.Outputs[0].OutputValue == governance.ClusterArn
+}
+
+// govern has the data plane judge task governance, for the cluster that it names.
+func (g *Gateway) govern(ctx context.Context, plane DataPlane, wanted sagemaker.Governance) error {
+	out, err := g.self.CloudFormation.DescribeStacks(ctx, nil)
+	if err != nil {
+		return err
+	}
+	for _, stack := range out.Stacks {
+		if len(stack.Outputs) == 0 || aws.ToString(stack.Outputs[0].OutputValue) != wanted.ClusterArn {
+			continue
+		}
+		body, err := g.self.CloudFormation.GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: stack.StackId})
+		if err != nil {
+			return err
+		}
+		template, _ := sagemaker.Parse(aws.ToString(body.TemplateBody))
+		return plane.Govern(ctx, template.Cluster, wanted)
+	}
+	return errors.New("there is no HyperPod cluster " + wanted.ClusterArn)
 }
 
 func hyperPodPatches(place awsclient.Place) patches {
@@ -110,6 +138,9 @@ func hyperPodPatches(place awsclient.Place) patches {
 		}),
 		{"cloudformation", "DeleteStack"}: func(_ context.Context, c *call) (*reply, error) {
 			if i := named(c); i >= 0 {
+				if holder := slices.IndexFunc(stacks, stacks[i].isGovernedBy); holder >= 0 {
+					return c.refuse("ValidationError", "The quotas of "+stacks[holder].Name+" would outlive the cluster, and hold their names"), nil
+				}
 				stacks = slices.Delete(stacks, i, i+1)
 			}
 			return succeed(c, struct{}{})

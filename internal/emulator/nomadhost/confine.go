@@ -25,6 +25,9 @@ consul {
 }
 client {
   network_interface = "lo"
+  meta {
+    rehearsal_address = %[1]q
+  }
   cpu_total_compute = 16000
   memory_total_mb   = 32768
   # The disk is this computer's, and may be nearly full.

@@ -13,11 +13,9 @@ import (
 
 const dockerAPIVersion = "1.44"
 
-// docker answers Nomad's Docker driver. Every image is there, and a container
-// runs nothing, except that one with the EFS driver's arguments serves efsPlugin.
+// docker answers Nomad's Docker driver. Every image is there, and a container runs what start makes of it.
 type docker struct {
 	routes *http.ServeMux
-	nodeID string
 
 	mu         sync.Mutex
 	containers map[string]*container
@@ -28,12 +26,13 @@ type container struct {
 	Name   string
 	Names  []string
 	Config struct {
-		Image  string
-		Cmd    []string
-		Labels map[string]string
+		Image    string
+		Cmd, Env []string
+		Labels   map[string]string
 	}
 	HostConfig struct {
 		Privileged bool
+		Binds      []string
 		Mounts     []struct{ Source, Target string }
 	}
 	State struct {
@@ -41,12 +40,12 @@ type container struct {
 		StartedAt time.Time
 	}
 
-	exited     chan struct{}
-	stopPlugin func()
+	exited      chan struct{}
+	stopProgram func()
 }
 
-func newDocker(nodeID string) *docker {
-	d := &docker{routes: http.NewServeMux(), nodeID: nodeID, containers: map[string]*container{}}
+func newDocker(start func(*container) (stop func(), err error)) *docker {
+	d := &docker{routes: http.NewServeMux(), containers: map[string]*container{}}
 	for pattern, body := range map[string]string{
 		"GET /_ping":               "OK",
 		"GET /version":             `{"Version": "25.0.0", "ApiVersion": "` + dockerAPIVersion + `"}`,
@@ -63,7 +62,7 @@ func newDocker(nodeID string) *docker {
 	d.routes.HandleFunc("GET /containers/{id}/stats", d.holdUntilExit(`{}`))
 	d.onContainer("GET /containers/{id}/json", func(w http.ResponseWriter, c *container) error { return json.NewEncoder(w).Encode(c) })
 	d.onContainer("POST /containers/{id}/start", func(_ http.ResponseWriter, c *container) (err error) {
-		c.stopPlugin, err = startPlugin(c, d.nodeID)
+		c.stopProgram, err = start(c)
 		c.State.Running, c.State.StartedAt = err == nil, time.Now()
 		return err
 	})
@@ -159,7 +158,7 @@ func (c *container) stop() {
 		return
 	}
 	c.State.Running = false
-	c.stopPlugin()
+	c.stopProgram()
 	close(c.exited)
 }
 
@@ -168,6 +167,13 @@ func (c *container) hostPath(path string) (string, bool) {
 	for _, mount := range c.HostConfig.Mounts {
 		if rest, inside := strings.CutPrefix(path, mount.Target+"/"); inside {
 			return mount.Source + "/" + rest, true
+		}
+	}
+	for _, bind := range c.HostConfig.Binds {
+		source, target, _ := strings.Cut(bind, ":")
+		target, _, _ = strings.Cut(target, ":") // its options follow
+		if rest, inside := strings.CutPrefix(path, target+"/"); inside {
+			return source + "/" + rest, true
 		}
 	}
 	return "", false

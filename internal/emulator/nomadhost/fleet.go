@@ -175,3 +175,13 @@ func (f *Fleet) Tagged(key string) []*Machine {
 	}
 	return machines
 }
+
+// AddressOf returns that of an instance's machine, or the zero one.
+func (f *Fleet) AddressOf(instance string) (address netip.Addr) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if m := f.members[instance]; m != nil {
+		return m.Address
+	}
+	return address
+}

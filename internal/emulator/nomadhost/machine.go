@@ -41,6 +41,7 @@ type Machine struct {
 	env         []string
 	log         *os.File
 	terminating atomic.Bool
+	interrupted atomic.Bool
 	agent       atomic.Pointer[process.Process]
 }
 
@@ -64,7 +65,7 @@ func (s *Site) Launch(instance Instance) (*Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	engine := newDocker(instance.ID)
+	engine := newDocker(m.startContainer)
 	s.onClose(engine.stopAll)
 	s.serve(socket, engine)
 	metadata, err := s.serveLoopback(http.HandlerFunc(m.metadata))
@@ -91,6 +92,9 @@ func (m *Machine) metadata(w http.ResponseWriter, r *http.Request) {
 		state = "Terminated"
 	}
 	values := map[string]string{"instance-id": m.ID, "local-ipv4": m.Address.String(), "autoscaling/target-lifecycle-state": state}
+	if m.interrupted.Load() {
+		values["spot/instance-action"] = `{"action": "terminate"}`
+	}
 	switch value, known := values[strings.TrimPrefix(r.URL.Path, "/latest/meta-data/")]; {
 	case r.Method == http.MethodPut && r.URL.Path == "/latest/api/token":
 		fmt.Fprint(w, "session-of-", m.ID)
@@ -190,6 +194,9 @@ func (m *Machine) Retire(ctx context.Context) error {
 	m.terminating.Store(true)
 	return m.Step(ctx, "leave")
 }
+
+// Interrupt gives the machine Spot's notice, of which its group knows nothing.
+func (m *Machine) Interrupt() { m.interrupted.Store(true) }
 
 // PowerOff ends the machine's agent with no warning.
 func (m *Machine) PowerOff() {

@@ -52,3 +52,8 @@ func (f Fleet) CheckReservation(ctx context.Context, group string) error {
 func (f Fleet) CheckHyperPod(ctx context.Context, cluster sagemaker.Cluster) error {
 	return f.each(func(s *Simulator) error { return s.CheckHyperPod(ctx, cluster) })
 }
+
+// Govern is Simulator.Govern.
+func (f Fleet) Govern(ctx context.Context, cluster sagemaker.Cluster, wanted sagemaker.Governance) error {
+	return f.each(func(s *Simulator) error { return s.Govern(ctx, cluster, wanted) })
+}

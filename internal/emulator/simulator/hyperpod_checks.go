@@ -42,6 +42,9 @@ func (s *Simulator) CheckHyperPod(ctx context.Context, wanted sagemaker.Cluster)
 			s.checkExecutionRole(ctx, cluster, group.ExecutionRole, group.LifeCycleConfig),
 			s.checkScript(ctx, group.LifeCycleConfig),
 		)
+		if group.CapacityRequirements.Spot != nil && wanted.NodeProvisioningMode != "Continuous" {
+			err = errors.Join(err, errors.New("it is Spot, which needs the NodeProvisioningMode Continuous"))
+		}
 		if err != nil {
 			problems = append(problems, fmt.Errorf("instance group %s: %w", group.InstanceGroupName, err))
 		}

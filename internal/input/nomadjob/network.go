@@ -25,11 +25,20 @@ func inTasks(group block, kind string) (found []block) {
 	return found
 }
 
+// UsesBridge reports whether any of its groups is in Nomad's bridge mode.
+func (j Job) UsesBridge() bool {
+	return slices.ContainsFunc(j.groups(), func(group block) bool {
+		return slices.ContainsFunc(networks(group), func(network block) bool { return network.text("mode", "") == "bridge" })
+	})
+}
+
 func (r *review) checkNetworks(group block) {
 	for _, network := range networks(group) {
-		if mode := network.text("mode", "host"); mode == "bridge" || strings.HasPrefix(mode, "cni/") {
-			r.refuse(network.at("mode"), "asks for the network mode "+mode+", which needs CNI plugins, and the clients have none",
-				"remove mode; Docker still maps each port that has `to` and is listed in the task's `ports`")
+		switch mode := network.text("mode", "host"); {
+		case mode == "bridge" && !r.Bridge:
+			r.refuse(network.at("mode"), "asks for the network mode bridge, which needs CNI plugins, and the clients have none", "set clients.bridge to true")
+		case strings.HasPrefix(mode, "cni/"):
+			r.refuse(network.at("mode"), "asks for the network mode "+mode+", and the clients have no CNI network of that name", "use bridge")
 		}
 		for _, port := range network.all("port") {
 			if name := port.text("host_network", "default"); isOther(name, "default", "") {
@@ -50,6 +59,9 @@ func (r *review) checkStaticPorts(group block) {
 			number, line := port.number("static", 0), port.at("static")
 			if number == agentPort {
 				r.refuse(line, fmt.Sprintf("asks for the static port %d, where each client's own agent listens", number), "choose another port")
+			}
+			if slices.Contains(r.IngressPorts, number) {
+				r.refuse(line, fmt.Sprintf("asks for the static port %d, where Traefik listens", number), "choose another port")
 			}
 			if number == 0 || number == agentPort || users == 0 || port.text("ignore_collision", "false") != "false" {
 				continue

@@ -2,12 +2,14 @@
 package nomadjob
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // Computed stands for a value that only Nomad can evaluate.
@@ -15,11 +17,14 @@ const Computed = "(computed)"
 
 // Job is a job file.
 type Job struct {
-	ID, Namespace, Type string
+	ID, Namespace, Type, Pool string
+	// Name is the label of its block.
+	Name string
 	// Claims are its groups' CSI volumes.
 	Claims []Claim
 
 	file, job block
+	given     map[string]cty.Value
 }
 
 // Claim is a group's request for a CSI volume.
@@ -39,14 +44,20 @@ func Parse(text []byte) (Job, error) {
 		first := diagnostics[0]
 		return Job{}, fmt.Errorf("line %d: %s", first.Subject.Start.Line, first.Summary)
 	}
-	file := block{body: parsed.Body.(*hclsyntax.Body), scope: &hcl.EvalContext{Functions: functions}}
-	define(file)
+	return read(parsed.Body.(*hclsyntax.Body), nil)
+}
+
+// read takes the values that the job's variables are given.
+func read(body *hclsyntax.Body, given map[string]cty.Value) (Job, error) {
+	file := block{body: body, scope: &hcl.EvalContext{Functions: functions}}
+	define(file, given)
 	jobs := file.all("job")
 	if len(jobs) != 1 || jobs[0].label == "" {
 		return Job{}, errors.New(`it needs exactly one block job "name"`)
 	}
 	b := jobs[0]
 	job := Job{ID: b.text("id", b.label), Namespace: b.text("namespace", "default"), Type: b.text("type", "service"), file: file, job: b}
+	job.Name, job.Pool, job.given = b.label, cmp.Or(b.text("node_pool", ""), defaultPool), given
 	for _, group := range job.groups() {
 		for _, volume := range group.all("volume") {
 			if volume.text("type", "") == "csi" {

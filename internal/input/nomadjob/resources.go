@@ -71,7 +71,7 @@ func (r *review) checkMemory(group block, larger string) {
 	room, count := r.MemoryMiB-r.ReservedMiB-1, r.together(group) // the kernel always keeps some
 	has := fmt.Sprintf("%s has %d MiB, less what its kernel takes", r.InstanceType, r.MemoryMiB)
 	if r.ReservedMiB > 0 {
-		has += fmt.Sprintf(" and the EFS plugin's %d", r.ReservedMiB)
+		has += fmt.Sprintf(" and the %d of Drydock's own jobs", r.ReservedMiB)
 	}
 	switch before := r.takenMiB; {
 	case memory > room:

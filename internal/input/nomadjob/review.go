@@ -18,8 +18,14 @@ type Cluster struct {
 	VCPUs, MemoryMiB, DiskGiB int
 	// Efs says that the clients run its plugin, for which their Docker allows privileged containers and host folders.
 	Efs bool
-	// ReservedMiB is what that plugin takes of each client.
+	// ReservedMiB is what that plugin and Traefik take of each client.
 	ReservedMiB int
+	// IngressPorts are Traefik's, on each client.
+	IngressPorts []int
+	// NodePool is empty for the default one.
+	NodePool string
+	// Bridge says that the clients have the CNI plugins.
+	Bridge, Spot bool
 
 	// What the jobs so far have taken: clients by static port, and memory.
 	portUsers map[int]int

@@ -1,14 +1,22 @@
 package nomadjob
 
 import (
+	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/drydock/drydock/fault"
+	"github.com/drydock/drydock/internal/input/check"
 )
 
 // functions are those of Nomad's that only reshape their arguments. A call of any other is Computed.
@@ -18,8 +26,8 @@ var functions = map[string]function.Function{
 	"min": stdlib.MinFunc, "split": stdlib.SplitFunc, "trimspace": stdlib.TrimSpaceFunc, "upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc,
 }
 
-// define gives a file its variables and locals. No value is passed with a job, so a variable has its default.
-func define(file block) {
+// define gives a file its variables and locals. A variable that is given no value has its default.
+func define(file block, given map[string]cty.Value) {
 	variables, locals := map[string]cty.Value{}, map[string]cty.Value{}
 	for _, variable := range file.all("variable") {
 		if variables[variable.label] = cty.DynamicVal; variable.has("default") {
@@ -31,6 +39,7 @@ func define(file block) {
 			variables[name] = short.value(name)
 		}
 	}
+	maps.Copy(variables, given)
 	file.scope.Variables = map[string]cty.Value{"var": cty.ObjectVal(variables)}
 	const deepestChain = 4 // locals may refer to each other, in any order
 	for range deepestChain {
@@ -43,10 +52,52 @@ func define(file block) {
 	}
 }
 
+// With returns the job as it is with values for its variables, which come as a JSON object. Its faults are under their names.
+func (j Job) With(values []byte) (Job, fault.List) {
+	var faults fault.List
+	var decoded map[string]ctyjson.SimpleJSONValue
+	if err := json.Unmarshal(values, &decoded); err != nil {
+		faults.Add(nil, "", "cannot be read: "+err.Error(), "give a map of names to values")
+		return j, faults
+	}
+	declared, given := j.variableTypes(), map[string]cty.Value{}
+	for _, name := range slices.Sorted(maps.Keys(decoded)) {
+		kind, isDeclared := declared[name]
+		if !isDeclared {
+			faults.Add(fault.At(name), name, "is not a variable of the job", "declare it there, or "+check.Choose(name, slices.Sorted(maps.Keys(declared))))
+			continue
+		}
+		value, err := convert.Convert(decoded[name].Value, kind)
+		if given[name] = value; err != nil {
+			faults.Add(fault.At(name), "", "is not of the variable's type: "+err.Error(), "give a value of the type "+typeexpr.TypeString(kind))
+			given[name] = cty.DynamicVal
+		}
+	}
+	with, _ := read(j.file.body, given) // it has been read once
+	return with, faults
+}
+
+func (j Job) variableTypes() map[string]cty.Type {
+	types := map[string]cty.Type{}
+	for _, short := range j.file.all("variables") {
+		for _, name := range short.attributeNames() {
+			types[name] = cty.DynamicPseudoType
+		}
+	}
+	for _, variable := range j.file.all("variable") {
+		if types[variable.label] = cty.DynamicPseudoType; variable.has("type") {
+			if kind, diagnostics := typeexpr.TypeConstraint(variable.body.Attributes["type"].Expr); !diagnostics.HasErrors() {
+				types[variable.label] = kind
+			}
+		}
+	}
+	return types
+}
+
 func (r *review) checkVariables() {
 	for _, variable := range r.file.all("variable") {
-		if !variable.has("default") {
-			r.refuse(variable.line, "has the variable "+variable.label+" with no default, and the job is submitted with no values", "give it a default")
+		if _, given := r.given[variable.label]; !given && !variable.has("default") {
+			r.refuse(variable.line, "has the variable "+variable.label+" with no default and no value", "give it a default, or a value in jobVariables."+r.Name)
 		}
 	}
 }

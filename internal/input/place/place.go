@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/drydock/drydock/internal/catalog/addon"
+	"github.com/drydock/drydock/internal/catalog/stackgraph"
 )
 
 // cdktf joins a construct's path with _, and appends a digest of it.
@@ -44,9 +45,13 @@ var sectionRules = []rule{
 	of(`network_nat-`, "network.nat"),
 	of(`lustre_repositories_(.+?)`+leaf, "lustre.repositories.$1"),
 	of(`lustre_claims_`, "lustre.claims"),
+	of(`lustre-([^_]+)_claims_`, "lustreFileSystems.$1.claims"),
+	of(`lustre-([^_]+)_`, "lustreFileSystems.$1"),
+	of(`training-sample_`, "hyperpod.sample"),
 	of(`efs-class_`, "efs"),
 	of(`efs_volume-(.+)`, "nomad.efs.volumes.$1"),
-	of(`nomad_(servers|clients)_`, "nomad.$1"),
+	of(`nomad_(servers|clients|ingress|backups)_`, "nomad.$1"),
+	of(`nomad_pools_(.+?)`+leaf, "nomad.nodePools.$1"),
 }
 
 func addonRules() (rules []rule) {
@@ -59,7 +64,7 @@ func addonRules() (rules []rule) {
 var otherEksAddon = of(`eks_(.+?)`+leaf, "addons.eks.$1")
 
 // sections are those of the stacks that are named otherwise.
-var sections = map[string]string{"efs": "nomad.efs", "cluster-efs": "efs", "nodes": "nodeGroups", "volumes": "lustre"}
+var sections = map[string]string{"efs": "nomad.efs", "cluster-efs": "efs", "nodes": "nodeGroups", "volumes": "lustre", "nomad-backups": "nomad.backups"}
 
 // Imported reports whether an address is an entry of imports.yaml, which alone have no digest.
 func Imported(address string) bool {
@@ -73,6 +78,13 @@ func Of(stack, address string) string {
 	}
 	if Imported(address) {
 		return "imports." + address
+	}
+	if name, isFurther := strings.CutPrefix(stack, stackgraph.LustrePrefix); isFurther {
+		place := Of(stackgraph.Lustre, address)
+		if rest, inSection := strings.CutPrefix(place, "lustre"); inSection {
+			return "lustreFileSystems." + name + rest
+		}
+		return place
 	}
 	_, name, _ := strings.Cut(digest.ReplaceAllString(address, ""), ".")
 	name = unabridged(name, digest.FindString(address))

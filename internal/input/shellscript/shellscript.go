@@ -4,7 +4,9 @@ package shellscript
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +23,10 @@ type Script struct {
 	Name string
 	// Dir is the folder that it was read from, if any. A file that is there, and that it uses, was surely meant to go with it.
 	Dir string
+	// WithDir says that the files of Dir reach the machine too.
+	WithDir bool
+	// SyntaxOnly is for a script that another runs, from a folder that is not known.
+	SyntaxOnly bool
 }
 
 // token is a value that cdktf fills in, and that is no shell.
@@ -38,10 +44,19 @@ func (s Script) Check(faults *fault.List, at fault.Path, value string) {
 		reportSyntax(faults, at, value, text, err)
 		return
 	}
+	if s.SyntaxOnly {
+		return
+	}
 	for _, use := range missingFiles(s, file) {
 		report := faults.Warn
 		if use.fails {
 			report = faults.Add
+		}
+		if s.WithDir {
+			if _, err := os.Stat(filepath.Join(s.Dir, use.file)); err != nil {
+				report(at, value, fmt.Sprintf("%s %s on line %d, which is not in its folder", use.verb, use.file, use.line), "put that file there, or correct its name")
+			}
+			continue
 		}
 		report(at, value, fmt.Sprintf("%s %s on line %d, and only the script itself reaches the machine", use.verb, use.file, use.line),
 			"put that file's text into the script, or have the script download it first")

@@ -41,7 +41,9 @@ func (a account) hyperPodNeeds() map[quota]need {
 func (a account) checkHyperPodQuotas(ctx context.Context) {
 	counts := map[string]int{}
 	for _, group := range instanceGroups(a.platform) {
-		if group.TrainingPlanArn == "" {
+		if group.Spot {
+			counts[group.InstanceType+" for cluster spot instance usage"] += *group.Count
+		} else if group.TrainingPlanArn == "" {
 			counts[group.InstanceType+" for cluster usage"] += *group.Count
 		}
 	}

@@ -26,12 +26,14 @@ type repository struct {
 }
 
 func (a account) checkRepositories(ctx context.Context) {
-	if a.platform.Lustre == nil {
-		return
+	for _, fileSystem := range a.platform.Resolve().Lustres() {
+		a.checkRepositoriesOf(ctx, fileSystem.Path.String(), fileSystem.Lustre.Repositories)
 	}
-	all := a.platform.Lustre.Repositories
+}
+
+func (a account) checkRepositoriesOf(ctx context.Context, section string, all map[string]constructs.RepositoryOptions) {
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		r := &repository{a, all[name].WithDefaults(name), "bucket " + all[name].Bucket + " of lustre.repositories." + name, a.platform.Region}
+		r := &repository{a, all[name].WithDefaults(name), "bucket " + all[name].Bucket + " of " + section + ".repositories." + name, a.platform.Region}
 		if r.Bucket == "" || !r.checkRegion(ctx) {
 			continue
 		}

@@ -24,7 +24,7 @@ var (
 		(*review).checkGateway, (*review).checkCniVersion, (*review).checkClusterLogs, (*review).checkDrain,
 		(*review).checkControlPlane, (*review).checkGroupNames,
 		(*review).checkRoles, (*review).checkRoleNames, (*review).checkKeys,
-		(*review).checkProvisioners, (*review).checkKarpenterStays, (*review).checkAutoModeStays,
+		(*review).checkProvisioners, (*review).checkKarpenterStays, (*review).checkAutoModeStays, (*review).checkNomadVersion,
 	}
 )
 

@@ -53,6 +53,11 @@ func (v *review) checkInstanceGroups(r tfstate.Resource, before, after []hyperpo
 				Stack: v.Name, Place: entry, Address: r.Address(), Problem: "cannot change its type, threads or zone, which SageMaker fixes for a group's life",
 				Remedy: "Undo that, and add a group under a new name beside it.",
 			})
+		case i >= 0 && after[i].IsSpot() != old.IsSpot():
+			v.findings = append(v.findings, Finding{
+				Stack: v.Name, Place: entry, Address: r.Address(), Problem: "cannot change `spot`, which SageMaker fixes for a group's life",
+				Remedy: "Undo that, and add a group under a new name beside it.",
+			})
 		case i >= 0 && after[i].Key() != old.Key():
 			v.findings = append(v.findings, Finding{
 				Stack: v.Name, Place: entry, Address: r.Address(),

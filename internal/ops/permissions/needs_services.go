@@ -1,6 +1,11 @@
 package permissions
 
-import "github.com/drydock/drydock/internal/terraform/tfmodel"
+import (
+	"strings"
+
+	"github.com/drydock/drydock/internal/catalog/hyperpod"
+	"github.com/drydock/drydock/internal/terraform/tfmodel"
+)
 
 const (
 	tagsInSSM = "ssm:AddTagsToResource RemoveTagsFromResource "
@@ -50,13 +55,20 @@ func init() {
 			links: "ssm",
 		},
 
-		// The one stack holds a HyperPod cluster, which CloudFormation makes with the caller's rights.
+		// A stack holds a HyperPod cluster or its quotas, which CloudFormation makes with the caller's rights.
 		"aws_cloudformation_stack": {
 			read: "cloudformation:DescribeStacks DescribeStackEvents GetStackPolicy GetTemplate sagemaker:DescribeCluster ListTags",
 			write: "cloudformation:CreateStack UpdateStack DeleteStack SetStackPolicy TagResource UntagResource " +
 				"sagemaker:CreateCluster UpdateCluster UpdateClusterSoftware DeleteCluster BatchAddClusterNodes BatchDeleteClusterNodes AddTags DeleteTags " +
 				"eks:DescribeCluster CreateAccessEntry DescribeAccessEntry DeleteAccessEntry AssociateAccessPolicy kms:CreateGrant DescribeKey",
 			passes: "sagemaker", links: "hyperpod.sagemaker",
+			narrow: func(g *grants, b *tfmodel.Block) {
+				if strings.Contains(b.Get("template_body").Text(), hyperpod.QuotaType) {
+					g.add(need{write: "sagemaker:CreateComputeQuota DescribeComputeQuota UpdateComputeQuota DeleteComputeQuota " +
+						"CreateClusterSchedulerConfig DescribeClusterSchedulerConfig UpdateClusterSchedulerConfig DeleteClusterSchedulerConfig " +
+						"eks:DisassociateAccessPolicy ListAssociatedAccessPolicies"})
+				}
+			},
 		},
 	})
 }

@@ -27,6 +27,7 @@ func init() {
 		"aws_s3_bucket_public_access_block":                  ofBucket("s3:GetBucketPublicAccessBlock", "s3:PutBucketPublicAccessBlock"),
 		"aws_s3_bucket_server_side_encryption_configuration": ofBucket("s3:GetEncryptionConfiguration", "s3:PutEncryptionConfiguration"),
 		"aws_s3_bucket_versioning":                           ofBucket("s3:GetBucketVersioning", "s3:PutBucketVersioning"),
+		"aws_s3_bucket_lifecycle_configuration":              ofBucket("s3:GetLifecycleConfiguration", "s3:PutLifecycleConfiguration"),
 		"aws_s3_object": {narrow: func(g *grants, b *tfmodel.Block) {
 			bucket := g.bucketOf(b)
 			object := bucket + "/" + b.Get("key").With("*")

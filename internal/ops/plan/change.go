@@ -86,7 +86,7 @@ func Read(name string, full *tfjson.Plan) Stack {
 		if change.Action == Replace || change.Action == Destroy {
 			change.Loses = guard.KindOfData(name, resource.Type, resource.Address)
 		}
-		if resource.Type == "aws_cloudformation_stack" {
+		if resource.Type == "aws_cloudformation_stack" && !strings.Contains(before.TemplateBody, hyperpod.QuotaType) {
 			change.lookIntoTemplate(before.TemplateBody, after.TemplateBody)
 		}
 		if change.Action != "" {

@@ -56,8 +56,8 @@ func attributes(product cost.Product) (exact map[string]string, usageType string
 		}, ""
 	case strings.HasPrefix(product.UsageType, cost.InstanceUsage):
 		exact = map[string]string{"operatingSystem": product.Variant, "preInstalledSw": "NA", "licenseModel": "No License required"}
-	case product.Variant == cost.NetworkBalancer:
-		exact = map[string]string{"productFamily": "Load Balancer-Network"}
+	case product.Variant == cost.NetworkBalancer || product.Variant == cost.ApplicationBalancer:
+		exact = map[string]string{"productFamily": "Load Balancer-" + product.Variant}
 	}
 	return exact, product.UsageType
 }

@@ -15,6 +15,13 @@ func SwitchOff(p *config.Platform) {
 		module.Protect = nil
 		p.Modules[name] = module
 	}
+	for name, fileSystem := range p.LustreFileSystems {
+		fileSystem.Protect = nil
+		p.LustreFileSystems[name] = fileSystem
+	}
+	if p.Nomad != nil && p.Nomad.Backups != nil {
+		p.Nomad.Backups.Protect = nil
+	}
 	if p.Efs != nil {
 		p.Efs.Protect = nil
 	}

@@ -43,8 +43,8 @@ func Run(ctx context.Context, subject smoke.Subject, out io.Writer) (report Repo
 	if subject.States, err = subject.Platform.States(ctx); err != nil {
 		return report, err
 	}
-	for _, name := range stackgraph.Names() {
-		if p.Resolve().Needs(name) && !subject.States[name].Deployed() {
+	for _, name := range p.Resolve().StackNames() {
+		if stackgraph.IsOwn(name) && p.Resolve().Needs(name) && !subject.States[name].Deployed() {
 			return report, fmt.Errorf("stack %s is not deployed, so there is nothing to verify yet", name)
 		}
 	}
@@ -80,7 +80,7 @@ func readBack(ctx context.Context, s smoke.Subject, out io.Writer) (checks []Che
 	for _, stack := range stackgraph.Names() {
 		check, told := Check{Name: "read back " + stack, Result: passed}, []string{}
 		for _, result := range results {
-			if result.Stack != stack {
+			if stackgraph.Kind(result.Stack) != stack {
 				continue
 			}
 			check.Facts, check.Problems = check.Facts+result.Facts, append(check.Problems, result.Anonymous...)

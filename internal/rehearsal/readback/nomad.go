@@ -40,7 +40,7 @@ func nomadParts(p *config.Platform) []part {
 	if p.Nomad.Sample {
 		all = append(all, withNomad("the sample's claim", nomadReader.sample))
 	}
-	return append(all, withNomad("jobs and readiness", nomadReader.jobs))
+	return append(append(all, withNomad("jobs and readiness", nomadReader.jobs)), nomadServiceParts(p)...)
 }
 
 func (r *reader) nomadOptions() constructs.NomadClusterOptions {
@@ -53,7 +53,11 @@ func (r *reader) nomadMachines(ctx context.Context) error {
 	if err := errors.Join(namesErr, rolesErr); err != nil {
 		return err
 	}
-	for kind, want := range map[string]constructs.NomadMachineOptions{"servers": r.nomadOptions().Servers, "clients": r.nomadOptions().Clients} {
+	wanted := map[string]constructs.NomadMachineOptions{"servers": r.nomadOptions().Servers}
+	for name, pool := range r.nomadOptions().Pools() {
+		wanted[keyOfPool(name)] = pool
+	}
+	for kind, want := range wanted {
 		out, err := r.AWS.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{names[kind]}})
 		if err != nil {
 			return err
@@ -66,7 +70,7 @@ func (r *reader) nomadMachines(ctx context.Context) error {
 		err = errors.Join(
 			r.placement(ctx, strings.Split(aws.ToString(group.VPCZoneIdentifier), ","), constructs.PrivateSubnets, want.Zones),
 			r.launch(ctx, group, constructs.NodeGroupOptions{
-				InstanceTypes: []string{want.InstanceType}, DiskGiB: want.DiskGiB, DiskType: "gp3", DiskKmsKeyArn: r.Platform.KmsKeyArn,
+				InstanceTypes: []string{want.InstanceType}, DiskGiB: want.DiskGiB, DiskType: "gp3", DiskKmsKeyArn: r.Platform.KmsKeyArn, Spot: want.Spot,
 			}),
 			r.hasPolicies(ctx, path.Base(roles[kind]), want.Policies...),
 		)
@@ -118,6 +122,13 @@ func withNomad(name string, read func(nomadReader, context.Context) error) part 
 	}}
 }
 
+func (n nomadReader) clientCount() (count int) {
+	for _, pool := range n.nomadOptions().Pools() {
+		count += *pool.Count
+	}
+	return count
+}
+
 func (n nomadReader) quorum(ctx context.Context) error {
 	raft, raftErr := n.nomad.Operator().RaftGetConfiguration(query(ctx, api.DefaultNamespace))
 	nodes, _, nodesErr := n.nomad.Nodes().List(query(ctx, api.DefaultNamespace))
@@ -129,7 +140,8 @@ func (n nomadReader) quorum(ctx context.Context) error {
 	voters, leaders := nomadhost.Quorum(raft)
 	same(n.reader, "the number of voters", voters, *n.nomadOptions().Servers.Count)
 	same(n.reader, "the number of leaders", leaders, 1)
-	same(n.reader, "the number of registered clients", len(nodes), *n.nomadOptions().Clients.Count)
+	nodes = slices.DeleteFunc(nodes, func(node *api.NodeListStub) bool { return !n.Fleet.AddressOf(node.Name).IsValid() }) // those that were replaced
+	same(n.reader, "the number of registered clients", len(nodes), n.clientCount())
 	same(n.reader, "gossip being encrypted", agent.Stats["serf"]["encrypted"], "true")
 	_, _, err := anonymous.Jobs().List(query(ctx, api.DefaultNamespace))
 	n.expect(nomadhost.Forbidden(err), "listing jobs with no token is not forbidden: %v", err)
@@ -158,7 +170,7 @@ func (n nomadReader) volumes(ctx context.Context) error {
 	if err := errors.Join(pluginErr, idErr, pointsErr); err != nil {
 		return err
 	}
-	same(n.reader, "the number of clients with a healthy plugin", plugin.NodesHealthy, *n.nomadOptions().Clients.Count)
+	same(n.reader, "the number of clients with a healthy plugin", plugin.NodesHealthy, n.clientCount())
 	for id := range n.Platform.Nomad.Efs.Volumes {
 		volume, _, err := n.nomad.CSIVolumes().Info(id, query(ctx, api.DefaultNamespace))
 		if err != nil {
@@ -225,6 +237,16 @@ func listNomad(ctx context.Context, t *tally, c *awsclient.Clients) {
 	if out, err := c.Secrets.ListSecrets(ctx, &secretsmanager.ListSecretsInput{IncludePlannedDeletion: new(true)}); t.ok(err) {
 		for _, item := range out.SecretList {
 			t.add("secret", item.Name)
+		}
+	}
+	if out, err := c.ELBv2.DescribeLoadBalancers(ctx, nil); t.ok(err) {
+		for _, item := range out.LoadBalancers {
+			t.add("load balancer", item.LoadBalancerName)
+		}
+	}
+	if out, err := c.ELBv2.DescribeTargetGroups(ctx, nil); t.ok(err) {
+		for _, item := range out.TargetGroups {
+			t.add("target group", item.TargetGroupName)
 		}
 	}
 	if out, err := c.SSM.ListDocuments(ctx, nil); t.ok(err) {

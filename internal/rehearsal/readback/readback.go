@@ -70,11 +70,8 @@ func parts(p *config.Platform) []part {
 		{stackgraph.Cluster, "access entries", (*reader).access},
 		{stackgraph.Cluster, "first add-ons", (*reader).firstAddons},
 		{stackgraph.Cluster, "kubeconfig", (*reader).kubeconfig},
-		{stackgraph.Lustre, "file system", (*reader).lustre},
-		{stackgraph.Lustre, "links to S3", (*reader).repositories},
-		{stackgraph.HyperPod, "HyperPod", (*reader).hyperPod},
-		{stackgraph.Volumes, "Lustre's clients", (*reader).lustreClients},
 	}
+	all = slices.Concat(all, lustreParts(p), hyperPodParts(p))
 	for _, name := range slices.Sorted(maps.Keys(p.NodeGroups)) {
 		all = append(all, part{stackgraph.Nodes, "group " + name, func(r *reader, ctx context.Context) error { return r.nodeGroup(ctx, name) }})
 	}
@@ -94,11 +91,6 @@ func parts(p *config.Platform) []part {
 			all = append(all, part{chart.Stack, "chart " + name, func(r *reader, ctx context.Context) error { return r.chart(ctx, chart) }})
 		} else {
 			all = append(all, part{chart.Stack, "manifests " + name, func(r *reader, ctx context.Context) error { return r.manifests(ctx, name) }})
-		}
-	}
-	if p.Lustre != nil {
-		for _, claim := range p.Lustre.Claims {
-			all = append(all, part{stackgraph.Volumes, "claim " + claim + " Bound", func(r *reader, ctx context.Context) error { return r.claim(ctx, claim) }})
 		}
 	}
 	return slices.DeleteFunc(append(all, nomadParts(p)...), func(one part) bool { return !p.Resolve().Needs(one.stack) })

@@ -30,6 +30,8 @@ type Platform struct {
 	Sidecars bool
 	// Devices are those that want a plugin, and PrivateDevices those of them on private nodes.
 	Devices, PrivateDevices []string
+	// UsedNamespaces are those that the configuration puts something in.
+	UsedNamespaces []string
 }
 
 // AddOn is a descriptor, completed by a platform's options.
@@ -81,6 +83,8 @@ type Stack struct {
 	VpcID, VpcCidr func() string
 	// Vpc returns a constructs.Vpc.
 	Vpc func() any
+	// HyperPod returns the name and the ARN of that cluster.
+	HyperPod func() (name, arn string)
 	// ChartsDir holds what `drydock fetch` gets.
 	ChartsDir string
 	// Publish gives the stack an output.

@@ -41,7 +41,7 @@ func TestAClientInstallsNomadOnlyIfItsChecksumIsRight(t *testing.T) {
 		machine.SHA256 = checksum
 		if err := errors.Join(
 			os.MkdirAll(filepath.Join(root, "usr/bin"), 0o755), os.MkdirAll(filepath.Join(root, "etc/systemd/system"), 0o755),
-			os.WriteFile(filepath.Join(root, "release.zip"), archive.Bytes(), 0o644), os.WriteFile(filepath.Join(root, "user-data"), []byte(machine.Client(true)), 0o644),
+			os.WriteFile(filepath.Join(root, "release.zip"), archive.Bytes(), 0o644), os.WriteFile(filepath.Join(root, "user-data"), []byte(machine.Client(Client{CSI: true})), 0o644),
 		); err != nil {
 			t.Fatal(err)
 		}
@@ -74,6 +74,51 @@ func TestAClientInstallsNomadOnlyIfItsChecksumIsRight(t *testing.T) {
 	}
 }
 
+var inPool = Client{Pool: "batch", Spot: true, CNI: CNIPlugins("arm64"), BridgeSubnet: "192.168.64.0/20"}
+
+// No rehearsal can run bridge mode, so this is all that tests it.
+func TestAClientInstallsTheCNIPluginsOnlyIfTheirChecksumIsRight(t *testing.T) {
+	const standIns = `
+mkdir "$DRYDOCK_ROOT/plugins" && install -m 0755 /dev/null "$DRYDOCK_ROOT/plugins/bridge" && tar -czf "$DRYDOCK_ROOT/cni.tgz" -C "$DRYDOCK_ROOT/plugins" .
+sed -i "s/^CNI_SHA256='right'/CNI_SHA256=$(sha256sum <"$DRYDOCK_ROOT/cni.tgz" | cut -c 1-64)/" "$DRYDOCK_ROOT/user-data"
+dnf() { :; }
+modprobe() { echo "modprobe $*" >>"$DRYDOCK_ROOT/calls"; }
+sysctl() { cat "${*: -1}" >>"$DRYDOCK_ROOT/calls"; }
+curl() { if [[ $* == *cni-plugins-linux-arm64-* ]]; then cp "$DRYDOCK_ROOT/cni.tgz" "${*: -2:1}"; else echo "Nomad's turn" >>"$DRYDOCK_ROOT/calls" && false; fi; }
+export -f dnf modprobe sysctl curl
+bash "$DRYDOCK_ROOT/user-data"
+`
+	boot := func(checksum string) (root, said string) {
+		root, client := t.TempDir(), inPool
+		client.CNI.SHA256 = checksum
+		if err := os.WriteFile(filepath.Join(root, "user-data"), []byte(longest.Client(client)), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		cmd := exec.Command("bash", "-c", standIns)
+		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "DRYDOCK_ROOT=" + root, "WAIT_SECONDS=0", "POLL_SECONDS=0", "AWS_EC2_METADATA_SERVICE_ENDPOINT=http://127.0.0.1:0"}
+		output, _ := cmd.CombinedOutput() // it ends where the boot of any machine begins
+		return root, string(output)
+	}
+
+	root, said := boot(inPool.CNI.SHA256)
+	if _, missing := os.Stat(filepath.Join(root, "opt/cni/bin/bridge")); missing == nil || !strings.Contains(said, "does not have the SHA-256") {
+		t.Errorf("a wrong archive was not refused: %s", said)
+	}
+
+	root, said = boot("right")
+	for file, want := range map[string]string{
+		"opt/cni/bin/bridge":                   "",
+		"etc/modules-load.d/nomad-bridge.conf": "bridge\nbr_netfilter\n",
+		"etc/nomad.d/pool.hcl":                 `bridge_network_subnet = "192.168.64.0/20"`,
+		"calls": "modprobe -a bridge br_netfilter\nnet.bridge.bridge-nf-call-arptables = 1\nnet.bridge.bridge-nf-call-ip6tables = 1\n" +
+			"net.bridge.bridge-nf-call-iptables = 1\nNomad's turn",
+	} {
+		if text, err := os.ReadFile(filepath.Join(root, file)); err != nil || !strings.Contains(string(text), want) {
+			t.Errorf("%s lacks %q: %v\n%s\n%s", file, want, err, text, said)
+		}
+	}
+}
+
 func TestAClientJoinsOnlyOnceItCanRunTasks(t *testing.T) {
 	const standIns = `
 aws() { echo "aws $*" >>"$DRYDOCK_ROOT/calls"; }
@@ -87,7 +132,7 @@ bash "$DRYDOCK_ROOT/user-data" join
 		root := t.TempDir()
 		if err := errors.Join(
 			os.MkdirAll(filepath.Join(root, "var/lib/nomad/client/csi/plugins", c.plugin), 0o755),
-			os.WriteFile(filepath.Join(root, "user-data"), []byte(longest.Client(true)), 0o644),
+			os.WriteFile(filepath.Join(root, "user-data"), []byte(longest.Client(Client{CSI: true})), 0o644),
 		); err != nil {
 			t.Fatal(err)
 		}
@@ -102,8 +147,8 @@ bash "$DRYDOCK_ROOT/user-data" join
 }
 
 func TestAssembledScriptsPassShellcheck(t *testing.T) {
-	setup := Setup{PluginJob: PluginJob("a", 512), Volumes: map[string]string{"a": VolumeSpec("a", "b", "c")}, SampleVolume: "a", Jobs: [][]byte{[]byte("a")}}
-	for _, script := range []string{longest.Server(3, "a", "b"), longest.Client(true), setup.Script()} {
+	setup := Setup{PluginJob: PluginJob("a", 512), Volumes: map[string]string{"a": VolumeSpec("a", "b", "c")}, SampleVolume: "a", Jobs: []Job{{Text: []byte("a"), Values: []byte("{}")}}}
+	for _, script := range []string{longest.Server(3, "a", "b"), longest.Client(Client{CSI: true}), longest.Client(inPool), setup.Script(), Snapshots{}.Script()} {
 		cmd := exec.Command("shellcheck", "--enable", "check-unassigned-uppercase", "-")
 		cmd.Stdin = strings.NewReader(script)
 		if output, err := cmd.CombinedOutput(); err != nil {

@@ -14,7 +14,7 @@ var (
 
 // Nothing of the user's but short names goes into user data, so no option can make it too long.
 func TestUserDataFitsEC2(t *testing.T) {
-	for kind, text := range map[string]string{"server": longest.Server(5, longestArn, longestArn), "client": longest.Client(true)} {
+	for kind, text := range map[string]string{"server": longest.Server(5, longestArn, longestArn), "client": longest.Client(Client{CSI: true})} {
 		if len(text) > 16*1024 {
 			t.Errorf("a %s's user data has %d bytes", kind, len(text))
 		}
@@ -22,7 +22,7 @@ func TestUserDataFitsEC2(t *testing.T) {
 }
 
 func TestSSMFindsOnlyItsOwnPlaceholder(t *testing.T) {
-	setup := Setup{PluginJob: PluginJob("a", 512), Volumes: map[string]string{"a": VolumeSpec("a", "b", "c")}, SampleVolume: "a", Jobs: [][]byte{[]byte("{{ key }}")}}
+	setup := Setup{PluginJob: PluginJob("a", 512), Volumes: map[string]string{"a": VolumeSpec("a", "b", "c")}, SampleVolume: "a", Jobs: []Job{{Text: []byte("{{ key }}")}}}
 	if count := strings.Count(setup.Script(), "{{"); count != 1 {
 		t.Errorf("the script has {{ %d times", count)
 	}

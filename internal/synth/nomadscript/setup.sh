@@ -1,10 +1,19 @@
 #!/bin/bash
 # Makes the cluster run what the files in $WORK describe. Every server runs it, at once and again
 # later, so each step looks before it acts, and is tried again if another server got in its way.
-# A Nomad variable under drydock/ records each job and volume as ours, with its file's digest.
+# A Nomad variable under drydock/ records each job, volume and policy as ours, with its file's digest.
 shopt -s nullglob
 
 digest() { sha256sum | cut -c 1-32; }
+
+# digest_of FILE takes in the values of a job's variables.
+digest_of() { cat "$1" "$WORK/values/$(basename "$1" .hcl)".* | digest; }
+
+# with_values FILE COMMAND... runs a command of `nomad job` on a file.
+with_values() {
+  local values=("$WORK/values/$(basename "$1" .hcl)".*)
+  nomad job "${@:2}" "${values[@]/#/-var-file=}" "$1"
+}
 
 # find_one PATH prints an object, or null if Nomad has none. Any other answer is a failure.
 find_one() {
@@ -15,11 +24,11 @@ find_one() {
 record_of() { echo "drydock/$1/$(digest <<<"$2/$3")"; }
 
 # is_recorded RECORD FILE
-is_recorded() { [[ $(find_one "var/$1" | jq -r .Items.digest) == "$(digest <"$2")" ]]; }
+is_recorded() { [[ $(find_one "var/$1" | jq -r .Items.digest) == "$(digest_of "$2")" ]]; }
 
 # remember RECORD FILE NAMESPACE ID
 remember() {
-  jq -n --arg digest "$(digest <"$2")" --arg namespace "$3" --arg id "$4" '{Items: $ARGS.named}' |
+  jq -n --arg digest "$(digest_of "$2")" --arg namespace "$3" --arg id "$4" '{Items: $ARGS.named}' |
     nomad var put -force -in json -out none "$1" -
 }
 
@@ -28,7 +37,7 @@ job_path() { jq -nr --arg namespace "$1" --arg id "$2" --arg part "${3:-}" '"job
 # identify FILE sets the caller's namespace and id.
 identify() {
   local job
-  job=$(nomad job run -output "$1") || fail "Nomad cannot read $(basename "$1"); correct the file and deploy again"
+  job=$(with_values "$1" run -output) || fail "Nomad cannot read $(basename "$1"); correct the file and deploy again"
   namespace=$(jq -r '.Job.Namespace // "default"' <<<"$job")
   id=$(jq -r .Job.ID <<<"$job")
 }
@@ -41,11 +50,11 @@ submit() {
   [[ $ACTION == apply ]] || { echo "it is missing, stopped or out of date" && return 1; }
   api "namespace/$2" >/dev/null || nomad namespace apply "$2" || return
   # Waiting does not mend an invalid job.
-  if ! nomad job validate "$1" 2>&1 | tee "$WORK/verdict"; then
+  if ! with_values "$1" validate 2>&1 | tee "$WORK/verdict"; then
     grep -q 'Job validation errors' "$WORK/verdict" && give_up
     return 1
   fi
-  nomad job run -detach -check-index "$(jq '.JobModifyIndex // 0' <<<"$job")" "$1" && remember "$record" "$@"
+  with_values "$1" run -detach -check-index "$(jq '.JobModifyIndex // 0' <<<"$job")" && remember "$record" "$@"
 }
 
 run_job() {
@@ -95,6 +104,33 @@ register() {
   nomad volume register "$1" && remember "$record" "$1" default "$2"
 }
 
+# define KIND PATH NAME makes a pool, a namespace or a policy.
+define() {
+  local record file=$WORK/$1/$3.json
+  record=$(record_of "$1" default "$3")
+  api "$2/$3" >/dev/null && is_recorded "$record" "$file" && return
+  [[ $ACTION == apply ]] || { echo "it is missing or out of date" && return 1; }
+  if ! curl -sS --fail-with-body -m 10 --noproxy '*' --cacert "$ETC/ca.pem" -K - --data-binary "@$file" "$NOMAD_ADDR/v1/$2/$3" \
+    <<<"header = \"X-Nomad-Token: $NOMAD_TOKEN\"" 2>&1 | tee "$WORK/verdict"; then
+    grep -q invalid "$WORK/verdict" && give_up
+    return 1
+  fi
+  remember "$record" "$file" default "$3"
+}
+
+# define_all KIND PATH REMOVER
+define_all() {
+  local file name
+  for file in "$WORK/$1"/*; do
+    name=$(basename "$file" .json)
+    record_of "$1" default "$name" >>"$WORK/wanted"
+    await "the $1 $name to be defined" define "$1" "$2" "$name"
+  done
+  await "each $1 that left the configuration to go" prune "$1" "$3"
+}
+
+remove_policy() { nomad acl policy delete "$2"; }
+
 # prune KIND REMOVER [SPARED] removes what is recorded as ours, but is not listed in $WORK/wanted.
 prune() {
   local records record items namespace id
@@ -112,6 +148,12 @@ prune() {
 sample_runs() {
   api "volume/csi/$SAMPLE_VOLUME" | jq -e --arg id "$SAMPLE_ID" 'any(.Allocations[]?; .JobID == $id and .ClientStatus == "running")' && return
   nomad job status "$SAMPLE_ID"
+  return 1
+}
+
+ingress_runs() {
+  api "job/$INGRESS_ID/allocations" | jq -e "map(select(.ClientStatus == \"running\")) | length >= $INGRESS_COUNT" && return
+  nomad job status "$INGRESS_ID"
   return 1
 }
 
@@ -134,6 +176,10 @@ main() {
   write_files
   list_wanted >"$WORK/wanted"
   await "the jobs that left the configuration to stop" prune job stop_job "$(record_of job default "$PLUGIN_ID")"
+  # A pool or a namespace stays when it leaves the configuration, since it may hold what is not ours.
+  define_all pool node/pool true
+  define_all namespace namespace true
+  define_all policy acl/policy remove_policy
   for file in "$WORK"/plugin/*; do
     run_job "$file"
     await "the EFS plugin to be healthy on $CLIENT_COUNT clients" plugin_is_healthy
@@ -149,6 +195,7 @@ main() {
   # Only now may the plugin go, since it takes the plugin to release a volume.
   await "the EFS plugin to stop, if it has left the configuration" prune job stop_job
   [[ -z $SAMPLE_VOLUME ]] || await "the sample to run with its claim on $SAMPLE_VOLUME" sample_runs
+  ((INGRESS_COUNT == 0)) || await "Traefik to run on $INGRESS_COUNT clients" ingress_runs
   say "the cluster is ready"
 }
 

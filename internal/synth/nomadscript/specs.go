@@ -40,3 +40,8 @@ func VolumeSpec(id, fileSystemID, accessPointID string) string {
 }
 
 func sampleJob(volume string) string { return fill(sample, "@VOLUME@", volume) }
+
+// InAllPools returns the plugin's job for a cluster that has more pools than one. A system job keeps to its pool too.
+func InAllPools(pluginJob string) string {
+	return strings.Replace(pluginJob, `  type = "system"`, "  type      = \"system\"\n  node_pool = \"all\"", 1)
+}

@@ -22,8 +22,6 @@ var (
 	bootScript string
 	//go:embed server.sh
 	serverScript string
-	//go:embed client.sh
-	clientScript string
 )
 
 // Machine is what servers and clients alike need to boot.
@@ -35,13 +33,15 @@ type Machine struct {
 	Proxy                         hostproxy.Settings
 }
 
-// withProxy puts the proxy before the boot, which downloads at once. Later steps have its environment from systemd.
-func (m Machine) withProxy() string {
-	if m.Proxy.IsZero() {
-		return bootScript
+// boot returns the boot script, after those that go first. The proxy precedes them all, since they download at once.
+// Later steps have its environment from systemd.
+func (m Machine) boot(first ...string) []string {
+	scripts := append(first, bootScript)
+	if !m.Proxy.IsZero() {
+		scripts[0] = "if (($# == 0)); then\n" + m.Proxy.Trust() + m.Proxy.Export() + hostproxy.Restart("amazon-ssm-agent") + "fi\n" +
+			strings.TrimPrefix(scripts[0], shebang)
 	}
-	return "if (($# == 0)); then\n" + m.Proxy.Trust() + m.Proxy.Export() + hostproxy.Restart("amazon-ssm-agent") + "fi\n" +
-		strings.TrimPrefix(bootScript, shebang)
+	return scripts
 }
 
 func (m Machine) settings() map[string]string {
@@ -59,12 +59,5 @@ func (m Machine) settings() map[string]string {
 func (m Machine) Server(count int, serversSecret, operatorSecret string) string {
 	settings := m.settings()
 	settings["SERVER_COUNT"], settings["SERVERS_SECRET"], settings["OPERATOR_SECRET"] = strconv.Itoa(count), serversSecret, operatorSecret
-	return assemble(settings, apiScript, serverScript, m.withProxy())
-}
-
-// Client returns a client's user data. With csi, Docker allows what a CSI plugin needs.
-func (m Machine) Client(csi bool) string {
-	settings := m.settings()
-	settings["CSI"] = strconv.FormatBool(csi)
-	return assemble(settings, clientScript, m.withProxy())
+	return assemble(settings, append([]string{apiScript, serverScript}, m.boot()...)...)
 }

@@ -13,6 +13,7 @@ const (
 	Deploy   Set = "deploy"
 	Rehearse Set = "rehearse"
 	Nomad    Set = "nomad"
+	Traefik  Set = "traefik"
 	Lint     Set = "lint"
 	// Scan and Compat serve only Drydock's own tests.
 	Scan   Set = "scan"
@@ -20,7 +21,7 @@ const (
 )
 
 // Sets lists every set.
-func Sets() []Set { return []Set{Deploy, Rehearse, Nomad, Lint, Scan, Compat} }
+func Sets() []Set { return []Set{Deploy, Rehearse, Nomad, Traefik, Lint, Scan, Compat} }
 
 // ParseSets reads the names of sets.
 func ParseSets(names []string) ([]Set, error) {
@@ -88,6 +89,7 @@ var recipes = map[Set]recipe{
 		conda:    []string{"nomad=1.11.3", "jq=1.8.2"},
 		programs: []string{"bin/nomad", "bin/jq"},
 	},
+	Traefik: {conda: []string{"traefik=3.7.1"}, programs: []string{"bin/traefik"}},
 	Lint: {
 		conda:       []string{"golangci-lint=2.12.2", "shellcheck=0.11.0", "actionlint=1.7.12", "cfn-lint=1.47.1", "python=3.12", "jq=1.8.2"},
 		programs:    []string{"bin/actionlint", "bin/golangci-lint", "bin/shellcheck", "bin/jq"},

@@ -14,10 +14,10 @@ import (
 
 // Cluster is the properties that the emulator judges.
 type Cluster struct {
-	ClusterName    string
-	Orchestrator   struct{ Eks struct{ ClusterArn string } }
-	VpcConfig      VpcConfig
-	InstanceGroups []InstanceGroup
+	ClusterName, NodeProvisioningMode string
+	Orchestrator                      struct{ Eks struct{ ClusterArn string } }
+	VpcConfig                         VpcConfig
+	InstanceGroups                    []InstanceGroup
 }
 
 // VpcConfig places nodes.
@@ -39,6 +39,7 @@ type InstanceGroup struct {
 	InstanceCount, ThreadsPerCore                  int
 	LifeCycleConfig                                LifeCycleConfig
 	OverrideVpcConfig                              *VpcConfig
+	CapacityRequirements                           struct{ Spot *struct{} }
 	KubernetesConfig                               struct {
 		Labels map[string]string
 		Taints []struct{ Key, Value, Effect string }
@@ -81,7 +82,10 @@ func Parse(body string) (Template, bool) {
 	}
 	id := slices.Collect(maps.Keys(parsed.Resources))[0]
 	resource := parsed.Resources[id]
-	return Template{resource.Properties, slices.Sorted(maps.Keys(parsed.Outputs)), id}, resource.Type == "AWS::SageMaker::Cluster"
+	if resource.Type != "AWS::SageMaker::Cluster" {
+		return Template{}, false
+	}
+	return Template{resource.Properties, slices.Sorted(maps.Keys(parsed.Outputs)), id}, true
 }
 
 // CreateOnlyChanges names what differs in the next template, and cannot be updated.
@@ -112,6 +116,8 @@ func (t Template) CheckGroupUpdates(next Template) error {
 				fixed = "OverrideVpcConfig"
 			case a.InstanceType != b.InstanceType:
 				fixed = "InstanceType"
+			case (a.CapacityRequirements.Spot == nil) != (b.CapacityRequirements.Spot == nil):
+				fixed = "CapacityRequirements"
 			case a.ThreadsPerCore != b.ThreadsPerCore && a.ThreadsPerCore != 0 && b.ThreadsPerCore != 0: // 0 is the type's own number
 				fixed = "ThreadsPerCore"
 			}

@@ -20,13 +20,13 @@ import (
 
 // Traces looks for what a stack always makes, and other tools do not. A name alone could be anybody's.
 func (a *account) Traces(ctx context.Context, stack string) ([]string, error) {
-	switch stack {
+	switch stackgraph.Kind(stack) {
 	case stackgraph.Network:
 		return a.vpcs(ctx)
 	case stackgraph.Cluster:
 		return a.groupTraces(ctx, "control-plane", "the cluster's")
 	case stackgraph.Lustre:
-		return a.groupTraces(ctx, "lustre", "Lustre's")
+		return a.groupTraces(ctx, strings.TrimPrefix(strings.TrimPrefix(stack, stackgraph.Lustre)+"-lustre", "-"), "Lustre's")
 	case stackgraph.ClusterEfs:
 		return a.groupTraces(ctx, stack, "EFS's")
 	case stackgraph.Efs:
