@@ -26,15 +26,15 @@ func TestFargateFollowsAnUpgradeWithOpenTofu(t *testing.T) {
 
 func TestRehearseIPv6WithNodes(t *testing.T) {
 	t.Parallel()
-	rehearse(t, "test/rehearsal/testdata/ipv6-nodes.yaml", nil).passes("IPv6", "group own-rocket", "load balancer controller")
+	rehearse(t, "test/rehearsal/testdata/ipv6-nodes.yaml", nil).passesUnprotected("IPv6", "group own-rocket", "load balancer controller")
 }
 
 func TestRehearseWindowsSpotAndFargate(t *testing.T) {
 	t.Parallel()
-	rehearse(t, "test/rehearsal/testdata/assorted-nodes.yaml", nil).passes("group windows", "termination handler", "coredns on Fargate")
+	rehearse(t, "test/rehearsal/testdata/assorted-nodes.yaml", nil).passesUnprotected("group windows", "termination handler", "coredns on Fargate")
 }
 
 func TestRehearseARangeForPods(t *testing.T) {
 	t.Parallel()
-	rehearseUnderPolicy(t, "test/rehearsal/testdata/pod-range.yaml", nil).passes("group spot", "Fargate profile apps", "chart hello")
+	rehearseUnderPolicy(t, "test/rehearsal/testdata/pod-range.yaml", nil).passesUnprotected("group spot", "Fargate profile apps", "chart hello")
 }
