@@ -57,7 +57,7 @@ func withJob(t *testing.T, options, variables, body string) []string {
 const bridged = "group \"g\" {\n network {\n mode = \"bridge\"\n }\n}"
 
 func TestMistakesInOperatingNomad(t *testing.T) {
-	const number = "variable \"n\" {\n type = number\n default = 1\n}"
+	const number = "variable \"size\" {\n type = number\n default = 1\n}"
 	const large = "node_pool = \"small\"\ngroup \"g\" {\n task \"t\" {\n driver = \"docker\"\n resources {\n memory = 6000\n }\n }\n}"
 	requireOneFault(t, map[string]faultCase{
 		"a pool named all":        {nomad("nodePools: {all: {}}"), "nomad.nodePools.all: ...has already"},
@@ -65,11 +65,11 @@ func TestMistakesInOperatingNomad(t *testing.T) {
 		"a pool that is not":      {withJob(t, "nodePools: {batch: {}}, ", "", `node_pool = "bacth"`), "nomad.jobs[0]: ...node pool bacth...batch"},
 		"too large for its pool":  {withJob(t, "nodePools: {small: {instanceType: c7i.large}}, ", "", large), "nomad.jobs[0]: ...nodePools.small.instanceType"},
 		"bridge switched off":     {withJob(t, "clients: {bridge: false}, ", "", bridged), "nomad.jobs[0]: ...clients.bridge"},
-		"values of no job":        {withJob(t, "jobVariables: {wbe: {n: 1}}, ", number, ""), "nomad.jobVariables.wbe: ...not the name of a job"},
+		"values of no job":        {withJob(t, "jobVariables: {wbe: {size: 1}}, ", number, ""), "nomad.jobVariables.wbe: ...not the name of a job"},
 		"a variable that is not":  {withJob(t, "jobVariables: {web: {m: 1}}, ", number, ""), "nomad.jobVariables.web.m: ...not a variable"},
-		"a value of another type": {withJob(t, "jobVariables: {web: {n: many}}, ", number, ""), "nomad.jobVariables.web.n: ...type"},
+		"a value of another type": {withJob(t, "jobVariables: {web: {size: many}}, ", number, ""), "nomad.jobVariables.web.size: ...type"},
 		"a value that counts": {
-			withJob(t, "jobVariables: {web: {n: 9}}, ", number, "group \"g\" {\n count = var.n\n constraint {\n distinct_hosts = true\n }\n}"), "nomad.jobs[0]: ...for 9 allocations",
+			withJob(t, "jobVariables: {web: {size: 9}}, ", number, "group \"g\" {\n count = var.size\n constraint {\n distinct_hosts = true\n }\n}"), "nomad.jobs[0]: ...for 9 allocations",
 		},
 		"public, for nobody": {
 			nomad(`ingress: {scheme: public, certificateArn: "arn:aws:acm:us-west-2:123456789012:certificate/a"}`), "nomad.ingress.cidrs: ...nobody",
@@ -84,7 +84,7 @@ func TestMistakesInOperatingNomad(t *testing.T) {
 
 func TestOnlyClientsThatNeedThemGetTheCNIPlugins(t *testing.T) {
 	for want, section := range map[bool][]string{true: withJob(t, "", "", bridged), false: withJob(t, "", "", "")} {
-		userData := synth.Platform(t, edited(section...)).Stack("nomad").One("aws_launch_template.*clients*").At("user_data").Text()
+		userData := synth.Platform(t, edited(section...)).Stack("nomad").One("local.nomad_clients_user-data*").Text()
 		if strings.Contains(userData, "cni-plugins") != want {
 			t.Errorf("want the plugins to be there: %t", want)
 		}

@@ -11,9 +11,9 @@ import (
 func TestAJobIsJudgedAgainstTheClients(t *testing.T) {
 	const count = "count = 1"
 	requireOneFault(t, map[string]faultCase{
-		"bridge": {withJobs(t, claiming(count, `network { mode = "bridge" }`)), "nomad.jobs[0]: ...on line 4 asks for the network mode bridge...remove mode"},
+		"CNI":    {withJobs(t, claiming(count, `network { mode = "cni/own" }`)), "nomad.jobs[0]: ...on line 4 asks for the network mode cni/own...use bridge"},
 		"Consul": {withJobs(t, claiming(count, "service {}")), `nomad.jobs[0]: ...on line 4 has a service with no provider...provider = "nomad"`},
-		"memory": {withJobs(t, claiming(count, "task \"a\" {\nresources { memory = 7800 }\n}")), "nomad.jobs[0]: ...on line 5 ...m7i.large has 8192 MiB...EFS plugin's 512"},
+		"memory": {withJobs(t, claiming(count, "task \"a\" {\nresources { memory = 7800 }\n}")), "nomad.jobs[0]: ...on line 5 ...m7i.large has 8192 MiB...512 of Drydock's own jobs"},
 	}, false)
 }
 

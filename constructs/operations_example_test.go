@@ -43,9 +43,6 @@ func ExampleNewNomadBackups() {
 			Ingress:   &drydock.NomadIngressOptions{Cidrs: []string{"10.0.0.0/8"}},
 		},
 	}))
-	show(nomad.NodePools["batch"].Resource, "capacity_rebalance")
 	show(nomad.Ingress.Resource, "internal")
-	// Output:
-	// aws_autoscaling_group.capacity_rebalance = true
-	// aws_lb.internal = true
+	// Output: aws_lb.internal = true
 }

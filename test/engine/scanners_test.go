@@ -22,6 +22,8 @@ type accepted struct{ checks, resources, example, reason string }
 var askedFor = []accepted{
 	{"AWS-0040 AWS-0041 CKV_AWS_39", `^aws_eks_cluster\.`, `(?m)^ +publicAccessCidrs: \[192\.0\.2\.1/32\]`,
 		"The example has a public endpoint, which admits only the address that you put in `publicAccessCidrs`. Leave that out for none."},
+	{"AWS-0054 CKV_AWS_2", `^aws_lb_listener\.nomad_ingress_http_`, `scheme: internal`,
+		"The example's load balancer is internal and has no certificate. With `certificateArn` it serves HTTPS."},
 	{"AWS-0164 CKV_AWS_130 CKV_AWS_88", `^aws_subnet\.network_public|^aws_launch_template\.`, `subnets: public`,
 		"The example puts nodes in public subnets, where they need public addresses."},
 	{"AWS-0104", `all-to-anywhere|client-network_to-anywhere|server-network_https`, `nodeGroups:|hyperpod:|nomad:|fargateProfiles:|autoMode:`,
@@ -35,6 +37,7 @@ var otherCheckov = []accepted{
 	{"CKV_AWS_290 CKV_AWS_355", `load-balancer-controller_inline`, "", "The load balancer controller makes security groups and listeners that have no tag yet, as under the policy that its makers publish."},
 	{"CKV_AWS_149 CKV_AWS_158 CKV_AWS_184 CKV_AWS_190", "", "", "It is encrypted with AWS's key. The file systems take your own in `kmsKeyArn`."},
 	{"CKV_AWS_338", `^aws_cloudwatch_log_group\.`, "", "Logs are kept for 90 days unless you ask for more."},
+	{"CKV_AWS_91 CKV_AWS_150", `^aws_lb\.`, "", "The load balancer holds no data, and keeps no access logs unless an override gives it a bucket."},
 	{"CKV_AWS_124", `^aws_cloudformation_stack\.`, "", "Terraform reports the stack's events."},
 	{"CKV_K8S_8 CKV_K8S_9 CKV_K8S_10 CKV_K8S_11 CKV_K8S_12 CKV_K8S_13 CKV_K8S_15 CKV_K8S_21 CKV_K8S_28 CKV_K8S_29 CKV_K8S_30 CKV_K8S_43", `^kubernetes_pod_v1\.lustre_sample`, `sample: true`,
 		"The sample pod is a demonstration, with no probes, limits or security context. Leave `sample` out."},

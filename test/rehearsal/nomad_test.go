@@ -61,5 +61,5 @@ func TestRehearseNomadForProduction(t *testing.T) {
 func TestRehearseNomadWithTLSAndPolicies(t *testing.T) {
 	t.Parallel()
 	rehearse(t, "test/rehearsal/testdata/nomad-team/drydock.yaml", []string{"TERRAFORM_BINARY_NAME=tofu"}).
-		passes("namespaces and ACL policies", "load balancer", "a request through Traefik")
+		passesUnprotected("namespaces and ACL policies", "load balancer", "a request through Traefik")
 }

@@ -40,7 +40,7 @@ func admit(t *testing.T, cluster *nomadjob.Cluster, p parts) string {
 		t.Fatalf("%v in\n%s", err, p.text())
 	}
 	var lines []string
-	for _, problem := range cluster.Admit(job) {
+	for _, problem := range nomadjob.AdmitTo(map[string]*nomadjob.Cluster{"default": cluster}, job) {
 		if problem.Remedy == "" || problem.Line == 0 {
 			t.Errorf("%+v has no line or no remedy", problem)
 		}
@@ -164,7 +164,7 @@ func TestEfsOpensDockerAndTakesMemory(t *testing.T) {
 	cluster := twoClients()
 	cluster.Efs, cluster.ReservedMiB = true, 512
 	got := admit(t, cluster, parts{task: in("resources", "memory = 7700"), config: "privileged = true\nvolumes = [\"/etc:/host\"]"})
-	if want := "asks for 7700 MB of memory on one client, and m7i.large has 8192 MiB, less what its kernel takes and the EFS plugin's 512"; got != want {
+	if want := "asks for 7700 MB of memory on one client, and m7i.large has 8192 MiB, less what its kernel takes and the 512 of Drydock's own jobs"; got != want {
 		t.Errorf("got %s", got)
 	}
 }

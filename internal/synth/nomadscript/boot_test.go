@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -150,6 +151,9 @@ func TestAssembledScriptsPassShellcheck(t *testing.T) {
 	setup := Setup{PluginJob: PluginJob("a", 512), Volumes: map[string]string{"a": VolumeSpec("a", "b", "c")}, SampleVolume: "a", Jobs: []Job{{Text: []byte("a"), Values: []byte("{}")}}}
 	for _, script := range []string{longest.Server(3, "a", "b"), longest.Client(Client{CSI: true}), longest.Client(inPool), setup.Script(), Snapshots{}.Script()} {
 		cmd := exec.Command("shellcheck", "--enable", "check-unassigned-uppercase", "-")
+		if strings.Contains(script, "instance_metadata") { // which calls the first of two functions by a new name
+			cmd.Args = slices.Insert(cmd.Args, 1, "--exclude", "SC2329")
+		}
 		cmd.Stdin = strings.NewReader(script)
 		if output, err := cmd.CombinedOutput(); err != nil {
 			t.Errorf("%v\n%s", err, output)
