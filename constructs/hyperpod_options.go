@@ -135,7 +135,7 @@ func (o HyperPodClusterOptions) Validate(cluster Cluster, vpc Vpc) fault.List {
 		faults.Add(fault.At("continuousProvisioning"), "false", "leaves no way to get Spot capacity", "remove it, or `spot` from the groups")
 	}
 	o.checkLifecycleScripts(&faults)
-	faults.Nest(nil, o.HyperPodTeamsOptions.validate(cluster.Region, o.InstanceGroups))
+	faults.Nest(nil, o.validateTeams(cluster.Region, o.InstanceGroups))
 	if o.Sample && o.SampleGroup() == "" {
 		faults.Add(fault.At("sample"), "true", "needs a group with a node that has NVIDIA GPUs and EFA", "use a type such as ml.g5.8xlarge, or remove it")
 	}

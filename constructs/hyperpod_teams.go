@@ -75,7 +75,7 @@ type HyperPodTeams struct {
 
 // NewHyperPodTeams creates the add-on, and then the quotas through CloudFormation: the AWS provider has no resource for them.
 func NewHyperPodTeams(scope cdk.Construct, id string, props HyperPodTeamsProps) (*HyperPodTeams, error) {
-	faults := props.validate(props.Cluster.Region, nil)
+	faults := props.validateTeams(props.Cluster.Region, nil)
 	props.Cluster.checkTakesAddons(&faults)
 	hyperPodName.Require(&faults, fault.At("Name"), props.Name)
 	check.Required(&faults, fault.At("HyperPodArn"), props.HyperPodArn, "take it from the HyperPodCluster")

@@ -58,8 +58,8 @@ var (
 		ap-northeast-1 eu-central-1 eu-west-1 eu-west-2 eu-north-1 eu-south-2 sa-east-1`)
 )
 
-// validate takes the groups with their defaults. If they are nil, no quota is held against them.
-func (o HyperPodTeamsOptions) validate(region string, groups map[string]InstanceGroupOptions) fault.List {
+// validateTeams takes the groups with their defaults. If they are nil, no quota is held against them.
+func (o HyperPodTeamsOptions) validateTeams(region string, groups map[string]InstanceGroupOptions) fault.List {
 	var faults fault.List
 	if len(o.Teams) == 0 {
 		for _, key := range givenKeys(map[string]bool{"priorityClasses": len(o.PriorityClasses) > 0, "taskGovernance": !reflect.ValueOf(o.TaskGovernance).IsZero()}) {

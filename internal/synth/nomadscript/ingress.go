@@ -9,8 +9,10 @@ import (
 const (
 	// IngressID names the job of Traefik.
 	IngressID = "drydock-ingress"
-	// IngressPort takes the load balancer's requests, and IngressPingPort its health checks.
-	IngressPort, IngressPingPort = 8480, 8481
+	// IngressPort takes the load balancer's requests.
+	IngressPort = 8480
+	// IngressPingPort takes its health checks.
+	IngressPingPort = 8481
 	// IngressMemoryMiB is what Traefik sets aside on each client of its pool.
 	IngressMemoryMiB = 256
 )

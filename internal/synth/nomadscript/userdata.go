@@ -2,6 +2,7 @@ package nomadscript
 
 import (
 	_ "embed"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,7 +37,7 @@ type Machine struct {
 // boot returns the boot script, after those that go first. The proxy precedes them all, since they download at once.
 // Later steps have its environment from systemd.
 func (m Machine) boot(first ...string) []string {
-	scripts := append(first, bootScript)
+	scripts := append(slices.Clip(first), bootScript)
 	if !m.Proxy.IsZero() {
 		scripts[0] = "if (($# == 0)); then\n" + m.Proxy.Trust() + m.Proxy.Export() + hostproxy.Restart("amazon-ssm-agent") + "fi\n" +
 			strings.TrimPrefix(scripts[0], shebang)
