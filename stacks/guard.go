@@ -47,7 +47,7 @@ func (s *stack) guardInput() hook.Guard {
 	if state := s.stateCredentials(); state != nil {
 		input.State = new(platform.TargetOf(*state))
 	}
-	if input.Modules = !stackgraph.IsOwn(s.name); input.Modules && s.Stack(s.name).Module == nil {
+	if input.Modules = !stackgraph.IsOwn(s.name); !slices.Contains(s.StackNames(), s.name) {
 		input.Protect = *cmp.Or(s.options.Protect, new(true)) // its own has gone with its entry
 	}
 	if s.Cluster != nil {

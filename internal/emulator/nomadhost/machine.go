@@ -40,6 +40,7 @@ type Machine struct {
 	root        string
 	env         []string
 	log         *os.File
+	docker      *docker
 	terminating atomic.Bool
 	interrupted atomic.Bool
 	agent       atomic.Pointer[process.Process]
@@ -65,9 +66,9 @@ func (s *Site) Launch(instance Instance) (*Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	engine := newDocker(m.startContainer)
-	s.onClose(engine.stopAll)
-	s.serve(socket, engine)
+	m.docker = newDocker(m.startContainer)
+	s.onClose(m.docker.stopAll)
+	s.serve(socket, m.docker)
 	metadata, err := s.serveLoopback(http.HandlerFunc(m.metadata))
 	m.env = []string{
 		"PATH=" + m.path("bin") + ":" + s.options.Path, "HOME=" + m.root, "TMPDIR=" + m.path("tmp"), "DRYDOCK_ROOT=" + m.root,
@@ -198,9 +199,10 @@ func (m *Machine) Retire(ctx context.Context) error {
 // Interrupt gives the machine Spot's notice, of which its group knows nothing.
 func (m *Machine) Interrupt() { m.interrupted.Store(true) }
 
-// PowerOff ends the machine's agent with no warning.
+// PowerOff ends the machine's agent and its containers with no warning.
 func (m *Machine) PowerOff() {
 	if agent := m.agent.Load(); agent != nil {
 		agent.Kill()
 	}
+	m.docker.stopAll()
 }

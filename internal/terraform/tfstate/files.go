@@ -58,7 +58,7 @@ func (b Bucket) Load(ctx context.Context, key string) ([]byte, error) {
 	if _, missing := errors.AsType[*s3types.NoSuchKey](err); missing {
 		return nil, nil
 	} else if refusal, refused := errors.AsType[smithy.APIError](err); refused && refusal.ErrorCode() == "NoSuchBucket" {
-		return nil, fmt.Errorf("the state's bucket %s does not exist; `drydock bootstrap` makes it", b.Name)
+		return nil, fmt.Errorf("the state's bucket %s does not exist; check `state`. If that is right, `drydock bootstrap` makes it", b.Name)
 	} else if err != nil {
 		return nil, b.failure(key, err)
 	}
