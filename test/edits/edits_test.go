@@ -148,7 +148,7 @@ func (r result) judge(before, after map[string]holding) (outcome string, faults 
 	}
 	for what, h := range gone {
 		if fault := r.account(h, gone); fault != "" {
-			faults = append(faults, fmt.Sprintf("loses %s, %s", what, fault))
+			faults = append(faults, fmt.Sprintf("loses %.150s, %s", what, fault))
 		}
 	}
 	switch {
@@ -200,7 +200,7 @@ func (r result) planned(h holding) plan.Change {
 	return summary[0].Changes[0]
 }
 
-// newVersions marks the version of a launch template as not known until the apply.
+// newVersions marks the version of a launch template as not known until the apply, and takes its value out as the engine does.
 func newVersions(tree any) any {
 	switch tree := tree.(type) {
 	case []any:
@@ -212,6 +212,7 @@ func newVersions(tree any) any {
 		for key, value := range tree {
 			if marks[key] = newVersions(value); key == "version" && strings.HasPrefix(fmt.Sprint(value), "template-") {
 				marks[key] = true
+				delete(tree, key)
 			}
 		}
 		return marks

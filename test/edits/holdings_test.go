@@ -3,7 +3,6 @@ package edits_test
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/drydock/drydock/internal/terraform/tfstate"
@@ -83,7 +82,7 @@ func holdings(states map[string]tfstate.State, deployer string) map[string]holdi
 				holds(service, "the link", arguments["file_system_path"], arguments["data_repository_path"])
 			case "aws_eks_node_group", "aws_autoscaling_group":
 				for _, template := range state.Of("aws_launch_template") {
-					if slices.Contains(r.Dependencies, template.Address()) {
+					if strings.Contains(string(r.Attributes), template.Text("id")) {
 						holds(uptime, "the machines of", r.Address(), "from", tfstate.Decode[any](template))
 					}
 				}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/drydock/drydock/internal/synth/nomadscript"
 	"github.com/drydock/drydock/internal/sys/process"
 )
 
@@ -23,7 +22,7 @@ func (m *Machine) startContainer(c *container) (stop func(), err error) {
 	switch {
 	case c.Config.Image == ProbeImage:
 		return m.startProbe(c)
-	case c.variable("NOMAD_JOB_ID") == nomadscript.IngressID:
+	case c.variable("NOMAD_JOB_ID") == "drydock-ingress": // whose image may be any copy of Traefik
 		return m.startTraefik(c)
 	default:
 		return startPlugin(c, m.ID)
