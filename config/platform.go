@@ -42,17 +42,28 @@ type Platform struct {
 	// Waivers accept findings of preflight, each with its reason.
 	Waivers []preflight.Waiver `yaml:"waivers"`
 
-	Network    Network                                       `yaml:"network"`
-	Cluster    *constructs.EksClusterOptions                 `yaml:"cluster"`
-	NodeGroups map[string]NodeGroup                          `yaml:"nodeGroups"`
-	NodePools  map[string]constructs.NodePoolOptions         `yaml:"nodePools"`
-	HyperPod   *constructs.HyperPodClusterOptions            `yaml:"hyperpod"`
-	Lustre     *Lustre                                       `yaml:"lustre"`
-	Addons     Addons                                        `yaml:"addons"`
-	Namespaces map[string]constructs.NamespaceOptions        `yaml:"namespaces"`
+	// Network is the VPC that Drydock builds, or one that you have. Required.
+	Network Network `yaml:"network"`
+	// Cluster is the EKS control plane. Default: none.
+	Cluster *constructs.EksClusterOptions `yaml:"cluster"`
+	// NodeGroups are groups of EC2 nodes, under names of your choice.
+	NodeGroups map[string]NodeGroup `yaml:"nodeGroups"`
+	// NodePools are nodes that Karpenter or Auto Mode launches when pods need them.
+	NodePools map[string]constructs.NodePoolOptions `yaml:"nodePools"`
+	// HyperPod is a SageMaker HyperPod cluster whose nodes join the EKS cluster. Default: none.
+	HyperPod *constructs.HyperPodClusterOptions `yaml:"hyperpod"`
+	// Lustre is an FSx for Lustre file system, with its links to S3 and its claims. Default: none.
+	Lustre *Lustre `yaml:"lustre"`
+	// Addons are the controllers and drivers that run in the cluster.
+	Addons Addons `yaml:"addons"`
+	// Namespaces are Kubernetes namespaces, under their names.
+	Namespaces map[string]constructs.NamespaceOptions `yaml:"namespaces"`
+	// Identities are IAM roles for pods, under names of your choice.
 	Identities map[string]constructs.WorkloadIdentityOptions `yaml:"identities"`
-	Charts     map[string]Chart                              `yaml:"charts"`
-	Nomad      *Nomad                                        `yaml:"nomad"`
+	// Charts are your Helm releases, under their names.
+	Charts map[string]Chart `yaml:"charts"`
+	// Nomad is a Nomad cluster on EC2. Default: none.
+	Nomad *Nomad `yaml:"nomad"`
 
 	// LustreFileSystems are more of them, under names of your choice. Each takes the keys of `lustre`, and has the stack lustre-<name>.
 	LustreFileSystems map[string]Lustre `yaml:"lustreFileSystems"`

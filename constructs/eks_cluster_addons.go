@@ -32,9 +32,12 @@ func (o AddonOptions) resolve(d addon.Descriptor, _ installer.Platform) installe
 // ClusterAddonOptions tune the add-ons that an EksCluster installs, because no
 // node works without them. In drydock.yaml they are part of `addons`.
 type ClusterAddonOptions struct {
-	VpcCni           VpcCniOptions `yaml:"vpcCni"`
-	KubeProxy        AddonOptions  `yaml:"kubeProxy"`
-	PodIdentityAgent AddonOptions  `yaml:"podIdentityAgent"`
+	// VpcCni tunes the add-on that gives pods their addresses.
+	VpcCni VpcCniOptions `yaml:"vpcCni"`
+	// KubeProxy tunes the add-on that routes to Services.
+	KubeProxy AddonOptions `yaml:"kubeProxy"`
+	// PodIdentityAgent tunes the add-on that gives pods their roles.
+	PodIdentityAgent AddonOptions `yaml:"podIdentityAgent"`
 }
 
 // VpcCniOptions are the `addons.vpcCni` section of drydock.yaml.

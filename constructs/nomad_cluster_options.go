@@ -35,7 +35,9 @@ type NomadClusterOptions struct {
 	// ImageRevision is any text. Changing it, or Version, moves the machines to the current AL2023.
 	ImageRevision string `yaml:"imageRevision"`
 
+	// Servers hold the cluster's state, and place its jobs.
 	Servers NomadMachineOptions `yaml:"servers"`
+	// Clients run the jobs, as the pool named default.
 	Clients NomadMachineOptions `yaml:"clients"`
 	// NodePools are more clients, under the names that jobs give as node_pool. Each takes the keys of `clients`, and has a role of its own.
 	NodePools map[string]NomadMachineOptions `yaml:"nodePools"`

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,26 +84,51 @@ func (r *reference) section(heading string, structure reflect.Type) {
 	if heading == "" {
 		title = "Top level"
 	}
-	fmt.Fprintf(r.text, "\n## %s\n\n| key | type | meaning |\n|---|---|---|\n", title)
+	fmt.Fprintf(r.text, "\n## %s\n\n| key | type | required | default | meaning |\n|---|---|---|---|---|\n", title)
 	var below []func()
 	for _, o := range options {
 		kind, inner, suffix := describe(o.Type)
-		meaning := inYAMLTerms(o, options)
-		if inner != nil {
+		if o.comment == "" {
+			r.t.Errorf("%s.%s has no comment", structure, o.Name)
+		}
+		meaning, required, byDefault := inColumns(o.key, inYAMLTerms(o, options))
+		if own := strings.TrimPrefix(heading+"."+o.key+suffix, "."); inner != nil {
 			if _, seen := r.described[inner]; !seen {
-				own := strings.TrimPrefix(heading+"."+o.key+suffix, ".")
 				r.described[inner] = own
 				below = append(below, func() { r.section(own, inner) })
 			}
-			meaning = strings.TrimSpace(meaning + " Keys: see `" + r.described[inner] + "`.")
-		} else if meaning == "" {
-			r.t.Errorf("%s.%s has no comment", structure, o.Name)
+			anchor := notInAnchors.ReplaceAllString(strings.ToLower(r.described[inner]), "")
+			if kind = fmt.Sprintf("[%s](#%s)", kind, anchor); r.described[inner] != own {
+				meaning += fmt.Sprintf(" It takes the same keys as [`%s`](#%s).", r.described[inner], anchor)
+			}
 		}
-		fmt.Fprintf(r.text, "| `%s` | %s | %s |\n", o.key, kind, meaning)
+		fmt.Fprintf(r.text, "| `%s` | %s | %s | %s | %s |\n", o.key, kind, required, byDefault, meaning)
 	}
 	for _, write := range below {
 		write()
 	}
+}
+
+var (
+	notInAnchors    = regexp.MustCompile(`[^\w-]`)
+	requiredMention = regexp.MustCompile(` Required(?:[,:]? (.*?))?\.( |$)`)
+	defaultMention  = regexp.MustCompile(` Default: (.*?)\.( |$)`)
+)
+
+// inColumns takes out of a comment its key, whether that is required, and its default.
+func inColumns(key, comment string) (meaning, required, byDefault string) {
+	if match := requiredMention.FindStringSubmatch(comment); match != nil {
+		comment, required = strings.Replace(comment, match[0], match[2], 1), strings.TrimSuffix("yes, "+match[1], ", ")
+	}
+	if match := defaultMention.FindStringSubmatch(comment); match != nil {
+		comment, byDefault = strings.Replace(comment, match[0], match[2], 1), match[1]
+	}
+	meaning = regexp.MustCompile("^`"+key+"`,? (is |are )?").ReplaceAllString(comment, "")
+	// A value, such as `internal or public`, keeps its spelling.
+	if first, _, _ := strings.Cut(meaning, " "); !strings.HasPrefix(comment, "`"+key+"` is ") || slices.Contains(strings.Fields("a added an any how in its like one provisioned put the what where your"), first) {
+		meaning = strings.ToUpper(meaning[:min(1, len(meaning))]) + meaning[min(1, len(meaning)):]
+	}
+	return meaning, required, byDefault
 }
 
 // describe names a type, and returns the struct in it, if any, with the path that leads there.
