@@ -9,7 +9,6 @@ PLUGIN_ID='aws-efs'
 SAMPLE_ID='sample-redis'
 SAMPLE_VOLUME='cache'
 
-# Shared by the boot script and the setup script. No secret is ever an argument, where ps would show it.
 set -euo pipefail
 shopt -s inherit_errexit
 umask 027
@@ -29,7 +28,6 @@ fail() {
   exit 1
 }
 
-# await WHAT COMMAND... repeats a command until it succeeds, and at the deadline shows its last words.
 await() {
   local what=$1 began=$SECONDS deadline=$((SECONDS + WAIT_SECONDS))
   shift
@@ -39,7 +37,6 @@ await() {
   done
 }
 
-# give_up makes this the last try of the command that await is running.
 give_up() { deadline=0; }
 
 metadata() {
@@ -48,7 +45,6 @@ metadata() {
     curl -fsS -m 5 --retry 3 --noproxy '*' -H "X-aws-ec2-metadata-token: $session" "$IMDS/latest/meta-data/$1"
 }
 
-# read_secret ARN FILE
 read_secret() {
   aws secretsmanager get-secret-value --secret-id "$1" --query SecretString --output text >"$WORK/$2"
 }

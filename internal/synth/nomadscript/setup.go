@@ -89,7 +89,7 @@ func (s Setup) Script() string {
 		write("cat", "jobs/sample.hcl", sampleJob(s.SampleVolume))
 	}
 	files.WriteString("}\n")
-	return assemble(map[string]string{
+	script := assemble(map[string]string{
 		"ACTION":          "{{ action }}",
 		"AWS_REGION":      s.Region,
 		"OPERATOR_SECRET": s.OperatorSecret,
@@ -99,7 +99,12 @@ func (s Setup) Script() string {
 		"PLUGIN_ID":       PluginID,
 		"SAMPLE_ID":       SampleID,
 		"SAMPLE_VOLUME":   s.SampleVolume,
-	}, comment.ReplaceAllString(apiScript, ""), files.String(), comment.ReplaceAllString(setupScript, ""))
+	}, apiScript, files.String(), setupScript)
+	for _, own := range []string{commonScript, apiScript, setupScript} {
+		own = strings.TrimPrefix(own, shebang)
+		script = strings.Replace(script, own, comment.ReplaceAllString(own, ""), 1)
+	}
+	return script
 }
 
 //go:embed document.json
