@@ -18,6 +18,11 @@ import (
 // refused lists the mistakes that the engine itself refuses, so that no rule gets to run.
 var refused = []string{"Two security groups name each other inline"}
 
+// onlyForTheEngine holds, by mistake, a further finding in a value that only the engine works out.
+var onlyForTheEngine = map[string]string{
+	"nodeadm is told the IPv4 range": "error ipv6-cluster at nodes/aws_launch_template.self-managed_rocket_template_B54A03F1",
+}
+
 func findingsIn(t *testing.T, path string) (found []string) {
 	t.Helper()
 	report, err := preflight.Check(path)
@@ -54,7 +59,11 @@ func TestTheEngineAndTheJSONGiveTheSameFindings(t *testing.T) {
 			}
 			file := filepath.Join(dir, "evaluation.json")
 			synth.Must(t, result.Save(file))
-			if got, want := findingsIn(t, file), findingsIn(t, dir); !slices.Equal(got, want) {
+			want := findingsIn(t, dir)
+			if further, listed := onlyForTheEngine[mistake.Title]; listed {
+				want = slices.Sorted(slices.Values(append(want, further)))
+			}
+			if got := findingsIn(t, file); !slices.Equal(got, want) {
 				t.Errorf("the engine gives %q, and the JSON %q", got, want)
 			}
 		})
