@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/drydock/drydock/constructs"
 	"github.com/drydock/drydock/fault"
 	"github.com/drydock/drydock/internal/synth/installer"
 )
@@ -15,19 +14,16 @@ func (r *resolution) resolveHyperPodAddons(around installer.Platform) {
 	if h == nil {
 		return
 	}
-	add := func(key string, options reflect.Value, tuning constructs.AddonOptions) {
-		r.resolveAddon(fault.At("hyperpod", key), options, around)
-		r.AddOns[len(r.AddOns)-1].Tuning = tuning
-	}
 	if len(h.Teams) > 0 {
 		around.UsedNamespaces = r.usedNamespaces()
-		add("teams", reflect.ValueOf(&h.HyperPodTeamsOptions), h.TaskGovernance)
+		r.resolveAddon(fault.At("hyperpod", "teams"), reflect.ValueOf(&h.HyperPodTeamsOptions), around)
+		r.AddOns[len(r.AddOns)-1].Tuning = h.TaskGovernance // which has a key of its own
 	}
 	if h.TrainingOperator != nil {
-		add("trainingOperator", reflect.ValueOf(h.TrainingOperator), h.TrainingOperator.AddonOptions)
+		r.resolveAddon(fault.At("hyperpod", "trainingOperator"), reflect.ValueOf(h.TrainingOperator), around)
 	}
 	if h.Observability != nil {
-		add("observability", reflect.ValueOf(h.Observability), h.Observability.AddonOptions)
+		r.resolveAddon(fault.At("hyperpod", "observability"), reflect.ValueOf(h.Observability), around)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/drydock/drydock/internal/ops/guard/live"
 	"github.com/drydock/drydock/internal/ops/refreshwait"
 	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/sys/awsclient"
@@ -22,9 +23,7 @@ func refreshHook(cmd *cobra.Command, _ []string) error {
 	}
 	ctx, cancel := context.WithTimeout(cmd.Context(), refreshPatience)
 	defer cancel()
-	clients, _, err := awsclient.Connect(ctx, awsclient.Login{
-		Region: input.Region, Profile: input.Profile, Role: input.Role, ExternalID: input.ExternalID, SessionName: input.SessionName,
-	})
+	clients, _, err := awsclient.Connect(ctx, live.Login(input.Target))
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@
 package rehearsal_test
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +15,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 	"github.com/hashicorp/nomad/api"
 	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/drydock/drydock/internal/emulator/nomadhost"
 	"github.com/drydock/drydock/internal/rehearsal"
@@ -199,13 +197,5 @@ func (o operated) restoresOntoANewCluster(writes int) {
 		return err
 	}
 	// The old clients get five minutes to come back after a change of leader.
-	must(o.T, retry(o.Context(), 8*time.Minute, runs))
-}
-
-func retry(ctx context.Context, patience time.Duration, try func() error) (last error) {
-	_ = wait.PollUntilContextTimeout(ctx, time.Second, patience, true, func(context.Context) (bool, error) { // last says more
-		last = try()
-		return last == nil, nil
-	})
-	return last
+	comesToWithin(o.T, 8*time.Minute, "", runs)
 }

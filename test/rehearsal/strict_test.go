@@ -65,8 +65,13 @@ func (s *strict) unjudged() string { return fmt.Sprint(s.Stage.Gateway.Unjudged.
 // comesTo waits until Kubernetes' controllers and caches have caught up, and a try fails with the text or, with none, succeeds.
 func comesTo(t *testing.T, text string, try func() error) {
 	t.Helper()
+	comesToWithin(t, time.Minute, text, try)
+}
+
+func comesToWithin(t *testing.T, patience time.Duration, text string, try func() error) {
+	t.Helper()
 	var last error
-	err := wait.PollUntilContextTimeout(t.Context(), 200*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
+	err := wait.PollUntilContextTimeout(t.Context(), 200*time.Millisecond, patience, true, func(context.Context) (bool, error) {
 		last = try()
 		return last == nil && text == "" || last != nil && text != "" && strings.Contains(last.Error(), text), nil
 	})
