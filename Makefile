@@ -6,7 +6,17 @@ export DISABLE_VERSION_CHECK := true
 # The linter's cache holds absolute paths, so one shared with another checkout reports that checkout's files.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 
+# Inlining the generated clients and bindings, and describing them for a debugger, is half of a first build.
+GENERATED := github.com/aws/aws-sdk-go-v2 k8s.io google.golang.org github.com/drydock/drydock/internal/providers
+export GOFLAGS += -ldflags=-s -gcflags=all=-dwarf=false $(foreach code,$(GENERATED),'-gcflags=$(code)/...=-dwarf=false -l')
+export CGO_ENABLED := 0
+# The compiler spends a fifth of its time collecting garbage.
+COMPILING := GOGC=400 GOMEMLIMIT=3GiB
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+DIST := dist
+
 DRYDOCK := bin/drydock
+BUILD := $(COMPILING) go build -o $(DRYDOCK) ./cmd/drydock
 WITH := $(DRYDOCK) tools run
 # The tests reach nothing but loopback.
 TEST := AWS_EC2_METADATA_DISABLED=true $(WITH) deploy,rehearse,nomad,lint,scan -- go test
@@ -14,14 +24,20 @@ TEST := AWS_EC2_METADATA_DISABLED=true $(WITH) deploy,rehearse,nomad,lint,scan -
 # The rehearsals that `make test` runs; `make test-full` runs the others.
 IN_CI := '^(TestRehearseEverything|TestRehearsingProductionCodeTouchesNothingOfIt|TestPlainCDKTFDeploysStackByStackAndIsGuarded)$$'
 
-.PHONY: help build tools synth check rehearse plan deploy destroy lint test test-full bench snapshots scans mistakes bindings arguments instances facts
+.PHONY: help build cross release tools synth check rehearse plan deploy destroy lint test test-full bench snapshots scans mistakes bindings arguments instances facts
 .NOTPARALLEL:
 
 help:
 	@cat help
 
 build:
-	@go build -o $(DRYDOCK) ./cmd/drydock
+	@$(BUILD)
+
+cross:
+	for platform in $(PLATFORMS); do GOOS=$${platform%/*} GOARCH=$${platform#*/} $(COMPILING) go build -o /dev/null ./cmd/drydock || exit; done
+
+release: build
+	@$(COMPILING) scripts/release.sh $(DRYDOCK) "$(DIST)" $(PLATFORMS)
 
 tools: build
 	@$(DRYDOCK) tools install
@@ -32,7 +48,9 @@ synth: build
 check: build
 	@$(DRYDOCK) check --config "$(CONFIG)" $(FLAGS)
 
-rehearse: build
+# The first time, the tools are installed while drydock compiles.
+rehearse:
+	@if [ ! -e $(DRYDOCK) ]; then $(COMPILING) go build -o bin/ahead ./internal/sys/tools/ahead && { bin/ahead & }; fi; $(BUILD) && wait
 	@$(DRYDOCK) rehearse --config "$(CONFIG)" $(FLAGS)
 
 plan: build
@@ -50,7 +68,7 @@ lint: build
 	$(WITH) lint -- sh -c 'cd examples/importer && golangci-lint run'
 	$(WITH) lint -- shellcheck .ci/run scripts/*.sh $$(find internal -name '*.sh')
 
-test: lint
+test: lint cross
 	$(TEST) -tags engine -timeout 30m ./...
 	$(TEST) -C examples/importer .
 	$(TEST) -tags rehearsal -count 1 -timeout 30m -v -run $(IN_CI) ./test/rehearsal
@@ -76,7 +94,7 @@ scans: build
 	$(TEST) -tags engine -timeout 30m ./test/engine -run Scanners -update
 
 mistakes: build
-	DRYDOCK_BIN="$(CURDIR)/$(DRYDOCK)" DRYDOCK_TOOLS="$(abspath $(or $(DRYDOCK_TOOLS),.tools))" $(TEST) -tags table -count 1 -timeout 120m -parallel 3 -v ./test/table -update
+	DRYDOCK_BIN="$(CURDIR)/$(DRYDOCK)" $(TEST) -tags table -count 1 -timeout 120m -parallel 3 -v ./test/table -update
 
 bindings: build
 	$(WITH) deploy -- go run ./internal/gen/bindgen
@@ -85,9 +103,9 @@ arguments: build
 	$(WITH) deploy -- go run ./internal/gen/bindgen internal/catalog/arguments
 
 instances: build
-	$(DRYDOCK) tools install rehearse
-	go run ./internal/gen/instancetable "$${DRYDOCK_TOOLS:-.tools}/rehearse"
-	go run ./internal/gen/hyperpodtypes "$${DRYDOCK_TOOLS:-.tools}/rehearse"
+	for table in instancetable hyperpodtypes; do \
+	  $(WITH) rehearse -- sh -c 'go run ./internal/gen/$$0 "$$(dirname "$$(command -v moto_server)")/.."' $$table || exit; \
+	done
 
 facts:
 	go run ./internal/gen/factgen "$(SOURCES)" $(ONLY)

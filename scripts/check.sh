@@ -4,8 +4,6 @@
 set -eu
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
-# Kept here, so that nothing is written into the repository that is checked.
-export DRYDOCK_TOOLS="${DRYDOCK_TOOLS:-$checkout/.tools}"
 
 if [ -z "${DRYDOCK_BIN:-}" ]; then
 	if ! command -v go >/dev/null; then

@@ -23,7 +23,7 @@ func doctorCommand() *cobra.Command {
 	path := configFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		report := &doctor.Report{Out: cmd.OutOrStdout()}
-		report.Machine()
+		report.Machine(cmd.Context())
 		if _, err := os.Stat(*path); errors.Is(err, fs.ErrNotExist) && !cmd.Flags().Changed("config") {
 			report.Say(doctor.Unknown, "account", "there is no %s to check it against; `drydock init` writes one", *path)
 		} else if err := examineAccount(cmd, report, *path); err != nil {

@@ -41,7 +41,7 @@ func (f driverFlags) driver(cmd *cobra.Command, platform *config.Platform) (*dep
 	if !*f.autoApprove && !term.IsTerminal(int(os.Stdin.Fd())) {
 		return nil, errors.New("there is no terminal on which to approve the plans; pass --auto-approve")
 	}
-	box, err := ensureTools(cmd.Context(), tools.Deploy)
+	box, err := ensureTools(cmd.Context(), tools.Apply())
 	if err != nil {
 		return nil, err
 	}

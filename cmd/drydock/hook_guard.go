@@ -9,7 +9,6 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/internal/ops/deploy"
 	"github.com/drydock/drydock/internal/ops/guard"
@@ -18,6 +17,7 @@ import (
 	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/internal/synth/hook"
 	"github.com/drydock/drydock/internal/sys/awsclient"
+	"github.com/drydock/drydock/internal/sys/clientset"
 	"github.com/drydock/drydock/internal/sys/kubeclient"
 	"github.com/drydock/drydock/internal/terraform/engine"
 )
@@ -103,7 +103,7 @@ func keepHook(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	api, err := kubernetes.NewForConfig(config)
+	api, err := clientset.New(config)
 	if err == nil {
 		err = protection.KeepVolumes(cmd.Context(), api, input.Class, input.Releases, cmd.OutOrStdout())
 	}

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -103,19 +102,11 @@ func rootCommand() *cobra.Command {
 		root.AddCommand(commands...)
 	}
 	group("local", "With no AWS account:", initCommand(), checkCommand(), synthCommand(), graphCommand(), rehearseCommand(),
-		costCommand(), policyCommand(), configCommand(), resourcesCommand(), schemaCommand(), fetchCommand(), toolsCommand())
+		costCommand(), policyCommand(), configCommand(), resourcesCommand(), schemaCommand(), fetchCommand(), toolsCommand(), versionCommand())
 	group("aws", "With your credentials:", doctorCommand(), bootstrapCommand(), planCommand(), deployCommand(), statusCommand(), verifyCommand(),
 		outputCommand(), kubeconfigCommand(), terraformCommand(), destroyCommand(), sweepCommand(), adoptCommand())
 	hooks := hookCommand()
 	hooks.AddCommand(guardHooks()...)
 	root.AddCommand(hooks)
 	return root
-}
-
-// version is the module's, as `go install` or `go build` recorded it.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

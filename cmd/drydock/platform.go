@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,7 +30,11 @@ func ensureTools(ctx context.Context, sets ...tools.Set) (*tools.Toolbox, error)
 		return nil, err
 	}
 	env := box.Env()
-	os.Clearenv()
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); !slices.Contains(env, entry) {
+			err = errors.Join(err, os.Unsetenv(name))
+		}
+	}
 	for _, entry := range env {
 		if name, value, _ := strings.Cut(entry, "="); name != "" {
 			err = errors.Join(err, os.Setenv(name, value))

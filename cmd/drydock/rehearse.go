@@ -38,7 +38,7 @@ func rehearseCommand() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "print the report as JSON, and the progress on standard error")
 	terraformFlags(cmd, &request)
 	// equip is called once the input has been read, since it may take minutes.
-	equip := func(more ...tools.Set) (err error) {
+	equip := func(sets ...tools.Set) (err error) {
 		if info, err := os.Stat(options.ChartsDir); options.ChartsDir != "" && (err != nil || !info.IsDir()) {
 			return fmt.Errorf("--charts %s is not a folder; give one that holds a folder for each chart", options.ChartsDir)
 		}
@@ -48,14 +48,14 @@ func rehearseCommand() *cobra.Command {
 		if options.Out = cmd.OutOrStdout(); *asJSON {
 			options.Out, options.JSON = cmd.ErrOrStderr(), cmd.OutOrStdout()
 		}
-		if options.Tools, err = ensureTools(cmd.Context(), append([]tools.Set{tools.Deploy, tools.Rehearse}, more...)...); err != nil {
+		if options.Tools, err = ensureTools(cmd.Context(), append(sets, options.NeededTools())...); err != nil {
 			return err
 		}
 		return exportOwnBinary()
 	}
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
 		if request.Dirs = dirs; len(dirs) > 0 {
-			if err := equip(); err != nil {
+			if err := equip(tools.Engine()); err != nil {
 				return err
 			}
 			return rehearsal.RunFolders(cmd.Context(), request, options)
@@ -75,7 +75,7 @@ func rehearseCommand() *cobra.Command {
 			}
 		}
 		options.AllowExec = request.AllowExec
-		if err := equip(rehearsal.MoreTools(platform, options.From)...); err != nil {
+		if err := equip(append(rehearsal.MoreTools(platform, options.From), tools.Apply())...); err != nil {
 			return err
 		}
 		return rehearsal.Run(cmd.Context(), platform, options)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os/exec"
 
 	"github.com/spf13/cobra"
 
@@ -27,11 +26,8 @@ func synthCommand() *cobra.Command {
 	return cmd
 }
 
-// ensureNode installs the tools only if the user has no Node.js, which is all that synthesis needs.
+// ensureNode installs Node.js only if the user has none that will do. It is all that synthesis needs.
 func ensureNode(ctx context.Context) error {
-	if _, err := exec.LookPath("node"); err == nil {
-		return nil
-	}
-	_, err := ensureTools(ctx, tools.Deploy)
+	_, err := ensureTools(ctx, tools.Node)
 	return err
 }

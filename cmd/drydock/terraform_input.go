@@ -101,7 +101,7 @@ func (in *terraformInput) evaluate(cmd *cobra.Command, paths []string) (_ *evalu
 }
 
 func evaluationTools(ctx context.Context) (options evaluate.Options, err error) {
-	if options.Tools, err = tools.Ensure(ctx, tools.Deploy); err == nil {
+	if options.Tools, err = tools.Ensure(ctx, tools.Engine()); err == nil {
 		options.Engine, err = deploy.FindEngine(options.Tools)
 	}
 	return options, err

@@ -16,8 +16,9 @@ func toolsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tools",
 		Short: "Install and run the pinned tools",
-		Long: "The tools come in sets: deploy, rehearse and nomad, and for Drydock's own tests lint, scan and compat.\n" +
-			"Each is installed on first use into .tools in the working directory, or into DRYDOCK_TOOLS.",
+		Long: "The tools come in sets: deploy, rehearse, nomad and traefik, and for Drydock's own tests lint, scan and compat.\n" +
+			"Each command installs what it needs on first use, into your cache folder or into DRYDOCK_TOOLS, unless\n" +
+			"PATH has a version that will do. So you need these commands only to install ahead, or to run a tool yourself.",
 		Example: "  drydock tools install deploy\n  drydock tools run deploy -- cdktf deploy '*'",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
@@ -35,12 +36,12 @@ func toolsCommand() *cobra.Command {
 }
 
 func installTools(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		args = tools.Names()
+	}
 	sets, err := tools.ParseSets(args)
 	if err != nil {
 		return err
-	}
-	if len(sets) == 0 {
-		sets = tools.Sets()
 	}
 	_, err = tools.Ensure(cmd.Context(), sets...)
 	return err

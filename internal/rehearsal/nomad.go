@@ -23,8 +23,7 @@ func MoreTools(platforms ...*config.Platform) (sets []tools.Set) {
 			}
 		}
 	}
-	slices.Sort(sets)
-	return slices.Compact(sets)
+	return sets
 }
 
 // startNomad has the Nomad cluster's instances come to life as they are launched. It returns what ends them.

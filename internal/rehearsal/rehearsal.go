@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/drydock/drydock/config"
@@ -14,7 +15,7 @@ import (
 
 // Options say how to rehearse.
 type Options struct {
-	// Tools holds the deploy and rehearse sets, and the nomad set if the platform runs Nomad.
+	// Tools holds NeededTools and the engine; and for a platform, tools.Apply and MoreTools.
 	Tools *tools.Toolbox
 	// Keep leaves the platform up until the context ends, instead of destroying it.
 	Keep bool
@@ -41,6 +42,17 @@ type Options struct {
 	Edit func(outDir string) error
 	// DeployOnly ends the rehearsal after the deploy.
 	DeployOnly bool
+}
+
+// NeededTools lists those that any rehearsal with these options runs. In the shell of one that is kept, the user may run any.
+func (o Options) NeededTools() tools.Set {
+	switch {
+	case o.Keep:
+		return slices.Concat(tools.Deploy, tools.Rehearse)
+	case o.FetchCharts:
+		return tools.Rehearse
+	}
+	return tools.Servers
 }
 
 // Run rehearses a platform, which it changes on the way. Its folder is kept only if it fails.

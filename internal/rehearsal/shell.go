@@ -22,7 +22,7 @@ func (r *Session) explainKept() error {
 	if err := errors.Join(r.charts.Remember(r.dir), os.WriteFile(filepath.Join(r.dir, givenFile), given, 0o600)); err != nil {
 		return err
 	}
-	return r.offerShell("KUBECONFIG="+r.kubeconfig(), app.RehearsalVariable+"="+r.dir, "DRYDOCK_TOOLS="+r.Tools.Root())
+	return r.offerShell("KUBECONFIG="+r.kubeconfig(), app.RehearsalVariable+"="+r.dir)
 }
 
 func (r *run) offerShell(variables ...string) error {

@@ -3,8 +3,6 @@
 package engine_test
 
 import (
-	"cmp"
-	"os"
 	"strings"
 	"testing"
 
@@ -14,10 +12,9 @@ import (
 
 // Importers who use the archived prebuilt bindings are held to these providers.
 func TestSnapshotsValidateOnArchivedProviders(t *testing.T) {
-	t.Setenv("DRYDOCK_TOOLS", cmp.Or(os.Getenv("DRYDOCK_TOOLS"), synth.Root(".tools")))
 	box, err := tools.Ensure(t.Context(), tools.Compat)
 	synth.Must(t, err)
-	t.Setenv("TF_CLI_CONFIG_FILE", box.Mirror(tools.Compat))
+	t.Setenv("TF_CLI_CONFIG_FILE", box.Mirror())
 	w := workspace{t, "terraform", t.TempDir()}
 	validateSnapshots(t, w, "update_strategy") // which the constructs leave out beside such bindings; the snapshots are made with ours
 	used := w.run("version")

@@ -18,7 +18,7 @@ func TestAProviderOfTheUsersMirrorIsInstalledAndStaysLocked(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, w workspace) {
 		box, err := tools.Ensure(t.Context(), tools.Deploy)
 		synth.Must(t, err)
-		local, err := box.Provider("local")
+		local, err := box.Provider(t.Context(), "local")
 		synth.Must(t, err)
 		files := filetree.Files{"mine.tfrc": `provider_installation { filesystem_mirror { path = "@ROOT@/mirror" } }`}
 		for _, version := range []string{"mirror/acme.example/acme/local/1.0.0", "later/1.1.0"} {

@@ -3,7 +3,6 @@
 package library_test
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +25,6 @@ func contains(t *testing.T, output string, texts ...string) {
 }
 
 func TestWithoutACheckout(t *testing.T) {
-	t.Setenv("DRYDOCK_TOOLS", cmp.Or(os.Getenv("DRYDOCK_TOOLS"), synth.Root(".tools")))
 	published := publish(t)
 	for name, env := range map[string][]string{"importer from a zip": published.fromZip, "importer from git": published.fromGit} {
 		t.Run(name, func(t *testing.T) {
@@ -69,7 +67,7 @@ func deployWithBothCLIs(t *testing.T, dir, drydock string) {
 	session, _, err := rehearsal.Open(t.Context(), platform, rehearsal.Options{Tools: box, Binary: drydock})
 	synth.Must(t, err)
 	defer session.Close()
-	env := append(slices.Clone(session.Stage.Env), "DRYDOCK_TOOLS="+os.Getenv("DRYDOCK_TOOLS"))
+	env := slices.Clone(session.Stage.Env)
 	for i, entry := range env {
 		if path, isPath := strings.CutPrefix(entry, "PATH="); isPath {
 			env[i] = "PATH=" + filepath.Dir(drydock) + ":" + path

@@ -47,7 +47,7 @@ func newAccountFor(t *testing.T, engine, more string) *account {
 	must(t, err)
 	must(t, os.WriteFile(a.config, append(text, more...), 0o600))
 	goSettings := strings.Split(succeeds(t, exec.Command("go", "env", "GOCACHE", "GOMODCACHE", "GOFLAGS")), "\n")
-	a.Env = append(a.Env, "DRYDOCK_CONFIG="+a.config, "DRYDOCK_TOOLS="+os.Getenv("DRYDOCK_TOOLS"),
+	a.Env = append(a.Env, "DRYDOCK_CONFIG="+a.config,
 		"GOCACHE="+goSettings[0], "GOMODCACHE="+goSettings[1], "GOFLAGS="+goSettings[2], "GOPROXY=off")
 	a.baseline = a.added()
 	return a

@@ -5,7 +5,6 @@ package rehearsal_test
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -30,13 +29,6 @@ func TestMain(m *testing.M) {
 
 func withBinary(m *testing.M) (err error) {
 	if root, err = filepath.Abs("../.."); err != nil {
-		return err
-	}
-	toolsDir := cmp.Or(os.Getenv("DRYDOCK_TOOLS"), ".tools")
-	if !filepath.IsAbs(toolsDir) {
-		toolsDir = filepath.Join(root, toolsDir)
-	}
-	if err := os.Setenv("DRYDOCK_TOOLS", toolsDir); err != nil {
 		return err
 	}
 	dir, err := os.MkdirTemp("", "drydock-test-")

@@ -75,9 +75,6 @@ func (f *folder) lineOf(name, text string) int {
 
 func toolbox(t testing.TB) *tools.Toolbox {
 	t.Helper()
-	if os.Getenv("DRYDOCK_TOOLS") == "" {
-		t.Setenv("DRYDOCK_TOOLS", synth.Root(".tools"))
-	}
 	box, err := tools.Ensure(t.Context(), tools.Deploy)
 	synth.Must(t, err)
 	return box
@@ -94,7 +91,7 @@ func (f *folder) run(program string, args ...string) (stdout, stderr string, sta
 	}
 	var out, errs bytes.Buffer
 	cmd := exec.CommandContext(f.t.Context(), box.Path(program), args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = f.dir, slices.Concat(box.Env(), []string{"DRYDOCK_TOOLS=" + box.Root()}, f.env), &out, &errs
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = f.dir, append(box.Env(), f.env...), &out, &errs
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		f.t.Fatal(err)
 	}

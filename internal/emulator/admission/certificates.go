@@ -12,13 +12,13 @@ import (
 	core "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/internal/emulator/unjudged"
+	"github.com/drydock/drydock/internal/sys/clientset"
 )
 
 // Mount returns the key pairs in the Secrets that are a pod's volumes, as they are now.
-func Mount(ctx context.Context, api kubernetes.Interface, pod core.Pod) (pairs []tls.Certificate, _ error) {
+func Mount(ctx context.Context, api clientset.Interface, pod core.Pod) (pairs []tls.Certificate, _ error) {
 	for _, volume := range pod.Spec.Volumes {
 		if volume.Secret == nil {
 			continue

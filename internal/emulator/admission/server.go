@@ -12,10 +12,9 @@ import (
 	"net/netip"
 	"sync/atomic"
 
-	"k8s.io/client-go/kubernetes"
-
 	"github.com/drydock/drydock/internal/emulator/tunnel"
 	"github.com/drydock/drydock/internal/emulator/unjudged"
+	"github.com/drydock/drydock/internal/sys/clientset"
 )
 
 // Pods is the network of a cluster's pods.
@@ -26,7 +25,7 @@ type Pods interface {
 
 // Server is the HTTP CONNECT proxy of the API server's egress selector.
 type Server struct {
-	Kubernetes kubernetes.Interface
+	Kubernetes clientset.Interface
 	// Authority signs for a webhook that would make or fetch its certificate as it runs. The API server has it as its system root.
 	Authority tls.Certificate
 	// Authenticator is the address of the token webhook, the only one that is really dialled.

@@ -8,9 +8,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/internal/emulator/gateway/eks"
+	"github.com/drydock/drydock/internal/sys/clientset"
 )
 
 // Identity is who a principal is to Kubernetes.
@@ -33,7 +33,7 @@ func (e *NotAdmittedError) Error() string {
 }
 
 // Identify does what EKS's authenticator does: it looks for an access entry, and then in aws-auth.
-func (g *Gateway) Identify(ctx context.Context, api kubernetes.Interface, cluster, principal string) (Identity, error) {
+func (g *Gateway) Identify(ctx context.Context, api clientset.Interface, cluster, principal string) (Identity, error) {
 	admission := g.eks.Admit(cluster, principal)
 	if admission.Admitted {
 		return Identity{admission.Username, admission.Groups}, nil

@@ -71,22 +71,32 @@ func (p *Proxy) Close() {
 
 // answer takes each call for one request and one response, as are all that plan and apply make.
 func (p *Proxy) answer(_ any, stream grpc.ServerStream) error {
-	var request, response message
+	var request message
 	if err := stream.RecvMsg(&request); err != nil {
 		return err
 	}
-	if method, _ := grpc.MethodFromServerStream(stream); method != getSchema {
-		provider, err := p.pool.serving(stream.Context(), method, &request)
-		if err != nil {
-			return err
-		}
-		if err := provider.Invoke(stream.Context(), method, &request, &response); err != nil {
-			return err
-		}
-	} else {
-		response.ProtoReflect().SetUnknown(p.leanSchema())
+	method, _ := grpc.MethodFromServerStream(stream)
+	response, err := p.respond(stream.Context(), method, &request)
+	if err != nil {
+		return err
 	}
-	return stream.SendMsg(&response)
+	return stream.SendMsg(response)
+}
+
+func (p *Proxy) respond(ctx context.Context, method string, request *message) (*message, error) {
+	if method == getSchema {
+		var response message
+		response.ProtoReflect().SetUnknown(p.leanSchema())
+		return &response, nil
+	}
+	provider, err := p.pool.serving(ctx, method, request)
+	if err != nil {
+		return nil, err
+	}
+	if deletesCluster(method, request) {
+		return race(ctx, provider, method, request)
+	}
+	return call(ctx, provider, method, request)
 }
 
 func (p *Proxy) leanSchema() []byte {

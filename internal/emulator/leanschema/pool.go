@@ -12,7 +12,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/stats"
-	"google.golang.org/protobuf/encoding/protowire"
 )
 
 const configure = "/tfplugin5.Provider/Configure"
@@ -69,14 +68,7 @@ func (p *pool) serving(ctx context.Context, method string, request *message) (*g
 // configurationIn leaves out of a request the engine's capabilities, which differ between a plan and an apply.
 func configurationIn(request []byte) []byte {
 	const config = 2
-	for len(request) > 0 {
-		number, _, length := protowire.ConsumeField(request) // protobuf has already parsed it
-		if number == config {
-			return request[:length]
-		}
-		request = request[length:]
-	}
-	return nil
+	return fieldIn(request, config)
 }
 
 func (p *pool) choose(ctx context.Context, configuration []byte) error {

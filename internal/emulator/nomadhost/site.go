@@ -17,7 +17,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"sync"
@@ -52,11 +51,8 @@ type Site struct {
 	closers []func()
 }
 
-// NewSite prepares a site with no machines.
+// NewSite prepares a site with no machines. It needs Linux, which answers on all of 127.0.0.0/8.
 func NewSite(options Options) (*Site, error) {
-	if runtime.GOOS != "linux" {
-		return nil, errors.New("each Nomad agent needs a loopback address of its own, which only Linux has unasked; rehearse on Linux")
-	}
 	emulator, err := url.Parse(options.AWS)
 	if err != nil {
 		return nil, err

@@ -12,18 +12,17 @@ import (
 	"sync/atomic"
 	"time"
 
-	"k8s.io/client-go/kubernetes"
-
 	"github.com/drydock/drydock/internal/emulator/admission"
 	"github.com/drydock/drydock/internal/emulator/gateway"
 	"github.com/drydock/drydock/internal/sys/awsclient"
+	"github.com/drydock/drydock/internal/sys/clientset"
 )
 
 // Simulator is the gateway.DataPlane of one cluster.
 type Simulator struct {
 	AWS        *awsclient.Clients
 	Gateway    *gateway.Gateway
-	Kubernetes kubernetes.Interface
+	Kubernetes clientset.Interface
 	Webhooks   *admission.Server
 	Place      awsclient.Place
 	Cluster    string

@@ -11,18 +11,18 @@ import (
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/drydock/drydock/internal/emulator/admission"
+	"github.com/drydock/drydock/internal/sys/clientset"
 )
 
 // controlPlane is an API server with its etcd, scheduler and controller manager.
 type controlPlane struct {
 	// Kubernetes has an administrator's rights.
-	Kubernetes kubernetes.Interface
+	Kubernetes clientset.Interface
 
 	// number counts from 1, and tells its files and logs from the others'.
 	number                    int
@@ -78,7 +78,7 @@ func (s *Stage) prepareControlPlane(p *controlPlane) (err error) {
 		return err
 	}
 	token := rand.Text()
-	p.Kubernetes, err = kubernetes.NewForConfig(&rest.Config{
+	p.Kubernetes, err = clientset.New(&rest.Config{
 		Host:            p.url(),
 		BearerToken:     token,
 		TLSClientConfig: rest.TLSClientConfig{CAData: p.identity.certificate},

@@ -13,8 +13,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/iam"
-
-	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 // Deployer is the IAM user whom a rehearsal deploys as.
@@ -45,7 +43,7 @@ func (s *Stage) startMoto(ctx context.Context, at netip.AddrPort) error {
 
 // botocoreData finds the models of AWS's APIs, which are installed with moto.
 func (s *Stage) botocoreData() (fs.FS, error) {
-	prefix := filepath.Join(s.Tools.Root(), string(tools.Rehearse))
+	prefix := s.Tools.MotoPrefix()
 	found, _ := fs.Glob(os.DirFS(prefix), "lib/python*/site-packages/botocore/data") // the pattern is well formed
 	if len(found) == 0 {
 		return nil, fmt.Errorf("%s has no botocore; remove the tools folder to install it again", prefix)

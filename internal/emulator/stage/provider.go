@@ -52,7 +52,7 @@ func (s *Stage) startProvider(ctx context.Context) (direct, lean attachment, err
 func (s *Stage) launchProvider(ctx context.Context) (at attachment, err error) {
 	program := s.AWSProvider
 	if program == "" {
-		if program, err = s.Tools.Provider("aws"); err != nil {
+		if program, err = s.Tools.Provider(ctx, "aws"); err != nil {
 			return at, err
 		}
 	}

@@ -15,11 +15,11 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"golang.org/x/sync/errgroup"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/internal/emulator/gateway"
 	"github.com/drydock/drydock/internal/emulator/leanschema"
 	"github.com/drydock/drydock/internal/sys/awsclient"
+	"github.com/drydock/drydock/internal/sys/clientset"
 	"github.com/drydock/drydock/internal/sys/tools"
 )
 
@@ -27,7 +27,7 @@ import (
 type Options struct {
 	// Dir is an empty folder for everything that the stage writes.
 	Dir string
-	// Tools holds the deploy and rehearse sets.
+	// Tools holds the servers and the engine.
 	Tools *tools.Toolbox
 	Place awsclient.Place
 	// Profile is an AWS profile to define beside the default one.
@@ -53,7 +53,7 @@ type Stage struct {
 	Schema  *leanschema.Proxy
 	// AWS and Kubernetes have an administrator's rights. Kubernetes is the first cluster's, and nil with KubernetesOnDemand.
 	AWS        *awsclient.Clients
-	Kubernetes kubernetes.Interface
+	Kubernetes clientset.Interface
 	Proxy      *Proxy
 	Gateway    *gateway.Gateway
 

@@ -1,7 +1,7 @@
 // Command hyperpodtypes remakes internal/catalog/hyperpod/instance_types.txt from
 // botocore's model of SageMaker. Run it from the module's root:
 //
-//	go run ./internal/gen/hyperpodtypes .tools/rehearse
+//	go run ./internal/gen/hyperpodtypes ~/.cache/drydock/moto-5.1.22
 //
 // The argument is a conda prefix that holds botocore.
 package main
@@ -34,7 +34,7 @@ func run(args []string) error {
 	models, _ := filepath.Glob(filepath.Join(args[0], "lib/python*/site-packages/botocore/data/sagemaker/*/service-2.json"))
 	records, _ := filepath.Glob(filepath.Join(args[0], "conda-meta/botocore-*.json"))
 	if len(models) == 0 || len(records) == 0 {
-		return fmt.Errorf("%s has no botocore; give the prefix of the tool set rehearse", args[0])
+		return fmt.Errorf("%s has no botocore; give the prefix that holds moto", args[0])
 	}
 	var model struct {
 		Shapes struct{ ClusterInstanceType struct{ Enum []string } }

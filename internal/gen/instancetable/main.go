@@ -1,7 +1,7 @@
 // Command generate remakes internal/catalog/instances/instances.csv from the answers of
 // EC2's DescribeInstanceTypes that moto ships. Run it from the module's root:
 //
-//	go run ./internal/gen/instancetable .tools/rehearse
+//	go run ./internal/gen/instancetable ~/.cache/drydock/moto-5.1.22
 //
 // The argument is a conda prefix that holds moto, or instance_types.json itself, gzipped or not.
 package main

@@ -1,9 +1,7 @@
 package deploy
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"os/exec"
 
 	"github.com/drydock/drydock/internal/sys/tools"
@@ -11,7 +9,7 @@ import (
 
 // FindEngine returns the path of the engine that TERRAFORM_BINARY_NAME chooses, as the cdktf CLI would.
 func FindEngine(box *tools.Toolbox) (string, error) {
-	name := cmp.Or(os.Getenv("TERRAFORM_BINARY_NAME"), "terraform")
+	name := tools.EngineName()
 	path, err := exec.LookPath(box.Path(name))
 	if err != nil {
 		return "", fmt.Errorf("TERRAFORM_BINARY_NAME names %q, which is not a program; set it to terraform or tofu", name)

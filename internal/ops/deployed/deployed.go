@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/client-go/kubernetes"
-
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/ops/guard/live"
@@ -19,6 +17,7 @@ import (
 	"github.com/drydock/drydock/internal/synth/app"
 	"github.com/drydock/drydock/internal/synth/eksauth"
 	"github.com/drydock/drydock/internal/sys/awsclient"
+	"github.com/drydock/drydock/internal/sys/clientset"
 	"github.com/drydock/drydock/internal/sys/kubeclient"
 	"github.com/drydock/drydock/internal/terraform/tfstate"
 )
@@ -121,7 +120,7 @@ func (p *Platform) Kubeconfig(ctx context.Context) (file eksauth.Kubeconfig, _ e
 }
 
 // Kubernetes returns a client whose token lasts a quarter of an hour.
-func (p *Platform) Kubernetes(ctx context.Context) (kubernetes.Interface, error) {
+func (p *Platform) Kubernetes(ctx context.Context) (clientset.Interface, error) {
 	file, err := p.Kubeconfig(ctx)
 	if err != nil {
 		return nil, err
@@ -132,5 +131,5 @@ func (p *Platform) Kubernetes(ctx context.Context) (kubernetes.Interface, error)
 	if err != nil {
 		return nil, err
 	}
-	return kubernetes.NewForConfig(settings)
+	return clientset.New(settings)
 }

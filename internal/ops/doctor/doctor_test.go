@@ -110,7 +110,7 @@ func TestABareMachine(t *testing.T) {
 	t.Setenv("DRYDOCK_TOOLS", t.TempDir())
 	var out strings.Builder
 	report := doctor.Report{Out: &out}
-	if report.Machine(); report.Failures != 4 || !strings.Contains(out.String(), "none of micromamba, mamba and conda") {
+	if report.Machine(t.Context()); report.Failures != 3 || !strings.Contains(out.String(), "install version 2 of the AWS CLI") {
 		t.Errorf("got:\n%s", out.String())
 	}
 }

@@ -1,17 +1,15 @@
 package doctor
 
 import (
+	"context"
 	"os/exec"
-	"runtime"
+	"strings"
 
 	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 // Machine checks the programs that Drydock needs, and installs none.
-func (r *Report) Machine() {
-	if system := runtime.GOOS + "/" + runtime.GOARCH; system != "linux/amd64" {
-		r.Say(Doubt, "system", "the pinned tools were tried only on linux/amd64, and this is %s", system)
-	}
+func (r *Report) Machine(ctx context.Context) {
 	for _, program := range [][2]string{{"curl", "waits for the Kubernetes API"}, {"git", "fetches HyperPod's chart"}} {
 		if path, err := exec.LookPath(program[0]); err == nil {
 			r.Say(Fine, program[0], "%s", path)
@@ -19,15 +17,19 @@ func (r *Report) Machine() {
 			r.Say(Failed, program[0], "is not on PATH, and it %s; install it", program[1])
 		}
 	}
-	installer, err := tools.FindConda()
-	for _, set := range []tools.Set{tools.Deploy, tools.Rehearse} {
-		switch subject := string(set) + " tools"; {
-		case tools.Installed(set):
-			r.Say(Fine, subject, "installed at the pinned versions")
-		case err == nil:
-			r.Say(Fine, subject, "not installed yet; %s will do so on first use", installer)
-		default:
-			r.Say(Failed, subject, "not installed; %v", err)
+	r.tools(ctx, "deploy tools", tools.Apply(), Failed)
+	r.tools(ctx, "rehearse tools", tools.Servers, Doubt) // a deploy can do without
+}
+
+func (r *Report) tools(ctx context.Context, subject string, set tools.Set, ifLacking Status) {
+	switch missing, err := tools.Missing(ctx, set); {
+	case err != nil:
+		for problem := range strings.Lines(err.Error()) {
+			r.Say(ifLacking, subject, "%s", strings.TrimSpace(problem))
 		}
+	case len(missing) > 0:
+		r.Say(Fine, subject, "will be installed on first use: %s", strings.Join(missing, ", "))
+	default:
+		r.Say(Fine, subject, "installed, or on PATH in versions that will do")
 	}
 }

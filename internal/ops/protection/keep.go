@@ -10,15 +10,15 @@ import (
 	core "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/kubernetes"
 
+	"github.com/drydock/drydock/internal/sys/clientset"
 	"github.com/drydock/drydock/internal/sys/kubeclient"
 )
 
 const helmPolicy = "helm.sh/resource-policy"
 
 // KeepVolumes makes the volumes of a class outlive their claims, and the claims of the releases outlive an upgrade that drops them.
-func KeepVolumes(ctx context.Context, api kubernetes.Interface, class string, releases []string, out io.Writer) error {
+func KeepVolumes(ctx context.Context, api clientset.Interface, class string, releases []string, out io.Writer) error {
 	volumes, err := api.CoreV1().PersistentVolumes().List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err

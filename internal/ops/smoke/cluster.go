@@ -10,9 +10,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/internal/sys/anonymous"
+	"github.com/drydock/drydock/internal/sys/clientset"
 )
 
 func (s Subject) clusterTests() []Test {
@@ -26,7 +26,7 @@ func (s Subject) clusterTests() []Test {
 	}
 }
 
-func nodesReady(ctx context.Context, api kubernetes.Interface) error {
+func nodesReady(ctx context.Context, api clientset.Interface) error {
 	nodes, err := api.CoreV1().Nodes().List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func nodesReady(ctx context.Context, api kubernetes.Interface) error {
 	return nil
 }
 
-func (s Subject) dnsAnswers(ctx context.Context, api kubernetes.Interface) error {
+func (s Subject) dnsAnswers(ctx context.Context, api clientset.Interface) error {
 	if !s.Config.Resolve().OnlyAutoMode() { // whose nodes each answer for themselves
 		pods, err := api.CoreV1().Pods(metav1.NamespaceSystem).List(ctx, metav1.ListOptions{LabelSelector: "k8s-app=kube-dns"})
 		if err != nil {
@@ -64,7 +64,7 @@ func isReady(pod core.Pod) bool {
 }
 
 // claimIsWritten uses a copy of the default class that deletes its volumes. The class itself would keep the volume, and AWS would bill it.
-func (s Subject) claimIsWritten(ctx context.Context, api kubernetes.Interface) (err error) {
+func (s Subject) claimIsWritten(ctx context.Context, api clientset.Interface) (err error) {
 	classes, making := api.StorageV1().StorageClasses(), context.WithoutCancel(ctx)
 	all, err := classes.List(ctx, metav1.ListOptions{})
 	if err != nil {
@@ -100,7 +100,7 @@ func (s Subject) claimIsWritten(ctx context.Context, api kubernetes.Interface) (
 	return s.runPod(ctx, api, pod)
 }
 
-func (s Subject) awaitVolume(ctx context.Context, api kubernetes.Interface, name string) error {
+func (s Subject) awaitVolume(ctx context.Context, api clientset.Interface, name string) error {
 	err := s.await(ctx, func(ctx context.Context) (bool, error) {
 		_, err := api.CoreV1().PersistentVolumes().Get(ctx, name, metav1.GetOptions{})
 		return apierrors.IsNotFound(err), nil

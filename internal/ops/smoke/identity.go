@@ -11,10 +11,10 @@ import (
 	core "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
 	"github.com/drydock/drydock/internal/sys/anonymous"
+	"github.com/drydock/drydock/internal/sys/clientset"
 )
 
 func (s Subject) identityTests() (tests []Test) {
@@ -22,7 +22,7 @@ func (s Subject) identityTests() (tests []Test) {
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Config.Resolve().Identities)) {
-		tests = append(tests, s.inCluster("an identity gets its role", name, func(ctx context.Context, api kubernetes.Interface) error {
+		tests = append(tests, s.inCluster("an identity gets its role", name, func(ctx context.Context, api clientset.Interface) error {
 			return s.getsRole(ctx, api, name)
 		}))
 	}
@@ -30,7 +30,7 @@ func (s Subject) identityTests() (tests []Test) {
 }
 
 // getsRole asks who the pod is, which needs no right and changes nothing.
-func (s Subject) getsRole(ctx context.Context, api kubernetes.Interface, name string) error {
+func (s Subject) getsRole(ctx context.Context, api clientset.Interface, name string) error {
 	identity := s.Config.Resolve().Identities[name].WithDefaults(name)
 	role := cmp.Or(identity.TargetRoleArn, s.outputs(stackgraph.Addons, "identity_role_arns")[name])
 	if role == "" {

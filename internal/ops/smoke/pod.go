@@ -13,9 +13,9 @@ import (
 	core "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/internal/sys/anonymous"
+	"github.com/drydock/drydock/internal/sys/clientset"
 )
 
 // Label is on all that a test makes in the cluster.
@@ -73,7 +73,7 @@ func (s Subject) selectForFargate(pod *core.Pod, anyNamespace bool) {
 }
 
 // runPod fails unless the pod ends well.
-func (s Subject) runPod(ctx context.Context, api kubernetes.Interface, wanted *core.Pod) (err error) {
+func (s Subject) runPod(ctx context.Context, api clientset.Interface, wanted *core.Pod) (err error) {
 	if wanted.Namespace == "" {
 		return ErrNothingToTry
 	}

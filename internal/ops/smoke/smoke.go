@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/internal/ops/deployed"
+	"github.com/drydock/drydock/internal/sys/clientset"
 	"github.com/drydock/drydock/internal/terraform/tfstate"
 )
 
@@ -42,7 +42,7 @@ func Tests(s Subject) []Test {
 }
 
 // inCluster signs in for each test, since a token lasts only a quarter of an hour.
-func (s Subject) inCluster(kind, of string, run func(context.Context, kubernetes.Interface) error) Test {
+func (s Subject) inCluster(kind, of string, run func(context.Context, clientset.Interface) error) Test {
 	return Test{kind, of, func(ctx context.Context) error {
 		api, err := s.Kubernetes(ctx)
 		if err != nil {

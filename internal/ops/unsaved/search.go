@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/internal/ops/deployed"
+	"github.com/drydock/drydock/internal/sys/clientset"
 	"github.com/drydock/drydock/internal/terraform/tfmodel"
 	"github.com/drydock/drydock/internal/terraform/tfstate"
 )
@@ -53,14 +53,14 @@ type search struct {
 	since  map[string]time.Time
 	// matches holds what has been found for each block that has been looked for.
 	matches    map[*tfmodel.Block][]match
-	kubernetes func() (kubernetes.Interface, error)
+	kubernetes func() (clientset.Interface, error)
 	err        error
 }
 
 // Find looks, in each stack whose last apply did not end, for the resources that its state lacks. It passes over one that is being applied.
 func Find(ctx context.Context, p *deployed.Platform, model *tfmodel.Model) (found Report, err error) {
 	s := &search{Platform: p, model: model, since: map[string]time.Time{}, matches: map[*tfmodel.Block][]match{}}
-	s.kubernetes = sync.OnceValues(func() (kubernetes.Interface, error) { return p.Kubernetes(ctx) })
+	s.kubernetes = sync.OnceValues(func() (clientset.Interface, error) { return p.Kubernetes(ctx) })
 	for _, stack := range model.Stacks {
 		began, err := Since(ctx, p, stack.Name)
 		if err != nil {

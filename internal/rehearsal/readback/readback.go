@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	core "k8s.io/api/core/v1"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/catalog/stackgraph"
@@ -21,6 +20,7 @@ import (
 	"github.com/drydock/drydock/internal/emulator/stage"
 	"github.com/drydock/drydock/internal/sys/anonymous"
 	"github.com/drydock/drydock/internal/sys/awsclient"
+	"github.com/drydock/drydock/internal/sys/clientset"
 )
 
 // Subject is a deployed platform.
@@ -28,7 +28,7 @@ type Subject struct {
 	Platform *config.Platform
 	AWS      *awsclient.Clients
 	// Kubernetes is nil for a platform that has no cluster.
-	Kubernetes kubernetes.Interface
+	Kubernetes clientset.Interface
 	// Stage is nil for a platform that has been lived in. What only the emulator can answer is then left
 	// out, and so is what moves with time: the sizes of groups, and the default versions of add-ons.
 	Stage *stage.Stage

@@ -2,20 +2,15 @@ package tools
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
 )
 
-const platform = runtime.GOOS + "_" + runtime.GOARCH
-
-// builds holds, by source and newest first, the versions of providers that are taken from conda-forge.
-// Those that the deploy set lacks are installed one by one, when some code asks for them.
+// builds holds, by source and newest first, the versions of providers that are pinned.
+// Each is installed when some code asks for it.
 var builds = map[string][]string{
 	"hashicorp/aws":        {"6.46.0", "5.100.0"},
 	"hashicorp/kubernetes": {"3.1.0", "2.38.0"},
@@ -35,30 +30,36 @@ var builds = map[string][]string{
 // forks maps a provider that has no build to the fork that can stand in for it.
 var forks = map[string]string{"gavinbunney/kubectl": "alekc/kubectl"}
 
-// build returns the binary of a pinned build, which it installs if need be.
-func (t *Toolbox) build(ctx context.Context, source, version string) (string, error) {
-	name := path.Base(source)
-	pin, set := "terraform-provider-"+name+"="+version, Deploy
-	if !slices.Contains(t.sets, Deploy) || !slices.Contains(recipes[Deploy].conda, pin) {
-		set = Set("provider-" + name + "-" + version)
-		job := installation{set: set, recipe: recipe{conda: []string{pin}, alone: true}, prefix: filepath.Join(t.root, string(set)), progress: t.progress}
-		if err := job.ensure(ctx); err != nil {
-			return "", err
+// newestBuild is the version of one of HashiCorp's providers that Drydock's own stacks get.
+func newestBuild(name string) tool {
+	return providerTool("hashicorp/"+name, builds["hashicorp/"+name][0])
+}
+
+// Provider returns the binary of a provider of Drydock's own stacks, such as "aws", which it installs if need be.
+func (t *Toolbox) Provider(ctx context.Context, name string) (string, error) {
+	return t.build(ctx, newestBuild(name))
+}
+
+// build returns the binary of a pinned provider, which it installs if need be.
+func (t *Toolbox) build(ctx context.Context, provider tool) (_ string, err error) {
+	job := installation{box: t, tool: provider}
+	if !job.current() {
+		if job.source, err = provider.sourceOn(t.platform); err == nil {
+			err = t.installAll(ctx, []installation{job})
 		}
 	}
-	prefix := filepath.Join(t.root, string(set))
+	return job.providerBinary(), err
+}
+
+func (in installation) providerBinary() string {
 	// conda-forge files every provider under hashicorp.
-	found := binariesIn(filepath.Join(prefix, pluginsDir), "*/"+name)[version]
-	if found == "" {
-		return "", fmt.Errorf("%s does not hold the provider; remove %[1]s.pins and %[1]s, and run this again", prefix)
-	}
-	return found, nil
+	return in.box.binariesIn(in.path(pluginsDir), "*/"+path.Base(in.tool.provider))[in.tool.version]
 }
 
 // binariesIn finds a provider's binaries, by version, in a folder that is laid out like .terraform/providers.
-func binariesIn(dir, source string) map[string]string {
+func (t *Toolbox) binariesIn(dir, source string) map[string]string {
 	binaries := map[string]string{}
-	found, _ := fs.Glob(os.DirFS(dir), path.Join("*", source, "*", platform, "terraform-provider-*")) // a malformed source matches nothing
+	found, _ := fs.Glob(os.DirFS(dir), path.Join("*", source, "*", t.platform.String(), "terraform-provider-*")) // a malformed source matches nothing
 	for _, file := range found {
 		if info, err := os.Stat(filepath.Join(dir, file)); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
 			binaries[strings.Split(file, "/")[3]] = filepath.Join(dir, file)

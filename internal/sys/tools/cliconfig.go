@@ -3,12 +3,12 @@ package tools
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,9 +17,6 @@ import (
 	"github.com/hashicorp/hcl/hcl/printer"
 	"github.com/hashicorp/hcl/hcl/token"
 )
-
-// mergedPrefix begins the name of a file that holds a user's CLI configuration together with the mirror.
-const mergedPrefix = "cli-"
 
 // cliConfig is a user's CLI configuration. An engine takes one file or its own usual ones, so to add the mirror is to write another.
 type cliConfig struct {
@@ -112,10 +109,9 @@ func providersIn(mirror string) []string {
 	return found
 }
 
-// withMirror returns the configuration with a mirror before the user's own sources. The registry is not asked for what
-// that holds, unless a direct block includes it by name.
-func (c *cliConfig) withMirror(mirror, home string) []byte {
-	mirrors := []string{mirror}
+// withMirrors returns the configuration with mirrors before the user's own sources. The registry is not asked for what
+// those hold, unless a direct block includes it by name.
+func (c *cliConfig) withMirrors(mirrors []string, home string) []byte {
 	if len(c.methods) == 0 {
 		// What the engine does when it is told nothing.
 		for _, implied := range []string{filepath.Join(home, ".terraform.d", "plugins"), filepath.Join(home, ".local", "share", "terraform", "plugins")} {
@@ -177,9 +173,9 @@ func write(text *bytes.Buffer, item *ast.ObjectItem) {
 	text.WriteString("\n")
 }
 
-// mergeUserConfig writes the user's CLI configuration with the deploy set's mirror, and returns the variables that put it to use.
+// mergeUserConfig writes the user's CLI configuration with the toolbox's providers, and returns the variables that put it to use.
 func (t *Toolbox) mergeUserConfig() ([]string, error) {
-	if chosen := os.Getenv("TF_CLI_CONFIG_FILE"); strings.HasPrefix(chosen, filepath.Join(t.root, mergedPrefix)) || chosen == t.Mirror(Deploy) {
+	if chosen := os.Getenv("TF_CLI_CONFIG_FILE"); strings.HasPrefix(chosen, filepath.Join(t.root, mergedPrefix)) || chosen == t.Mirror() {
 		return []string{"TF_CLI_CONFIG_FILE=" + chosen}, nil // a drydock has started this one
 	}
 	home, _ := os.UserHomeDir() // with none there are no files
@@ -189,14 +185,10 @@ func (t *Toolbox) mergeUserConfig() ([]string, error) {
 			return nil, err
 		}
 	}
-	text := config.withMirror(filepath.Join(t.root, string(Deploy), pluginsDir), home)
-	file := filepath.Join(t.root, fmt.Sprintf("%s%.6x.tfrc", mergedPrefix, sha256.Sum256(text)))
-	if firstExisting(file) == "" {
-		// Another drydock may be reading it.
-		partial := file + "." + strconv.Itoa(os.Getpid())
-		if err := errors.Join(os.WriteFile(partial, text, 0o600), os.Rename(partial, file)); err != nil {
-			return nil, err
-		}
+	text := config.withMirrors(slices.Clone(t.mirrors), home)
+	file := t.configFile(mergedPrefix, text)
+	if err := writeOnce(file, text); err != nil {
+		return nil, err
 	}
 	return append(config.tokens, "TF_CLI_CONFIG_FILE="+file), nil
 }

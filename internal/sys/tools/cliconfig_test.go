@@ -13,7 +13,7 @@ import (
 )
 
 func TestEnvKeepsTheUsersConfigurationBesideTheMirror(t *testing.T) {
-	const ours = `filesystem_mirror{path="@ROOT@/tools/deploy/plugins"}`
+	const ours = `filesystem_mirror{path="@ROOT@/tools/aws/plugins"}`
 	for name, c := range map[string]struct {
 		files        filetree.Files
 		engine, want string
@@ -62,14 +62,14 @@ func TestEnvKeepsTheUsersConfigurationBesideTheMirror(t *testing.T) {
 
 func boxInHome(t *testing.T, files filetree.Files) (*Toolbox, string) {
 	home := filetree.Write(t, files)
-	if err := os.MkdirAll(home+"/tools/deploy/plugins/registry.terraform.io/hashicorp/aws", 0o700); err != nil {
+	if err := os.MkdirAll(home+"/tools/aws/plugins/registry.terraform.io/hashicorp/aws", 0o700); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("HOME", home)
 	for _, name := range []string{"TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG", "XDG_CONFIG_HOME"} {
 		t.Setenv(name, "")
 	}
-	return &Toolbox{root: home + "/tools", sets: []Set{Deploy}}, home
+	return &Toolbox{root: home + "/tools", mirrors: []string{home + "/tools/aws/plugins"}}, home
 }
 
 func TestABrokenConfigurationIsNamed(t *testing.T) {
@@ -77,7 +77,7 @@ func TestABrokenConfigurationIsNamed(t *testing.T) {
 	var told bytes.Buffer
 	box.progress = &told
 	t.Setenv("TF_CLI_CONFIG_FILE", home+"/mine.tfrc")
-	if env := box.Env(); !slices.Contains(env, "TF_CLI_CONFIG_FILE="+box.Mirror(Deploy)) || !strings.Contains(told.String(), "mine.tfrc") {
+	if env := box.Env(); !slices.Contains(env, "TF_CLI_CONFIG_FILE="+box.Mirror()) || !strings.Contains(told.String(), "mine.tfrc") {
 		t.Errorf("it said %q", &told)
 	}
 }

@@ -3,6 +3,7 @@ package tools
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -24,7 +25,7 @@ func (t *Toolbox) download(ctx context.Context, need Need, allowed version.Const
 		wanted = need.Locked
 	}
 	downloads := filepath.Join(t.root, "downloads")
-	if supply, found := downloadedIn(downloads, "done-*", need, allowed); found {
+	if supply, found := t.downloadedIn(downloads, "done-*", need, allowed); found {
 		return supply, nil
 	}
 	if err := os.MkdirAll(downloads, 0o755); err != nil {
@@ -35,18 +36,17 @@ func (t *Toolbox) download(ctx context.Context, need Need, allowed version.Const
 		return Supply{}, err
 	}
 	defer os.RemoveAll(dir) // unless it has been finished, and renamed
-	code := fmt.Appendf(nil, "terraform {\n  required_providers {\n    %s = { source = %q, version = %q }\n  }\n}\n", path.Base(need.Source), need.Source, wanted)
-	if err := os.WriteFile(filepath.Join(dir, "main.tf"), code, 0o600); err != nil {
+	cmd, err := t.initCommand(search.Engine, dir, need.Source, wanted)
+	if err != nil {
 		return Supply{}, err
 	}
 	var complaints bytes.Buffer
-	cmd := exec.Command(search.Engine, "init", "-backend=false", "-input=false", "-no-color")
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, t.UserEnv(), &complaints
+	cmd.Stderr = &complaints
 	finished := "done-" + filepath.Base(dir)
 	if err = process.Run(ctx, cmd); err == nil {
 		err = os.Rename(dir, filepath.Join(downloads, finished))
 	}
-	supply, found := downloadedIn(downloads, finished, need, allowed)
+	supply, found := t.downloadedIn(downloads, finished, need, allowed)
 	if err != nil || !found {
 		return Supply{}, fmt.Errorf("cannot get provider %s %s: Drydock has no such build, and %s did not download one:\n%s\n"+
 			"Check the version constraints, or run `%[3]s init -backend=false` in %[5]s where the registry can be reached",
@@ -55,12 +55,20 @@ func (t *Toolbox) download(ctx context.Context, need Need, allowed version.Const
 	return supply, nil
 }
 
+// initCommand prepares a folder in which an engine installs one provider, and returns the command that does so.
+func (t *Toolbox) initCommand(engine, dir, source, constraints string) (*exec.Cmd, error) {
+	code := fmt.Appendf(nil, "terraform {\n  required_providers {\n    %s = { source = %q, version = %q }\n  }\n}\n", path.Base(source), source, constraints)
+	cmd := exec.Command(engine, "init", "-backend=false", "-input=false", "-no-color")
+	cmd.Dir, cmd.Env = dir, t.UserEnv()
+	return cmd, errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "main.tf"), code, 0o600))
+}
+
 // downloadedIn looks in those of the downloads whose folders match a pattern.
-func downloadedIn(downloads, pattern string, need Need, allowed version.Constraints) (Supply, bool) {
+func (t *Toolbox) downloadedIn(downloads, pattern string, need Need, allowed version.Constraints) (Supply, bool) {
 	binaries := map[string]string{}
 	dirs, _ := fs.Glob(os.DirFS(downloads), pattern) // the pattern is well formed
 	for _, dir := range dirs {
-		maps.Copy(binaries, binariesIn(filepath.Join(downloads, dir, ".terraform", "providers"), need.Source))
+		maps.Copy(binaries, t.binariesIn(filepath.Join(downloads, dir, ".terraform", "providers"), need.Source))
 	}
 	chosen := choose(slices.Collect(maps.Keys(binaries)), allowed, need.Locked)
 	return Supply{need, Downloaded, chosen, binaries[chosen], chosen}, chosen != ""

@@ -4,146 +4,138 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/drydock/drydock/internal/sys/process"
 )
 
-// installation puts one set into its prefix. The stamp file beside the prefix
+// exposedDir is the folder of a prefix that goes on PATH.
+const exposedDir = "exposed"
+
+// installation puts one tool into its prefix. The stamp file beside the prefix
 // is empty while the work goes on and filled last, so an interrupted install
 // is recognised as ours and done again.
 type installation struct {
-	set      Set
-	recipe   recipe
-	prefix   string
-	progress io.Writer
+	box    *Toolbox
+	tool   tool
+	source source
 }
 
-func (in installation) stampFile() string { return in.prefix + ".pins" }
-func (in installation) logFile() string   { return in.prefix + ".log" }
+func (in installation) prefix() string    { return filepath.Join(in.box.root, in.tool.folder()) }
+func (in installation) stampFile() string { return in.prefix() + ".pins" }
+func (in installation) logFile() string   { return in.prefix() + ".log" }
+
+func (in installation) path(names ...string) string {
+	return filepath.Join(append([]string{in.prefix()}, names...)...)
+}
+
+// stamp describes a finished install. It names the prefix because conda
+// writes that path into scripts, so a folder that has moved is stale.
+func (in installation) stamp() string {
+	return fmt.Sprintf("prefix %s\nplatform %s\nprograms %s\n", in.prefix(), in.box.platform, strings.Join(in.tool.programs, " "))
+}
 
 func (in installation) current() bool {
 	stamp, err := os.ReadFile(in.stampFile())
-	if err != nil || string(stamp) != in.recipe.stamp(in.prefix) {
+	if err != nil || string(stamp) != in.stamp() {
 		return false
 	}
-	for _, program := range in.recipe.programs {
-		if _, err := os.Stat(filepath.Join(in.prefix, exposedDir, filepath.Base(program))); err != nil {
+	for _, program := range in.tool.programs {
+		if _, err := os.Stat(in.path(exposedDir, program)); err != nil {
 			return false
 		}
 	}
-	return true
+	return in.tool.provider == "" || in.providerBinary() != ""
 }
 
-func (in installation) ensure(ctx context.Context) error {
-	if in.current() {
+// installAll does one job after another, while no other drydock does any.
+func (t *Toolbox) installAll(ctx context.Context, jobs []installation) error {
+	if len(jobs) == 0 {
 		return nil
 	}
-	lock := flock.New(in.prefix + ".lock")
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		fmt.Fprintf(in.progress, "Waiting for another drydock to install the %s tools\n", in.set)
-		_, err = lock.TryLockContext(ctx, 200*time.Millisecond)
-	}
+	lock, err := t.lock(ctx)
 	if err != nil {
-		return fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
+		return err
 	}
 	defer lock.Close()
-	if in.current() {
-		return nil
-	}
-	if err := in.install(ctx); err != nil {
-		return fmt.Errorf("cannot install the %s tools: %w", in.set, err)
+	defer os.RemoveAll(filepath.Join(t.root, condaPackages))
+	for _, job := range jobs {
+		if job.current() {
+			continue
+		}
+		fmt.Fprintf(t.progress, "Installing %s from %s, once, into %s\n", job.tool, job.source, t.root)
+		if err := job.install(ctx); err != nil {
+			return fmt.Errorf("cannot install %s: %w", job.tool, err)
+		}
 	}
 	return nil
 }
 
-func (in installation) install(ctx context.Context) error {
-	conda, err := FindConda()
-	if err != nil {
-		return err
+func (t *Toolbox) lock(ctx context.Context) (*flock.Flock, error) {
+	if err := os.MkdirAll(t.root, 0o755); err != nil {
+		return nil, fmt.Errorf("cannot make the tools folder: %w; set DRYDOCK_TOOLS to a folder you can write to", err)
 	}
+	lock := flock.New(filepath.Join(t.root, "install.lock"))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		fmt.Fprintln(t.progress, "Waiting for another drydock to install its tools")
+		_, err = lock.TryLockContext(ctx, 200*time.Millisecond)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w; set DRYDOCK_TOOLS to a folder you can write to", lock.Path(), err)
+	}
+	return lock, nil
+}
+
+func (in installation) install(ctx context.Context) error {
 	if err := in.claimPrefix(); err != nil {
 		return err
 	}
-	fmt.Fprintf(in.progress, "Installing the %s tools into %s (once; this can take minutes)\n", in.set, in.prefix)
-	create := []string{"create", "--yes", "--prefix", in.prefix, "--override-channels", "--channel", "conda-forge"}
-	if in.recipe.alone {
-		create = append(create, "--no-deps")
-	}
-	if err := in.run(ctx, conda, slices.Concat(create, in.recipe.conda)); err != nil {
+	if err := in.source.install(ctx, in); err != nil {
 		return err
 	}
-	if len(in.recipe.npm) > 0 {
-		install := []string{"install", "--no-audit", "--no-fund", "--prefix", filepath.Join(in.prefix, "npm")}
-		if err := in.run(ctx, filepath.Join(in.prefix, "bin", "npm"), slices.Concat(install, in.recipe.npm)); err != nil {
-			return err
-		}
+	finish := in.expose
+	if in.tool.provider != "" {
+		finish = in.fileForBothEngines
 	}
-	return in.finish()
-}
-
-func (in installation) finish() error {
-	if in.recipe.mirror {
-		if err := writeMirror(in.prefix); err != nil {
-			return err
-		}
-	}
-	if err := in.expose(); err != nil {
+	if err := finish(); err != nil {
 		return err
 	}
-	return os.WriteFile(in.stampFile(), []byte(in.recipe.stamp(in.prefix)), 0o644)
-}
-
-// FindConda returns the program that installs the tools.
-func FindConda() (string, error) {
-	for _, name := range []string{"micromamba", "mamba", "conda"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", errors.New("they come from conda-forge, and none of micromamba, mamba and conda is on PATH; " +
-		"install one (micromamba is a single file) and run this again")
+	return os.WriteFile(in.stampFile(), []byte(in.stamp()), 0o644)
 }
 
 // claimPrefix clears the prefix, unless it is a folder that we did not make.
 func (in installation) claimPrefix() error {
 	_, stampErr := os.Stat(in.stampFile())
-	if _, err := os.Lstat(in.prefix); err == nil && errors.Is(stampErr, fs.ErrNotExist) {
-		return fmt.Errorf("%s exists and drydock did not make it; remove it, or set DRYDOCK_TOOLS to another folder", in.prefix)
+	if _, err := os.Lstat(in.prefix()); err == nil && errors.Is(stampErr, fs.ErrNotExist) {
+		return fmt.Errorf("%s exists and drydock did not make it; remove it, or set DRYDOCK_TOOLS to another folder", in.prefix())
 	}
 	return errors.Join(
 		os.WriteFile(in.stampFile(), nil, 0o644),
 		os.WriteFile(in.logFile(), nil, 0o644),
-		os.RemoveAll(in.prefix),
+		os.RemoveAll(in.prefix()),
 	)
 }
 
-func (in installation) run(ctx context.Context, program string, args []string) error {
+func (in installation) run(ctx context.Context, cmd *exec.Cmd) error {
 	log, err := os.OpenFile(in.logFile(), os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
-	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Stdout, cmd.Stderr = log, log
-	// npm must run on the prefix's Node, for which it picks native modules.
-	cmd.Env = append(os.Environ(), "PATH="+filepath.Join(in.prefix, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	if err := cmd.Run(); err != nil {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		return fmt.Errorf("%s failed (%w):\n%s\nthe whole log is %s; mend the cause and run this again",
-			filepath.Base(program), err, in.logTail(), in.logFile())
+	if err = process.Run(ctx, cmd); err == nil || ctx.Err() != nil {
+		return err
 	}
-	return nil
+	return fmt.Errorf("%s failed (%w):\n%s\nthe whole log is %s; mend the cause and run this again",
+		filepath.Base(cmd.Path), err, in.logTail(), in.logFile())
 }
 
 func (in installation) logTail() string {
@@ -153,21 +145,14 @@ func (in installation) logTail() string {
 }
 
 func (in installation) expose() error {
-	dir := filepath.Join(in.prefix, exposedDir)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := os.MkdirAll(in.path(exposedDir), 0o755); err != nil {
 		return err
 	}
-	for _, program := range in.recipe.programs {
-		if _, err := os.Stat(filepath.Join(in.prefix, program)); err != nil {
-			return fmt.Errorf("the packages did not bring %s; see %s", program, in.logFile())
+	for _, program := range in.tool.programs {
+		if _, err := os.Stat(in.path("bin", program)); err != nil {
+			return fmt.Errorf("%s did not bring %s; see %s", in.source, program, in.logFile())
 		}
-		if err := os.Symlink(filepath.Join("..", program), filepath.Join(dir, filepath.Base(program))); err != nil {
-			return err
-		}
-	}
-	for program, module := range in.recipe.pythonMains {
-		launcher := "#!/bin/sh\nexec \"$(dirname \"$0\")/../bin/python\" -I -c 'from " + module + " import main; main()' \"$@\"\n"
-		if err := os.WriteFile(filepath.Join(dir, program), []byte(launcher), 0o755); err != nil {
+		if err := os.Symlink(filepath.Join("..", "bin", program), in.path(exposedDir, program)); err != nil {
 			return err
 		}
 	}

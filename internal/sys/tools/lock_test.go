@@ -12,7 +12,13 @@ func TestALockGoesOnlyWhenTheMirrorHasMovedOn(t *testing.T) {
 	for _, c := range []struct {
 		source       string
 		there, stays bool
-	}{{"deploy/plugins", true, true}, {"deploy/plugins", false, false}, {"plugin-cache", false, true}} {
+	}{
+		{providers[0].folder() + "/plugins", true, true},
+		{providers[0].folder() + "/plugins", false, false},
+		{"provider-aws-6.0.0/plugins", true, false},
+		{"deploy/plugins", true, false},
+		{"plugin-cache", false, true},
+	} {
 		stack, target := t.TempDir(), filepath.Join(t.TempDir(), c.source, provider)
 		link, lock := filepath.Join(stack, ".terraform/providers", provider), filepath.Join(stack, ".terraform.lock.hcl")
 		err := errors.Join(os.MkdirAll(filepath.Dir(link), 0o700), os.Symlink(target, link), os.WriteFile(lock, nil, 0o600))

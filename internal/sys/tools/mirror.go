@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -9,26 +11,20 @@ import (
 )
 
 const (
-	cliConfigFile     = "mirror.tfrc"
 	pluginsDir        = "plugins"
 	terraformRegistry = "registry.terraform.io"
 	openTofuRegistry  = "registry.opentofu.org"
 )
 
-// writeMirror makes the providers that conda installed the only source for both engines.
-func writeMirror(prefix string) error {
-	plugins := filepath.Join(prefix, pluginsDir)
-	// OpenTofu looks under its own registry's name and does not follow a linked folder.
-	if err := linkTree(filepath.Join(plugins, terraformRegistry), filepath.Join(plugins, openTofuRegistry)); err != nil {
-		return fmt.Errorf("cannot link the providers for OpenTofu: %w; set DRYDOCK_TOOLS to a file system with hard links", err)
+// fileForBothEngines makes a provider's folder a mirror for OpenTofu too, which looks under its own registry's name and does not follow a linked folder.
+func (in installation) fileForBothEngines() error {
+	if in.providerBinary() == "" {
+		return fmt.Errorf("%s did not bring the provider; see %s", in.source, in.logFile())
 	}
-	return writeOnlySource(filepath.Join(prefix, cliConfigFile), plugins)
-}
-
-// writeOnlySource writes a CLI configuration under which providers come from one folder.
-func writeOnlySource(file, plugins string) error {
-	config := fmt.Sprintf("disable_checkpoint = true\n\nprovider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", plugins)
-	return os.WriteFile(file, []byte(config), 0o644)
+	if err := linkTree(in.path(pluginsDir, terraformRegistry), in.path(pluginsDir, openTofuRegistry)); err != nil {
+		return fmt.Errorf("cannot link the provider for OpenTofu: %w; set DRYDOCK_TOOLS to a file system with hard links", err)
+	}
+	return nil
 }
 
 func linkTree(from, to string) error {
@@ -44,15 +40,44 @@ func linkTree(from, to string) error {
 	})
 }
 
-// Mirror returns the value of TF_CLI_CONFIG_FILE that makes the engines take a set's providers.
-func (t *Toolbox) Mirror(set Set) string { return filepath.Join(t.root, string(set), cliConfigFile) }
-
-// Provider returns the binary of one of the mirror's providers, such as "aws".
-func (t *Toolbox) Provider(name string) (string, error) {
-	dir := filepath.Join(t.root, string(Deploy), pluginsDir, terraformRegistry, "hashicorp", name)
-	found, err := fs.Glob(os.DirFS(dir), "*/"+platform+"/terraform-provider-*")
-	if err != nil || len(found) != 1 {
-		return "", fmt.Errorf("%s does not hold exactly one provider; remove %s and run this again", dir, t.root)
+// onlySources is a CLI configuration under which providers come from these folders alone.
+func onlySources(mirrors ...string) []byte {
+	text := []byte("disable_checkpoint = true\n\nprovider_installation {\n")
+	for _, mirror := range mirrors {
+		text = fmt.Appendf(text, "  filesystem_mirror {\n    path = %q\n  }\n", mirror)
 	}
-	return filepath.Join(dir, found[0]), nil
+	return append(text, "}\n"...)
+}
+
+// Mirror returns the value of TF_CLI_CONFIG_FILE that makes the engines take the toolbox's providers, and no others.
+func (t *Toolbox) Mirror() string { return t.configFile(mirrorPrefix, onlySources(t.mirrors...)) }
+
+func (t *Toolbox) writeMirror() error {
+	if len(t.mirrors) == 0 {
+		return nil
+	}
+	return writeOnce(t.Mirror(), onlySources(t.mirrors...))
+}
+
+// The beginnings of the names of CLI configurations: of the providers alone, and of those together with the user's own.
+const mirrorPrefix, mergedPrefix = "mirror-", "cli-"
+
+// configFile names a CLI configuration by its text, so that none changes while an engine reads it.
+func (t *Toolbox) configFile(prefix string, text []byte) string {
+	return filepath.Join(t.root, fmt.Sprintf("%s%.6x.tfrc", prefix, sha256.Sum256(text)))
+}
+
+func writeOnce(file string, text []byte) error {
+	if firstExisting(file) != "" {
+		return nil
+	}
+	partial, err := os.CreateTemp(filepath.Dir(file), "partial-")
+	if err != nil {
+		return fmt.Errorf("%w; set DRYDOCK_TOOLS to a folder you can write to", err)
+	}
+	_, err = partial.Write(text)
+	if err = errors.Join(err, partial.Close()); err != nil {
+		return err
+	}
+	return os.Rename(partial.Name(), file)
 }

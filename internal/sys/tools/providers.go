@@ -75,13 +75,13 @@ func (t *Toolbox) Providers(ctx context.Context, needs []Need, search ProviderSe
 		if err != nil {
 			return nil, "", err
 		}
-		if err := supply.addTo(mirror); err != nil {
+		if err := supply.addTo(mirror, t.platform); err != nil {
 			return nil, "", err
 		}
 		supplies = append(supplies, supply)
 	}
-	cliConfig = filepath.Join(search.WorkDir, cliConfigFile)
-	return supplies, cliConfig, writeOnlySource(cliConfig, mirror)
+	cliConfig = filepath.Join(search.WorkDir, "mirror.tfrc")
+	return supplies, cliConfig, os.WriteFile(cliConfig, onlySources(mirror), 0o644)
 }
 
 func (t *Toolbox) find(ctx context.Context, need Need, search ProviderSearch) (Supply, error) {
@@ -89,12 +89,12 @@ func (t *Toolbox) find(ctx context.Context, need Need, search ProviderSearch) (S
 	if err != nil {
 		return Supply{}, fmt.Errorf("provider %s: %q is not a version constraint; write one like \">= 1.2, < 2.0\"", need.Source, need.Constraints)
 	}
-	own := binariesIn(filepath.Join(search.CodeDir, ".terraform", "providers"), need.Source)
+	own := t.binariesIn(filepath.Join(search.CodeDir, ".terraform", "providers"), need.Source)
 	if chosen := choose(slices.Collect(maps.Keys(own)), allowed, need.Locked); chosen != "" {
 		return Supply{need, Own, chosen, own[chosen], chosen}, nil
 	}
 	if chosen := choose(builds[need.Source], allowed, need.Locked); chosen != "" {
-		binary, err := t.build(ctx, need.Source, chosen)
+		binary, err := t.build(ctx, providerTool(need.Source, chosen))
 		return Supply{need, Pinned, chosen, binary, chosen}, err
 	}
 	supply, downloadErr := t.download(ctx, need, allowed, search)
@@ -106,7 +106,7 @@ func (t *Toolbox) find(ctx context.Context, need Need, search ProviderSearch) (S
 		return Supply{}, downloadErr
 	}
 	chosen := choose(builds[source], nil, claimed)
-	binary, err := t.build(ctx, source, chosen)
+	binary, err := t.build(ctx, providerTool(source, chosen))
 	return Supply{need, StandIn, chosen, binary, claimed}, err
 }
 
@@ -149,7 +149,7 @@ func versionsNear(need Need) []string {
 }
 
 // addTo puts a script that starts the provider into a mirror. The engine hashes what it installs at each command, which for the binary takes seconds.
-func (s Supply) addTo(mirror string) error {
+func (s Supply) addTo(mirror string, p platform) error {
 	binary, err := filepath.Abs(s.Binary)
 	if err != nil {
 		return err
@@ -159,7 +159,7 @@ func (s Supply) addTo(mirror string) error {
 		return fmt.Errorf("cannot write %q into a script: %w", binary, err)
 	}
 	for _, registry := range []string{terraformRegistry, openTofuRegistry} {
-		dir := filepath.Join(mirror, registry, s.Source, s.claimed, platform)
+		dir := filepath.Join(mirror, registry, s.Source, s.claimed, p.String())
 		script := filepath.Join(dir, "terraform-provider-"+path.Base(s.Source)+"_v"+s.claimed)
 		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(script, []byte("#!/bin/sh\nexec "+word+" \"$@\"\n"), 0o700)); err != nil {
 			return err

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,21 +16,17 @@ func providerBench(t *testing.T) (*Toolbox, ProviderSearch) {
 		"bin/micromamba": `#!/bin/sh
 for pin; do :; done
 name=${pin#terraform-provider-}
-dir=$4/plugins/registry.terraform.io/hashicorp/${name%=*}/${pin#*=}/` + platform + `
+dir=$4/plugins/registry.terraform.io/hashicorp/${name%=*}/${pin#*=}/linux_amd64
 mkdir -p "$dir" && printf '#!/bin/sh\necho pinned %s\n' "$name" >"$dir/terraform-provider-x" && chmod +x "$dir/terraform-provider-x"`,
 		"bin/terraform": `#!/bin/sh
 grep -q acme/thing main.tf || { echo "no registry" >&2; exit 1; }
-dir=.terraform/providers/registry.terraform.io/acme/thing/1.2.3/` + platform + `
+dir=.terraform/providers/registry.terraform.io/acme/thing/1.2.3/linux_amd64
 mkdir -p $dir && printf '#!/bin/sh\necho downloaded with %s\n' "$TF_CLI_CONFIG_FILE" >$dir/terraform-provider-x && chmod +x $dir/terraform-provider-x`,
-		"code/.terraform/providers/registry.opentofu.org/hashicorp/aws/5.31.0/" + platform + "/terraform-provider-aws": "#!/bin/sh\necho own\n",
+		"code/.terraform/providers/registry.opentofu.org/hashicorp/aws/5.31.0/linux_amd64/terraform-provider-aws": "#!/bin/sh\necho own\n",
 	})
 	t.Setenv("PATH", root+"/bin:"+os.Getenv("PATH"))
 	t.Setenv("TF_CLI_CONFIG_FILE", "theirs")
-	box, err := ensureIn(t.Context(), root+"/tools", io.Discard, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return box, ProviderSearch{CodeDir: root + "/code", Engine: root + "/bin/terraform"}
+	return boxIn(root+"/tools", linuxAMD64), ProviderSearch{CodeDir: root + "/code", Engine: root + "/bin/terraform"}
 }
 
 func TestProvidersAreSoughtInOrder(t *testing.T) {
@@ -55,7 +50,7 @@ func TestProvidersAreSoughtInOrder(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		scripts, _ := filepath.Glob(filepath.Join(search.WorkDir, "mirror", "*", c.need.Source, c.claimed, platform, "*"))
+		scripts, _ := filepath.Glob(filepath.Join(search.WorkDir, "mirror", "*", c.need.Source, c.claimed, "linux_amd64", "*"))
 		if len(scripts) != 2 || supplies[0].Origin != c.origin {
 			t.Fatalf("%v is met by %v, with the scripts %v", c.need, supplies, scripts)
 		}
@@ -85,14 +80,6 @@ func TestAProviderThatCannotBeHadIsNamed(t *testing.T) {
 	} {
 		if _, _, err := box.Providers(t.Context(), []Need{need}, search); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gives %v", need, err)
-		}
-	}
-}
-
-func TestTheDeploySetsProvidersAreAmongTheBuilds(t *testing.T) {
-	for _, name := range []string{"aws", "kubernetes", "helm", "local"} {
-		if pin := "terraform-provider-" + name + "=" + builds["hashicorp/"+name][0]; !strings.Contains(recipes[Deploy].stamp(""), pin) {
-			t.Errorf("the deploy set lacks %s", pin)
 		}
 	}
 }

@@ -10,20 +10,22 @@ import (
 	"testing"
 )
 
-// bench is a tools folder, and a conda that makes the lint set's programs and a python.
+// bench is a tools folder, and a conda that makes shellcheck and a python.
 type bench struct {
 	*testing.T
 	root, conda string
 }
+
+var shellcheck = checker("shellcheck", "1.0", condaForge{})
 
 func newBench(t *testing.T) bench {
 	b := bench{T: t, root: t.TempDir(), conda: t.TempDir()}
 	b.write(filepath.Join(b.conda, "micromamba"), `#!/bin/sh
 here=$(dirname "$0")
 echo "$@" >>"$here/calls"
-mkdir -p "$4/bin" && touch "$4/bin/python"
+mkdir -p "$4/bin" "$4/include" "$CONDA_PKGS_DIRS" && touch "$4/bin/python"
 if [ -e "$here/fail" ]; then echo "no space left"; exit 1; fi
-touch "$4/bin/actionlint" "$4/bin/golangci-lint" "$4/bin/shellcheck" "$4/bin/jq"
+touch "$4/bin/shellcheck"
 `)
 	t.Setenv("PATH", b.conda+":"+os.Getenv("PATH"))
 	return b
@@ -39,7 +41,12 @@ func (b bench) write(file, text string) {
 }
 
 func (b bench) ensure() (*Toolbox, error) {
-	return ensureIn(b.Context(), b.root, io.Discard, []Set{Lint})
+	box := boxIn(b.root, linuxAMD64)
+	return box, box.ensure(b.Context(), Set{shellcheck})
+}
+
+func boxIn(root string, p platform) *Toolbox {
+	return &Toolbox{root: root, platform: p, programs: map[string]string{}, progress: io.Discard, outer: os.Environ()}
 }
 
 func (b bench) ensureInstalls(total int) *Toolbox {
@@ -49,7 +56,7 @@ func (b bench) ensureInstalls(total int) *Toolbox {
 		b.Fatal(err)
 	}
 	calls, _ := os.ReadFile(filepath.Join(b.conda, "calls"))
-	if got := strings.Count(string(calls), "--override-channels --channel conda-forge golangci-lint="); got != total {
+	if got := strings.Count(string(calls), "--override-channels --channel conda-forge shellcheck="); got != total {
 		b.Fatalf("conda has run %d times, not %d:\n%s", got, total, calls)
 	}
 	return box
@@ -82,8 +89,28 @@ func TestInstallsOnceForManyCallers(t *testing.T) {
 func TestExposesOnlyItsOwnPrograms(t *testing.T) {
 	box := newBench(t).ensureInstalls(1)
 	exposed, _ := filepath.Glob(filepath.Join(filepath.Dir(box.Path("shellcheck")), "*"))
-	if want := []string{box.Path("actionlint"), filepath.Join(filepath.Dir(box.Path("jq")), "cfn-lint"), box.Path("golangci-lint"), box.Path("jq"), box.Path("shellcheck")}; !slices.Equal(exposed, want) {
+	if want := []string{box.Path("shellcheck")}; !slices.Equal(exposed, want) {
 		t.Errorf("exposed %v, not %v", exposed, want)
+	}
+}
+
+func TestLeavesNeitherDownloadsNorHeaders(t *testing.T) {
+	box := newBench(t).ensureInstalls(1)
+	for _, name := range []string{condaPackages, "shellcheck-1.0/include"} {
+		if firstExisting(filepath.Join(box.root, name)) != "" {
+			t.Errorf("%s is left", name)
+		}
+	}
+}
+
+func TestTheFolderIsTheSameThroughALinkAndBeforeItExists(t *testing.T) {
+	target, link := truePath(t.TempDir()), filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(target, link); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv(rootVariable, filepath.Join(link, "new", "tools"))
+	if box, err := Ensure(t.Context()); err != nil || box.Root() != filepath.Join(target, "new", "tools") || firstExisting(box.Root()) != "" {
+		t.Errorf("got %+v, %v", box, err)
 	}
 }
 
@@ -91,7 +118,7 @@ func TestInstallsAgainWhenStale(t *testing.T) {
 	b := newBench(t)
 	b.ensureInstalls(1)
 
-	b.write(filepath.Join(b.root, "lint.pins"), "conda golangci-lint=1.0.0\n")
+	b.write(filepath.Join(b.root, "shellcheck-1.0.pins"), "programs other\n")
 	b.ensureInstalls(2)
 
 	moved := filepath.Join(t.TempDir(), "moved")
@@ -101,21 +128,21 @@ func TestInstallsAgainWhenStale(t *testing.T) {
 	b.root = moved
 	b.ensureInstalls(3)
 
-	os.RemoveAll(filepath.Join(b.root, "lint"))
+	os.RemoveAll(filepath.Join(b.root, "shellcheck-1.0"))
 	b.ensureInstalls(4)
 }
 
 func TestRecoversFromAnUnfinishedInstall(t *testing.T) {
 	b := newBench(t)
 	b.write(filepath.Join(b.conda, "fail"), "")
-	b.ensureFails("no space left", "lint.log")
+	b.ensureFails("no space left", "shellcheck-1.0.log")
 	os.Remove(filepath.Join(b.conda, "fail"))
 	b.ensureInstalls(2)
 }
 
 func TestSparesAFolderThatIsNotOurs(t *testing.T) {
 	b := newBench(t)
-	theirs := filepath.Join(b.root, "lint", "notes.txt")
+	theirs := filepath.Join(b.root, "shellcheck-1.0", "notes.txt")
 	b.write(theirs, "mine")
 	b.ensureFails("drydock did not make it")
 	if _, err := os.Stat(theirs); err != nil {
@@ -130,9 +157,9 @@ func TestSaysWhenThereIsNoConda(t *testing.T) {
 }
 
 func TestEnvFrom(t *testing.T) {
-	box := Toolbox{root: "/t", sets: []Set{Deploy, Lint}}
+	box := Toolbox{root: "/t", exposed: []string{"/t/a/exposed", "/t/b/exposed"}, mirrors: []string{"/t/c/plugins"}}
 	env := box.EnvFrom([]string{"PATH=/bin", "AWS_PROFILE=work", "TF_CLI_CONFIG_FILE=theirs"})
-	for _, want := range []string{"PATH=/t/deploy/exposed:/t/lint/exposed:/bin", "AWS_PROFILE=work", "TF_CLI_CONFIG_FILE=/t/deploy/mirror.tfrc", "CHECKPOINT_DISABLE=1"} {
+	for _, want := range []string{"PATH=/t/a/exposed:/t/b/exposed:/bin", "AWS_PROFILE=work", "TF_CLI_CONFIG_FILE=" + box.Mirror(), "DRYDOCK_TOOLS=/t", "CHECKPOINT_DISABLE=1"} {
 		if !slices.Contains(env, want) {
 			t.Errorf("%v lacks %s", env, want)
 		}
@@ -143,7 +170,7 @@ func TestEnvFrom(t *testing.T) {
 }
 
 func TestEnvFromDropsWhatWouldRedirectTheEngine(t *testing.T) {
-	box := Toolbox{root: "/t", sets: []Set{Deploy}}
+	box := Toolbox{root: "/t"}
 	dropped := []string{"TF_DATA_DIR=/elsewhere", "TF_CLI_ARGS=-state=other", "TF_CLI_ARGS_plan=-target=x"}
 	kept := []string{"TF_LOG=debug", "TF_WORKSPACE=staging"} // which the guard refuses by name
 	env := box.EnvFrom(slices.Concat(dropped, kept))
@@ -151,17 +178,5 @@ func TestEnvFromDropsWhatWouldRedirectTheEngine(t *testing.T) {
 		if slices.Contains(env, entry) != slices.Contains(kept, entry) {
 			t.Errorf("%v is wrong about %s", env, entry)
 		}
-	}
-}
-
-func TestMirrorServesBothEngines(t *testing.T) {
-	b := newBench(t)
-	const provider = "hashicorp/aws/1.0.0/linux_amd64/terraform-provider-aws"
-	b.write(filepath.Join(b.root, pluginsDir, terraformRegistry, provider), "binary")
-	if err := writeMirror(b.root); err != nil {
-		t.Fatal(err)
-	}
-	if info, err := os.Lstat(filepath.Join(b.root, pluginsDir, openTofuRegistry, provider)); err != nil || !info.Mode().IsRegular() {
-		t.Errorf("OpenTofu's copy is %v (%v), not a plain file", info, err)
 	}
 }

@@ -11,15 +11,15 @@ import (
 	apps "k8s.io/api/apps/v1"
 	core "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
 
 	"github.com/drydock/drydock/internal/ops/guard"
+	"github.com/drydock/drydock/internal/sys/clientset"
 	"github.com/drydock/drydock/internal/sys/kubeclient"
 )
 
 type cluster struct {
-	api      kubernetes.Interface
+	api      clientset.Interface
 	metadata metadata.Interface
 }
 
@@ -39,7 +39,7 @@ func (a *account) Cluster(ctx context.Context, name, endpoint, certificateAuthor
 		return nil, err
 	}
 	c := &cluster{}
-	if c.api, err = kubernetes.NewForConfig(config); err != nil {
+	if c.api, err = clientset.New(config); err != nil {
 		return nil, err
 	}
 	if c.metadata, err = metadata.NewForConfig(config); err != nil {
