@@ -4,9 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/drydock/drydock/internal/rehearsal/readback"
 	"github.com/drydock/drydock/internal/synth/app"
@@ -101,13 +104,14 @@ func (r *Session) readBack(ctx context.Context) (err error) {
 	return nil
 }
 
+// planAgain plans the stacks side by side, and first the later ones, whose Kubernetes providers take longest.
 func (r *Session) planAgain(ctx context.Context) error {
-	for _, stack := range r.Driver.Stacks {
-		if err := r.Driver.Plan(ctx, stack); err != nil {
-			return err
-		}
+	var plans errgroup.Group
+	plans.SetLimit(min(runtime.NumCPU(), 4))
+	for _, stack := range slices.Backward(r.Driver.Stacks) {
+		plans.Go(func() error { return r.Driver.Plan(ctx, stack) })
 	}
-	return nil
+	return plans.Wait()
 }
 
 func (r *Session) destroy(ctx context.Context) error {

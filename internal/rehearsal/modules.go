@@ -72,14 +72,14 @@ func (r *Session) copyModule(ctx context.Context, p *config.Platform, name, engi
 	return code, code.CallLocally()
 }
 
-// isolateModules rewrites the copies. It returns the variables with which the engine finds their providers.
-func (r *Session) isolateModules(ctx context.Context) (variables []string, _ error) {
+// isolateModules rewrites the copies.
+func (r *Session) isolateModules(ctx context.Context) error {
 	if len(r.modules) == 0 {
-		return nil, nil
+		return nil
 	}
 	repository, err := r.charts.Serve(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	around := isolate.Surroundings{
 		Chart: repository.Redirect,
@@ -93,17 +93,17 @@ func (r *Session) isolateModules(ctx context.Context) (variables []string, _ err
 			r.charts.Expect(folder.Text())
 		}
 		if _, err := isolate.Rewrite(code, &hcl.EvalContext{}, around); err != nil {
-			return nil, err
+			return err
 		}
 		if err := isolate.Unprotect(code); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	r.standIn("your modules, by copies that reach only the rehearsal and have no protection of their own")
-	return r.supplyProviders(ctx)
+	return nil
 }
 
-// supplyProviders adds those that the stacks' own mirror lacks.
+// supplyProviders returns the variables with which the engine finds those of the stacks and the modules, and need not hash them.
 func (r *Session) supplyProviders(ctx context.Context) ([]string, error) {
 	var own, others []tools.Need
 	for _, name := range []string{"aws", "helm", "kubernetes", "local"} {
@@ -115,9 +115,6 @@ func (r *Session) supplyProviders(ctx context.Context) ([]string, error) {
 				others = append(others, need)
 			}
 		}
-	}
-	if len(others) == 0 {
-		return nil, nil
 	}
 	search := tools.ProviderSearch{CodeDir: r.dir, Engine: r.Stage.Engine, WorkDir: filepath.Join(r.dir, "providers")}
 	supplies, cliConfig, err := r.Tools.Providers(ctx, append(own, others...), search)

@@ -108,7 +108,10 @@ func (r *Session) prepare(ctx context.Context) error {
 		return err
 	}
 
-	variables, err := r.isolateModules(ctx)
+	if err := r.isolateModules(ctx); err != nil {
+		return err
+	}
+	variables, err := r.supplyProviders(ctx)
 	if err != nil {
 		return err
 	}

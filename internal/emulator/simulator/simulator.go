@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"k8s.io/client-go/metadata"
+
 	"github.com/drydock/drydock/internal/emulator/admission"
 	"github.com/drydock/drydock/internal/emulator/gateway"
 	"github.com/drydock/drydock/internal/sys/awsclient"
@@ -23,6 +25,7 @@ type Simulator struct {
 	AWS        *awsclient.Clients
 	Gateway    *gateway.Gateway
 	Kubernetes clientset.Interface
+	Metadata   metadata.Interface
 	Webhooks   *admission.Server
 	Place      awsclient.Place
 	Cluster    string
@@ -43,7 +46,7 @@ type Simulator struct {
 	started atomic.Uint32
 }
 
-// Run keeps the cluster's pods, volumes and Services up to date until ctx ends.
+// Run keeps the cluster's pods, volumes, Services and namespaces up to date until ctx ends.
 func (s *Simulator) Run(ctx context.Context) {
 	rounds := time.NewTicker(500 * time.Millisecond)
 	defer rounds.Stop()
@@ -53,7 +56,7 @@ func (s *Simulator) Run(ctx context.Context) {
 			return
 		case <-rounds.C:
 		}
-		if err := errors.Join(s.Webhooks.InjectAuthority(ctx), s.syncLaunched(ctx), s.syncOnDemand(ctx), s.syncPods(ctx), s.syncVolumes(ctx), s.syncLoadBalancers(ctx)); err != nil && ctx.Err() == nil {
+		if err := errors.Join(s.Webhooks.InjectAuthority(ctx), s.syncLaunched(ctx), s.syncOnDemand(ctx), s.syncPods(ctx), s.syncVolumes(ctx), s.syncLoadBalancers(ctx), s.syncNamespaces(ctx)); err != nil && ctx.Err() == nil {
 			fmt.Fprintln(s.Log, time.Now().Format(time.TimeOnly), err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientapi "k8s.io/client-go/tools/clientcmd/api"
@@ -23,6 +24,7 @@ import (
 type controlPlane struct {
 	// Kubernetes has an administrator's rights.
 	Kubernetes clientset.Interface
+	metadata   metadata.Interface
 
 	// number counts from 1, and tells its files and logs from the others'.
 	number                    int
@@ -78,13 +80,17 @@ func (s *Stage) prepareControlPlane(p *controlPlane) (err error) {
 		return err
 	}
 	token := rand.Text()
-	p.Kubernetes, err = clientset.New(&rest.Config{
+	admin := &rest.Config{
 		Host:            p.url(),
 		BearerToken:     token,
 		TLSClientConfig: rest.TLSClientConfig{CAData: p.identity.certificate},
 		QPS:             -1,
 		WarningHandler:  rest.NoWarnings{},
-	})
+	}
+	if p.metadata, err = metadata.NewForConfig(admin); err != nil {
+		return err
+	}
+	p.Kubernetes, err = clientset.New(admin)
 	return errors.Join(err,
 		os.MkdirAll(p.dir, 0o700),
 		s.serveEgress(p),

@@ -151,7 +151,7 @@ func (s *Stage) await(ctx context.Context, name string, ready func(context.Conte
 			return nil
 		}
 		select {
-		case <-time.After(200 * time.Millisecond):
+		case <-time.After(50 * time.Millisecond):
 		case <-limited.Done():
 			if ctx.Err() != nil {
 				return context.Cause(ctx)

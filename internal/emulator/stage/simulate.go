@@ -49,7 +49,7 @@ func (s *Stage) simulate(ctx context.Context, c *Cluster, patience time.Duration
 	place := s.Place
 	place.Region = c.Region
 	machines := &simulator.Simulator{
-		AWS: s.In(c.Region), Gateway: s.Gateway.In(c.Region), Kubernetes: c.Kubernetes, Webhooks: c.webhooks,
+		AWS: s.In(c.Region), Gateway: s.Gateway.In(c.Region), Kubernetes: c.Kubernetes, Metadata: c.metadata, Webhooks: c.webhooks,
 		Place: place, Cluster: c.Name, Patience: patience, Log: log,
 	}
 	c.webhooks.Attach(machines)

@@ -23,11 +23,12 @@ type condaForge struct {
 	pythonMain string
 }
 
-// needless are the parts of a prefix that only a developer of its packages reads.
+// needless are the parts of a prefix that none of its programs needs: headers, manuals, tests, and the library for embedding Python.
 var needless = []string{
-	"include", "conda-meta", "man", "share/man", "share/doc", "share/info", "lib/*.a", "lib/tcl*", "lib/tk*",
+	"include", "conda-meta", "etc/conda", "man", "share/man", "share/doc", "share/info", "lib/*.a", "lib/tcl*", "lib/tk*", "lib/libpython3*",
 	"lib/python3.*/ensurepip", "lib/python3.*/idlelib", "lib/python3.*/config-*", "lib/python3.*/site-packages/pip",
 	"lib/python3.*/site-packages/botocore/data/*/*/examples-1.json", "lib/python3.*/site-packages/awscli/data/ac.index",
+	"lib/python3.*/site-packages/awscli/examples",
 }
 
 func (condaForge) String() string { return "conda-forge" }
