@@ -21,7 +21,7 @@ type Module struct {
 	After []string `yaml:"after"`
 	// Kubernetes gives the module the cluster's Kubernetes and Helm providers. Default: true for a local module that uses them.
 	Kubernetes *bool `yaml:"kubernetes"`
-	// Tags are laid over the platform's, on the module's AWS resources.
+	// Tags are AWS tags for the module's resources, merged over the platform's.
 	Tags map[string]string `yaml:"tags"`
 	// Protect refuses to destroy the stack, and any change that deletes a database, a bucket or other data in it. Default: true.
 	Protect *bool `yaml:"protect"`

@@ -13,7 +13,7 @@ import (
 
 // Platform is a drydock.yaml.
 type Platform struct {
-	// Extends names a file, or several, that this one is laid over. A later one wins.
+	// Extends names a file, or several, whose keys this one inherits and can override. A later one wins.
 	Extends []string `yaml:"extends"`
 	// Name names the cluster, and with Region the platform's state. Required.
 	Name string `yaml:"name"`
@@ -23,9 +23,9 @@ type Platform struct {
 	Account                string `yaml:"account"`
 	constructs.Credentials `yaml:",inline"`
 	LandingZone            `yaml:",inline"`
-	// Tags go on every AWS resource that takes tags.
+	// Tags are AWS tags for every AWS resource that takes tags.
 	Tags map[string]string `yaml:"tags"`
-	// Protect is the default of every section's own `protect`. Default: true.
+	// Protect refuses any deploy or destroy that would delete data or the control plane. A section's own `protect` overrides it. Default: true.
 	Protect *bool `yaml:"protect"`
 	// GiveUp lists entries whose data may go although Protect is on, by their place in this file, such as charts.db.
 	GiveUp []string `yaml:"giveUp"`
@@ -37,7 +37,8 @@ type Platform struct {
 	Retire []string `yaml:"retire"`
 	// ImageMirror is a registry, with an optional path, that holds the built-in charts' images.
 	ImageMirror string `yaml:"imageMirror"`
-	// Imports is the file of an adopted cluster's resources, which `drydock adopt` writes. Default: Drydock creates the cluster.
+	// Imports is the path of the file that lists an adopted cluster's resources, which `drydock adopt` writes. Default: Drydock creates the
+	// cluster.
 	Imports string `yaml:"imports" read:"path"`
 	// Waivers accept findings of preflight, each with its reason.
 	Waivers []preflight.Waiver `yaml:"waivers"`
@@ -65,7 +66,7 @@ type Platform struct {
 	// Nomad is a Nomad cluster on EC2. Default: none.
 	Nomad *Nomad `yaml:"nomad"`
 
-	// LustreFileSystems are more of them, under names of your choice. Each takes the keys of `lustre`, and has the stack lustre-<name>.
+	// LustreFileSystems are more FSx for Lustre file systems, under names of your choice. Each is in a stack of its own, lustre-<name>.
 	LustreFileSystems map[string]Lustre `yaml:"lustreFileSystems"`
 	// FargateProfiles run the pods that they select with no nodes, under names of your choice.
 	FargateProfiles map[string]constructs.FargateProfileOptions `yaml:"fargateProfiles"`

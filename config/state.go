@@ -21,14 +21,14 @@ type S3State struct {
 	Bucket string `yaml:"bucket"`
 	// Region is the bucket's region. Default: the platform's.
 	Region string `yaml:"region"`
-	// KmsKeyArn encrypts the state and its lock. Default: the bucket's own encryption.
+	// KmsKeyArn is the KMS key that encrypts the state and its lock. Default: the bucket's own encryption.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 	// KeyPrefix is a folder of the bucket, in which the states are NAME/REGION/STACK.tfstate. They do not move if it changes. Default: none.
 	KeyPrefix string `yaml:"keyPrefix"`
 	// AssumeRole is the ARN of a role that reads and writes the state, in any account. It is
 	// assumed from the profile, not from the platform's role. Default: the platform's assumeRole.
 	AssumeRole string `yaml:"assumeRole"`
-	// ExternalID is the one that the trust policy of AssumeRole asks for. Default: none.
+	// ExternalID is the external id that the trust policy of AssumeRole asks for. Default: none.
 	ExternalID string `yaml:"externalId"`
 	// SessionName names the sessions of AssumeRole. Default: each tool chooses one.
 	SessionName string `yaml:"sessionName"`

@@ -17,7 +17,7 @@ import (
 type ChartSource struct {
 	// Version is the chart's exact version. Default: the one that Drydock pins.
 	Version string `yaml:"version"`
-	// Repository is an https:// or oci:// address that has the chart under its usual name. Default: its makers'.
+	// Repository is an https:// or oci:// address that has the chart under its usual name. Default: the chart's official one.
 	Repository string `yaml:"repository"`
 	// ImageRegistry replaces the host of each image, and may have a path.
 	// Default: the chart's own, or `imageMirror` in drydock.yaml.
@@ -70,9 +70,9 @@ func (s resourceScope) install(c addon.Chart, namespace string, source ChartSour
 // ControllerOptions tune a built-in chart whose pods call AWS.
 type ControllerOptions struct {
 	ChartSource `yaml:",inline"`
-	// Values are laid over Drydock's.
+	// Values are Helm values, merged over those that Drydock sets.
 	Values Values `yaml:"values"`
-	// Binding is podIdentity or irsa. Default: podIdentity.
+	// Binding is how the pods get their IAM role: podIdentity or irsa. Default: podIdentity.
 	Binding Binding `yaml:"binding"`
 }
 

@@ -35,7 +35,7 @@ func init() { installer.Register(argoCD, ArgoCDOptions.resolve) }
 // ArgoCDOptions are the `addons.argoCd` section of drydock.yaml.
 type ArgoCDOptions struct {
 	ChartSource `yaml:",inline"`
-	// Values are laid over Drydock's.
+	// Values are Helm values, merged over those that Drydock sets.
 	Values Values `yaml:"values"`
 }
 

@@ -11,13 +11,13 @@ var builtInPools = []string{"general-purpose", "system"}
 
 // AutoModeOptions are the `cluster.autoMode` section of drydock.yaml.
 type AutoModeOptions struct {
-	// BuiltInPools are some of AWS's own, general-purpose and system, which use the control plane's subnets.
-	// Default: both; an empty list leaves only your own pools.
+	// BuiltInPools lists which of AWS's own node pools are on: general-purpose or system. They use the control plane's subnets. Default: both; an
+	// empty list leaves only your own pools.
 	BuiltInPools []string `yaml:"builtInPools"`
-	// IngressScheme is internal or internet-facing, for the load balancers of the class auto-alb. Default: internal.
+	// IngressScheme says who can reach the load balancers of the ingress class auto-alb: internal or internet-facing. Default: internal.
 	IngressScheme string `yaml:"ingressScheme"`
-	// ReclaimPolicy is Retain or Delete, for the volumes of the class auto-ebs.
-	// Default: Retain; in drydock.yaml Delete, if the cluster has `protect: false`.
+	// ReclaimPolicy is what becomes of a volume of the storage class auto-ebs when its claim is deleted: Retain or Delete. Default: Retain; in
+	// drydock.yaml Delete, if the cluster has `protect: false`.
 	ReclaimPolicy string `yaml:"reclaimPolicy"`
 	// NodePolicies are more IAM policies for the role of your own pools' nodes: ARNs, or names of AWS's own. No tokens.
 	NodePolicies []string `yaml:"nodePolicies"`

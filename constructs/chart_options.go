@@ -18,20 +18,20 @@ type ChartOptions struct {
 	Repository string `yaml:"repository"`
 	// Version is the chart's exact version. Required unless the chart is local.
 	Version string `yaml:"version"`
-	// Namespace holds the release, and must exist. Default: default.
+	// Namespace is the release's namespace, which must exist. Default: default.
 	Namespace string `yaml:"namespace"`
 	// ValuesFiles are files of values, which are read at synthesis. A later one wins. No tokens.
 	ValuesFiles []string `yaml:"valuesFiles" read:"path" json:",omitempty"`
-	// Values are the release's values, laid over those of the files.
+	// Values are the release's values, merged over those of the files.
 	Values Values `yaml:"values"`
-	// SecretValues are read from AWS in each plan, and put at paths in the values, such as auth.password.
+	// SecretValues maps paths in the values, such as auth.password, to secrets that are read from AWS in each plan.
 	SecretValues map[string]SecretOptions `yaml:"secretValues" json:",omitempty"`
 	// ServiceAccountPath is the dotted path of the values that name the chart's
 	// service account, for a chart that has an identity. Default: serviceAccount.
 	ServiceAccountPath string `yaml:"serviceAccountPath"`
 	// Wait makes the deploy wait until the release's pods are ready. Default: true.
 	Wait *bool `yaml:"wait"`
-	// TimeoutSeconds bounds each Helm operation. Default: 600.
+	// TimeoutSeconds is the longest that one Helm operation may take. Default: 600.
 	TimeoutSeconds int `yaml:"timeoutSeconds"`
 }
 

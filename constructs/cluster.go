@@ -67,7 +67,7 @@ type Credentials struct {
 	Profile string `yaml:"profile"`
 	// AssumeRole is the ARN of a role to act as. Default: none.
 	AssumeRole string `yaml:"assumeRole"`
-	// ExternalID is the one that the trust policy of AssumeRole asks for. Default: none.
+	// ExternalID is the external id that the trust policy of AssumeRole asks for. Default: none.
 	ExternalID string `yaml:"externalId"`
 	// SessionName names the sessions of AssumeRole, as CloudTrail shows them. Default: each tool chooses one.
 	SessionName string `yaml:"sessionName"`

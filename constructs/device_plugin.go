@@ -102,7 +102,7 @@ func init() {
 // DevicePluginOptions are a section such as `addons.nvidiaDevicePlugin` in drydock.yaml.
 type DevicePluginOptions struct {
 	ChartSource `yaml:",inline"`
-	// Values are laid over Drydock's.
+	// Values are Helm values, merged over those that Drydock sets.
 	Values Values `yaml:"values"`
 }
 

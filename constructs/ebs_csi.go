@@ -35,12 +35,12 @@ const ebsStorageClass = "gp3"
 // EbsCsiOptions are the `addons.ebsCsi` section of drydock.yaml.
 type EbsCsiOptions struct {
 	AddonOptions `yaml:",inline"`
-	// Binding is podIdentity or irsa. Default: podIdentity.
+	// Binding is how the pods get their IAM role: podIdentity or irsa. Default: podIdentity.
 	Binding Binding `yaml:"binding"`
-	// KmsKeyArn encrypts new volumes. Default: the landing zone's key, or the account's default key for EBS.
+	// KmsKeyArn is the KMS key that encrypts new volumes. Default: the platform's key, or the account's default key for EBS.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
-	// ReclaimPolicy is Retain, which keeps a volume, and its bill, when its claim is deleted; or
-	// Delete. Default: Retain; in drydock.yaml Delete, if the cluster has `protect: false`.
+	// ReclaimPolicy is what becomes of a volume when its claim is deleted: Retain or Delete. One that is kept is still billed. Default: Retain; in
+	// drydock.yaml Delete, if the cluster has `protect: false`.
 	ReclaimPolicy string `yaml:"reclaimPolicy"`
 }
 

@@ -13,14 +13,14 @@ import (
 type EfsOptions struct {
 	// Zone keeps the files in that one zone, where alone they can be mounted. No tokens. Default: regional.
 	Zone string `yaml:"zone"`
-	// PerformanceMode is generalPurpose or maxIO. Default: generalPurpose.
+	// PerformanceMode is EFS's performance mode: generalPurpose or maxIO. Default: generalPurpose.
 	PerformanceMode string `yaml:"performanceMode"`
-	// ThroughputMode is elastic, bursting or provisioned. Default: provisioned
-	// with ThroughputMiBps, bursting with maxIO, and otherwise elastic.
+	// ThroughputMode is how EFS allots and bills throughput: elastic, bursting or provisioned. Default: provisioned with ThroughputMiBps, bursting
+	// with maxIO, and otherwise elastic.
 	ThroughputMode string `yaml:"throughputMode"`
 	// ThroughputMiBps is the provisioned throughput.
 	ThroughputMiBps int `yaml:"throughputMiBps"`
-	// KmsKeyArn encrypts the files. Default: the landing zone's key, or AWS's for EFS.
+	// KmsKeyArn is the KMS key that encrypts the files. Default: the platform's key, or AWS's for EFS.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 	// Backup turns on EFS's daily backups. Default: true.
 	Backup *bool `yaml:"backup"`

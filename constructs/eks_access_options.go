@@ -45,7 +45,7 @@ const (
 
 // AccessScope is where one of an entry's policies applies.
 type AccessScope struct {
-	// Namespaces limit the policy; a name may end in *. An empty list is refused. Default: the whole cluster.
+	// Namespaces are the only ones in which the policy applies; a name may end in *. An empty list is refused. Default: the whole cluster.
 	Namespaces []string `yaml:"namespaces"`
 }
 
@@ -53,11 +53,12 @@ type AccessScope struct {
 type AccessOptions struct {
 	// Principal is the ARN of an IAM role or user, with its path. Required.
 	Principal string `yaml:"principal"`
-	// Type is STANDARD, or for nodes EC2_LINUX, EC2_WINDOWS, EC2, FARGATE_LINUX, HYBRID_LINUX or HYPERPOD_LINUX. Default: STANDARD.
+	// Type is the kind of access entry: STANDARD, EC2_LINUX, EC2_WINDOWS, EC2, FARGATE_LINUX, HYBRID_LINUX or HYPERPOD_LINUX. All but STANDARD
+	// admit the role of nodes that Drydock does not make. Default: STANDARD.
 	Type AccessType `yaml:"type"`
-	// Policy is clusterAdmin, admin, edit or view. Default: none, so RBAC decides.
+	// Policy is the EKS access policy that the principal gets: clusterAdmin, admin, edit or view. Default: none, so RBAC decides.
 	Policy AccessPolicy `yaml:"policy"`
-	// Namespaces limit Policy; a name may end in *. An empty list is refused. Default: the whole cluster.
+	// Namespaces are the only ones in which Policy applies; a name may end in *. An empty list is refused. Default: the whole cluster.
 	Namespaces []string `yaml:"namespaces"`
 	// Policies are more policies, each with a scope of its own.
 	// A key is a value of Policy, or EKS's name for any other, such as AmazonEKSAdminViewPolicy.

@@ -20,12 +20,12 @@ import (
 
 // AddonOptions tune an EKS add-on.
 type AddonOptions struct {
-	// Version is like v1.11.1-eksbuild.8, or latest. That, like the default, is looked up once and held
-	// until the cluster's version or ImageRevision changes. Default: EKS's default for the cluster's version.
+	// Version is the add-on's version, such as v1.11.1-eksbuild.8, or `latest`. Both `latest` and the default are looked up once, and held until
+	// the cluster's `version` or `imageRevision` changes. Default: EKS's default for the cluster's version.
 	Version string `yaml:"version"`
-	// Values are the add-on's configuration values, laid over Drydock's.
+	// Values are the add-on's configuration values, merged over those that Drydock sets.
 	Values Values `yaml:"values"`
-	// Tags go on the add-on, beside the provider's.
+	// Tags are AWS tags for the add-on, beside the provider's.
 	Tags map[string]string `yaml:"tags"`
 }
 
@@ -49,11 +49,11 @@ type EksAddonOptions struct {
 	AddonOptions `yaml:",inline"`
 	// Permissions are added to those that AWS advises for the EBS, EFS and CloudWatch add-ons.
 	Permissions `yaml:",inline"`
-	// Binding is podIdentity or irsa. Default: podIdentity.
+	// Binding is how the pods get their IAM role: podIdentity or irsa. Default: podIdentity.
 	Binding Binding `yaml:"binding"`
 	// Namespace is where the add-on puts ServiceAccount. Default: known for AWS's own add-ons.
 	Namespace string `yaml:"namespace"`
-	// ServiceAccount gets the role. Default: known for AWS's own add-ons.
+	// ServiceAccount is the add-on's service account, which gets the role. Default: known for AWS's own add-ons.
 	ServiceAccount string `yaml:"serviceAccount"`
 }
 

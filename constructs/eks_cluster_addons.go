@@ -46,8 +46,8 @@ type VpcCniOptions struct {
 	// PrefixDelegation gives nodes addresses in blocks of 16, so that small ones
 	// hold up to 110 pods. Nodes that exist keep their limit. Default: false.
 	PrefixDelegation bool `yaml:"prefixDelegation"`
-	// Binding is podIdentity or irsa, and gives the CNI a role of its own. The roles of
-	// node groups then go without AmazonEKS_CNI_Policy. Default: the CNI uses its node's role.
+	// Binding gives the CNI a role of its own, and says how its pods get it: podIdentity or irsa. The roles of node groups then go without
+	// AmazonEKS_CNI_Policy. Default: the CNI uses its node's role.
 	Binding Binding `yaml:"binding"`
 }
 

@@ -28,26 +28,25 @@ var clusterLogTypes = []string{"api", "audit", "authenticator", "controllerManag
 type EksClusterOptions struct {
 	// Version is the Kubernetes minor version, such as "1.36". Required.
 	Version string `yaml:"version"`
-	// ImageRevision is any text. Changing it moves every node image and every
-	// add-on without a version of its own to the current release.
+	// ImageRevision is a marker of your choice, such as a date. Changing it moves every node image and every add-on without a version of its own
+	// to the current release.
 	ImageRevision string `yaml:"imageRevision"`
 
 	// AutoMode has AWS run nodes, block storage and load balancers, alone or beside other nodes. Default: off.
 	AutoMode *AutoModeOptions `yaml:"autoMode"`
 
-	// Zones hold the control plane's interfaces, and cannot change later.
-	// Default: the network's first two.
+	// Zones are the zones of the control plane's interfaces. They cannot change later. Default: the network's first two.
 	Zones []string `yaml:"zones"`
-	// Subnets is private, public or controlPlane. Default: controlPlane if the network has such subnets, or else private.
+	// Subnets is the kind of subnet that holds the control plane's interfaces: private, public or controlPlane. Default: controlPlane if the
+	// network has such subnets, or else private.
 	Subnets SubnetKind `yaml:"subnets"`
-	// ServiceCidr is the range of Kubernetes Services, and cannot change later.
-	// Default: EKS picks one outside the VPC.
+	// ServiceCidr is the range of Kubernetes Services, which cannot change later. Default: EKS picks one outside the VPC.
 	ServiceCidr string `yaml:"serviceCidr"`
 
-	// PublicAccessCidrs may reach the API from the internet. Default: no public endpoint.
+	// PublicAccessCidrs are the address ranges that may reach the Kubernetes API from the internet. Default: no public endpoint.
 	PublicAccessCidrs []string `yaml:"publicAccessCidrs"`
-	// PrivateAccessCidrs may reach the private endpoint, as nodes always can.
-	// No tokens. Default: the VPC's range; an empty list admits only nodes.
+	// PrivateAccessCidrs are the address ranges that may reach the API's private endpoint. Nodes always can. No tokens. Default: the VPC's range;
+	// an empty list admits only nodes.
 	PrivateAccessCidrs []string `yaml:"privateAccessCidrs"`
 	// AllowFrom admits more to the private endpoint, such as a security group, by rules under names of your choice.
 	AllowFrom map[string]IngressRule `yaml:"allowFrom"`
@@ -63,23 +62,24 @@ type EksClusterOptions struct {
 	// Access admits IAM principals, under names of your choice. Whoever creates
 	// the cluster is its admin unless an entry here has the policy clusterAdmin.
 	Access map[string]AccessOptions `yaml:"access"`
-	// NodeAuth is accessEntries or awsAuth. EKS allows no move from the first
-	// to the second. Default: accessEntries.
+	// NodeAuth is how nodes are admitted to the cluster: accessEntries or awsAuth. EKS allows no move from accessEntries to awsAuth, which is the
+	// aws-auth ConfigMap. Default: accessEntries.
 	NodeAuth NodeAuth `yaml:"nodeAuth"`
-	// Irsa creates the IAM OIDC provider that IRSA needs. Default: false.
+	// Irsa creates the OIDC provider that IAM roles for service accounts (IRSA) need. Default: false.
 	Irsa bool `yaml:"irsa"`
 
-	// Tags go on the EKS cluster alone.
+	// Tags are AWS tags for the EKS cluster alone.
 	Tags map[string]string `yaml:"tags"`
 	// ZonalShift lets Application Recovery Controller move traffic out of an impaired zone.
 	// Once it is deployed, turn it off with false, and not by removing it. Default: off.
 	ZonalShift *bool `yaml:"zonalShift"`
 
-	// LogTypes are some of api, audit, authenticator, controllerManager and scheduler. Default: all; an empty list logs nothing.
+	// LogTypes lists the control plane's logs that go to CloudWatch Logs: api, audit, authenticator, controllerManager or scheduler. Default: all;
+	// an empty list logs nothing.
 	LogTypes []string `yaml:"logTypes"`
-	// LogRetentionDays is how long control plane logs are kept. Default: 90.
+	// LogRetentionDays is how many days the control plane's logs are kept. Default: 90.
 	LogRetentionDays int `yaml:"logRetentionDays"`
-	// KmsKeyArn encrypts Secrets, and cannot change later. Default: the platform's key, or else a new one.
+	// KmsKeyArn is the KMS key that encrypts Secrets. It cannot change later. Default: the platform's key, or else a new one.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 	// RoleArn is the control plane's role, used as it is. Default: a new role.
 	RoleArn                string `yaml:"roleArn"`

@@ -30,15 +30,15 @@ type IdentityProviderOptions struct {
 	IssuerURL string `yaml:"issuerUrl"`
 	// ClientID is the audience of its tokens. Required.
 	ClientID string `yaml:"clientId"`
-	// UsernameClaim holds the user's name. Default: sub.
+	// UsernameClaim is the token's claim that holds the user's name. Default: sub.
 	UsernameClaim string `yaml:"usernameClaim"`
-	// UsernamePrefix is put before that name; - means none. Default: the issuer's address and #, unless the claim is email.
+	// UsernamePrefix is text to put before the user's name; `-` means none. Default: the issuer's address and #, unless the claim is email.
 	UsernamePrefix string `yaml:"usernamePrefix"`
-	// GroupsClaim holds the user's groups. Default: none.
+	// GroupsClaim is the token's claim that holds the user's groups. Default: none.
 	GroupsClaim string `yaml:"groupsClaim"`
-	// GroupsPrefix is put before each group. Default: none.
+	// GroupsPrefix is text to put before the name of each group. Default: none.
 	GroupsPrefix string `yaml:"groupsPrefix"`
-	// RequiredClaims must be in a token, with these values.
+	// RequiredClaims are claims that a token must have, with these values.
 	RequiredClaims map[string]string `yaml:"requiredClaims"`
 }
 

@@ -9,7 +9,7 @@ import (
 type NodeRoleOptions struct {
 	// RoleName is the role's exact name, which cannot change later. Default: a unique one that starts with the cluster's and the group's.
 	RoleName string `yaml:"roleName"`
-	// Allow holds the statements of an inline policy for the nodes' role.
+	// Allow lists the statements of an inline IAM policy for the nodes' role.
 	Allow []Grant `yaml:"allow"`
 }
 

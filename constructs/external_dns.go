@@ -29,7 +29,7 @@ type ExternalDNSOptions struct {
 	AddonOptions `yaml:",inline"`
 	// ZoneIDs are the only hosted zones that it reads and changes. Required.
 	ZoneIDs []string `yaml:"zoneIds"`
-	// Binding is podIdentity or irsa. Default: podIdentity.
+	// Binding is how the pods get their IAM role: podIdentity or irsa. Default: podIdentity.
 	Binding Binding `yaml:"binding"`
 }
 

@@ -41,7 +41,7 @@ type ExternalSecretsOptions struct {
 	ControllerOptions `yaml:",inline"`
 	// Secrets are what it may read in Secrets Manager: names in the cluster's account and region, or ARNs. A * matches any text.
 	Secrets []string `yaml:"secrets"`
-	// Parameters are what it may read in Parameter Store, written alike.
+	// Parameters are what it may read in Parameter Store, written like `secrets`.
 	Parameters []string `yaml:"parameters"`
 	// KmsKeyArns are your own keys that encrypt any of them.
 	KmsKeyArns []string `yaml:"kmsKeyArns"`

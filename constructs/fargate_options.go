@@ -13,11 +13,11 @@ import (
 
 // FargateProfileOptions are an entry of `fargateProfiles` in drydock.yaml.
 type FargateProfileOptions struct {
-	// Selectors are one to five. A pod that matches any runs on Fargate, and never on a node. Required.
+	// Selectors choose the pods, and there are one to five. A pod that matches any runs on Fargate, and never on a node. Required.
 	Selectors []FargateSelector `yaml:"selectors"`
-	// Zones hold the pods, in their private subnets, or in those of podCidr. Default: all of the network's.
+	// Zones are the zones that the pods run in, in the private subnets or in those of `network.podCidr`. Default: all of the network's.
 	Zones []string `yaml:"zones"`
-	// Tags go on the profile, and not on its pods.
+	// Tags are AWS tags for the profile, and not for its pods.
 	Tags map[string]string `yaml:"tags"`
 	// Permissions are added to the pod execution role, which pulls images and sends logs. Containers cannot use it.
 	Permissions `yaml:",inline"`
@@ -27,9 +27,9 @@ type FargateProfileOptions struct {
 
 // FargateSelector is an item of a profile's `selectors`. In its texts * stands for any characters, and ? for one.
 type FargateSelector struct {
-	// Namespace holds the pods. Required.
+	// Namespace is the namespace whose pods match. Required.
 	Namespace string `yaml:"namespace"`
-	// Labels are up to five that a pod must all have. Default: every pod of the namespace matches.
+	// Labels are up to five Kubernetes labels, all of which a pod must have. Default: every pod of the namespace matches.
 	Labels map[string]string `yaml:"labels"`
 }
 

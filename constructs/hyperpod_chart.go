@@ -27,7 +27,7 @@ type HyperPodChartOptions struct {
 	// ImageRegistry replaces the host of the public images that the chart lets us move.
 	// Default: their own, or `imageMirror` in drydock.yaml.
 	ImageRegistry string `yaml:"imageRegistry"`
-	// Values are laid over Drydock's.
+	// Values are Helm values, merged over those that Drydock sets.
 	Values Values `yaml:"values"`
 }
 

@@ -15,15 +15,16 @@ import (
 
 // HyperPodClusterOptions are the `hyperpod` section of drydock.yaml.
 type HyperPodClusterOptions struct {
-	// Name is the HyperPod cluster's name, and cannot change later. Default: the EKS cluster's.
+	// Name is the HyperPod cluster's name, which cannot change later. Default: the EKS cluster's.
 	Name string `yaml:"name"`
-	// Zone holds the nodes, and cannot change later. Default: the network's first.
+	// Zone is the zone that the nodes run in. It cannot change later. Default: the network's first.
 	Zone string `yaml:"zone"`
 	// InstanceGroups are groups of nodes, under names of your choice. Required.
 	InstanceGroups map[string]InstanceGroupOptions `yaml:"instanceGroups"`
 	// NodeRecovery has faulty nodes rebooted or replaced. Default: true.
 	NodeRecovery *bool `yaml:"nodeRecovery"`
-	// ContinuousProvisioning has SageMaker add nodes as it gets them, so the deploy does not wait for them. Default: true with a Spot group or a key, else false.
+	// ContinuousProvisioning has SageMaker add nodes as it gets them, so the deploy does not wait for them. Default: true with a Spot group or a
+	// `kmsKeyArn`, else false.
 	ContinuousProvisioning *bool `yaml:"continuousProvisioning"`
 	// OnCreate is the path of a script that each new node runs in place of Drydock's, or of a folder that has it as on_create.sh beside the files that it uses.
 	OnCreate string `yaml:"onCreate" read:"path"`
@@ -49,21 +50,22 @@ type HyperPodAddonOptions struct {
 // InstanceGroupOptions are an entry of `hyperpod.instanceGroups` in
 // drydock.yaml. To change a group's type, zone or threads, add a group under a new name.
 type InstanceGroupOptions struct {
-	// InstanceType is like ml.g5.8xlarge. No tokens. Required.
+	// InstanceType is SageMaker's instance type, such as ml.g5.8xlarge. No tokens. Required.
 	InstanceType string `yaml:"instanceType"`
 	// Count is the number of nodes. Default: 1.
 	Count *int `yaml:"count"`
 	// DiskGiB is the size of the disk for images and pods' data. Default: 500.
 	DiskGiB int `yaml:"diskGiB"`
-	// Zone holds the group. Default: the cluster's.
+	// Zone is the zone that the group runs in. Default: the cluster's.
 	Zone string `yaml:"zone"`
-	// ThreadsPerCore is 1 or 2. Default: the type's own.
+	// ThreadsPerCore is 2 for simultaneous multithreading, or 1 to turn that off. Default: the type's own.
 	ThreadsPerCore int `yaml:"threadsPerCore"`
 	// Labels are Kubernetes labels of the nodes.
 	Labels map[string]string `yaml:"labels"`
-	// Taints are written key=value:Effect or key:Effect.
+	// Taints are Kubernetes taints of the nodes, each written key=value:Effect or key:Effect. The effect is NoSchedule, PreferNoSchedule or
+	// NoExecute.
 	Taints []string `yaml:"taints"`
-	// DeepHealthChecks lists InstanceStress, InstanceConnectivity or both. They hold a new node for hours.
+	// DeepHealthChecks lists the tests that a new node must pass: InstanceStress or InstanceConnectivity. They keep it out of use for hours.
 	DeepHealthChecks []string `yaml:"deepHealthChecks"`
 	// Spot takes Spot capacity, and cannot change later. Default: false.
 	Spot bool `yaml:"spot"`

@@ -21,11 +21,12 @@ import (
 type LustreFileSystem struct {
 	// ID is the file system's id. Required.
 	ID string `yaml:"fileSystemId"`
-	// DNSName is its DNS name. Required.
+	// DNSName is the file system's DNS name. Required.
 	DNSName string `yaml:"dnsName"`
-	// MountName is its mount name. Required: the CSI driver discovers nothing.
+	// MountName is the file system's mount name. The CSI driver cannot look it up. Required.
 	MountName string `yaml:"mountName"`
-	// SecurityGroupID gets the rules that admit clients. Default: you keep those rules.
+	// SecurityGroupID is the file system's security group, to which Drydock adds the rules that admit clients. Default: you add those rules
+	// yourself.
 	SecurityGroupID string `yaml:"securityGroupId"`
 
 	// SubnetID is where dynamically provisioned file systems go.

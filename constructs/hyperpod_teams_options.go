@@ -35,11 +35,11 @@ const (
 type TeamOptions struct {
 	// Quota is the team's number of machines of each type, as in ml.p5.48xlarge: 2. Required.
 	Quota map[string]int `yaml:"quota"`
-	// Sharing is lendAndBorrow, lend or dontLend. Default: lendAndBorrow.
+	// Sharing says whether the team lends its idle machines, and borrows those of others: lendAndBorrow, lend or dontLend. Default: lendAndBorrow.
 	Sharing Sharing `yaml:"sharing"`
 	// BorrowLimit is how much the team may borrow, as 1 to 500 per cent of its quota. Default: 50.
 	BorrowLimit *int `yaml:"borrowLimit"`
-	// Weight, from 0 to 100, decides the team's share of idle machines. Default: 0.
+	// Weight decides the team's share of idle machines, and is from 0 to 100. Default: 0.
 	Weight int `yaml:"weight"`
 	// Preempt lets a job stop the team's own jobs of a lower priority. Default: true.
 	Preempt *bool `yaml:"preempt"`

@@ -15,9 +15,10 @@ import (
 
 // IngressRule is an entry of `allowFrom`. It opens each of its ports to each of its sources, of which it needs one.
 type IngressRule struct {
-	// Protocol is tcp, udp, icmp or all. Default: tcp.
+	// Protocol is the protocol to admit: tcp, udp, icmp or all. Default: tcp.
 	Protocol string `yaml:"protocol"`
-	// Ports are written 9100 or 9400-9410. No tokens. Required for tcp and udp, but the control plane's default is 443.
+	// Ports are the ports to open, each written like 9100 or 9400-9410. No tokens. Required for tcp and udp, but the control plane's default is
+	// 443.
 	Ports []string `yaml:"ports"`
 	// Cidrs are IPv4 ranges to admit.
 	Cidrs []string `yaml:"cidrs"`

@@ -46,13 +46,13 @@ const (
 type IstioOptions struct {
 	// ChartSource holds for all of Istio's charts, which must be at one version.
 	ChartSource `yaml:",inline"`
-	// Mode is sidecar or ambient. Default: sidecar.
+	// Mode is Istio's data plane mode: sidecar or ambient. Default: sidecar.
 	Mode IstioMode `yaml:"mode"`
 	// Inject lists the namespaces whose pods join the mesh. No tokens.
 	Inject []string `yaml:"inject"`
-	// Gateway is public, internal or none. Default: none.
+	// Gateway is the kind of load balancer in front of an ingress gateway: public, internal or none. With none there is no gateway. Default: none.
 	Gateway IstioGateway `yaml:"gateway"`
-	// Values are laid over Drydock's, by chart: base, istiod, gateway, cni and ztunnel.
+	// Values are Helm values, merged over Drydock's, under the name of each chart: base, istiod, gateway, cni and ztunnel.
 	Values map[string]Values `yaml:"values"`
 }
 

@@ -24,7 +24,7 @@ type LandingZoneOptions struct {
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 	// IgnoreTags names the tags that something else sets, which Terraform then leaves alone.
 	IgnoreTags IgnoreTagsOptions `yaml:"ignoreTags"`
-	// NodeProxy is the way out for nodes of every kind, the VPC CNI and the EBS driver. Default: none.
+	// NodeProxy is an HTTP proxy for the outbound traffic of nodes of every kind, the VPC CNI and the EBS driver. Default: none.
 	NodeProxy *NodeProxyOptions `yaml:"nodeProxy"`
 	// CaBundle is the path of a PEM file with certificate authorities that nodes of every kind trust, beside the public ones. No tokens.
 	CaBundle string `yaml:"caBundle" read:"path"`

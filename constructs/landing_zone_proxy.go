@@ -24,10 +24,10 @@ import (
 
 // NodeProxyOptions are the `nodeProxy` section of drydock.yaml.
 type NodeProxyOptions struct {
-	// URL is like http://proxy.example.com:3128, with no password. No tokens. Required.
+	// URL is the proxy's address, such as http://proxy.example.com:3128, with no password. No tokens. Required.
 	URL string `yaml:"url"`
-	// NoProxy lists more hosts, domains and ranges to reach directly, such as those of your VPC endpoints.
-	// The machine itself, its metadata, the VPC's range, Services and the cluster's API always are.
+	// NoProxy lists more hosts, domains and ranges to reach directly, such as those of your VPC endpoints. The machine itself, its metadata, the
+	// VPC's range, Services and the cluster's API are always reached directly.
 	NoProxy []string `yaml:"noProxy"`
 }
 

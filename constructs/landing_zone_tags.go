@@ -15,7 +15,7 @@ import (
 
 // IgnoreTagsOptions are the `ignoreTags` section of drydock.yaml.
 type IgnoreTagsOptions struct {
-	// Keys are whole tag keys.
+	// Keys are the tags to ignore, each by its whole key.
 	Keys []string `yaml:"keys"`
 	// Prefixes are the beginnings of tag keys, without a *.
 	Prefixes []string `yaml:"prefixes"`

@@ -18,15 +18,19 @@ const intelligentTiering = "INTELLIGENT_TIERING"
 // drydock.yaml. Changing its zone, types, version, key, EFA or drive cache, shrinking it, growing
 // SCRATCH_1 or lowering its metadata IOPS would replace it, which protection refuses.
 type HyperPodStorageOptions struct {
-	// Zone holds the file system. Default: the network's first.
+	// Zone is the zone of the file system. Default: the network's first.
 	Zone string `yaml:"zone"`
-	// DeploymentType is PERSISTENT_2, PERSISTENT_1, SCRATCH_2 or SCRATCH_1. Default: PERSISTENT_2.
+	// DeploymentType is FSx's deployment type: PERSISTENT_2, PERSISTENT_1, SCRATCH_2 or SCRATCH_1. A scratch file system keeps no second copy of
+	// its data. Default: PERSISTENT_2.
 	DeploymentType string `yaml:"deploymentType"`
-	// StorageType is SSD, HDD or INTELLIGENT_TIERING. Default: SSD.
+	// StorageType is the kind of storage: SSD, HDD or INTELLIGENT_TIERING. HDD needs PERSISTENT_1, and INTELLIGENT_TIERING needs PERSISTENT_2.
+	// Default: SSD.
 	StorageType string `yaml:"storageType"`
-	// CapacityGiB is the size. It can only grow, and on SCRATCH_1 cannot change. Default: the smallest on offer, which is 1200 for SSD without EFA.
+	// CapacityGiB is the file system's size. It can only grow, and on SCRATCH_1 cannot change. Default: the smallest on offer, which is 1200 for
+	// SSD without EFA.
 	CapacityGiB int `yaml:"capacityGiB"`
-	// ThroughputPerTiB is in MB/s. Default: 250 for PERSISTENT_2; 200 for PERSISTENT_1, or 12 on HDD.
+	// ThroughputPerTiB is the throughput in MB/s for each TiB of storage. PERSISTENT_2 takes 125, 250, 500 or 1000; PERSISTENT_1 takes 50, 100 or
+	// 200, and 12 or 40 on HDD. Default: 250 for PERSISTENT_2; 200 for PERSISTENT_1, or 12 on HDD.
 	ThroughputPerTiB int `yaml:"throughputPerTiB"`
 	// ThroughputMBps is the whole throughput of INTELLIGENT_TIERING. Default: 4000.
 	ThroughputMBps int `yaml:"throughputMBps"`
@@ -34,19 +38,19 @@ type HyperPodStorageOptions struct {
 	ReadCacheGiB *int `yaml:"readCacheGiB"`
 	// DriveCache gives HDD storage an SSD read cache, and cannot change later. Default: false.
 	DriveCache bool `yaml:"driveCache"`
-	// Version is Lustre's. Default: 2.15.
+	// Version is the version of Lustre. PERSISTENT_2 has no 2.10, and INTELLIGENT_TIERING has only 2.15. Default: 2.15.
 	Version string `yaml:"version"`
-	// Compression is LZ4 or NONE. Default: LZ4.
+	// Compression is how files are compressed on disk: LZ4 or NONE. Default: LZ4.
 	Compression string `yaml:"compression"`
 	// MetadataIops provisions metadata operations on PERSISTENT_2. It cannot go below what the file
 	// system has, even automatically. Default: automatic, or 6000 for INTELLIGENT_TIERING.
 	MetadataIops int `yaml:"metadataIops"`
 	// Efa lets clients in the same zone use EFA, once they are set up for it. Default: false.
 	Efa bool `yaml:"efa"`
-	// KmsKeyArn encrypts a PERSISTENT file system. Default: the landing zone's key, or AWS's for FSx.
+	// KmsKeyArn is the KMS key that encrypts a PERSISTENT file system. Default: the platform's key, or AWS's for FSx.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 
-	// Existing uses a file system that you have, and creates none. CapacityGiB and Efa then describe it.
+	// Existing uses a file system that you have, and creates none. Then CapacityGiB and Efa only describe it.
 	Existing *LustreFileSystem `yaml:"existing"`
 	// Repositories link up to eight folders to S3, under names of your choice.
 	Repositories map[string]RepositoryOptions `yaml:"repositories"`

@@ -21,10 +21,10 @@ type RepositoryOptions struct {
 	Bucket string `yaml:"bucket"`
 	// Prefix is the folder in the bucket. Default: all of it.
 	Prefix string `yaml:"prefix"`
-	// Import lists the changes in S3 that reach the file system: NEW, CHANGED, DELETED. Default: all.
+	// Import lists the changes in S3 that reach the file system: NEW, CHANGED or DELETED. Default: all.
 	Import []string `yaml:"import"`
-	// Export lists the changes in the file system that reach S3. Default: NEW
-	// and CHANGED for a new bucket, and none for one of yours.
+	// Export lists the changes in the file system that reach S3: NEW, CHANGED or DELETED. Default: NEW and CHANGED for a new bucket, and none for
+	// one of yours.
 	Export []string `yaml:"export"`
 	// RenamedFrom is the key that the entry had when it was deployed. The repository keeps its bucket and its folder for as long as this stays.
 	RenamedFrom string `yaml:"renamedFrom"`

@@ -21,7 +21,7 @@ import (
 
 // LustreVolumesOptions are the cluster's part of the `lustre` section of drydock.yaml.
 type LustreVolumesOptions struct {
-	// Claims are written namespace/name. Each mounts the whole file system. No tokens.
+	// Claims are PersistentVolumeClaims to create, each written namespace/name. Each mounts the whole file system. No tokens.
 	Claims []string `yaml:"claims"`
 }
 

@@ -20,9 +20,9 @@ func init() { installer.Register(managedPrometheus, ManagedPrometheusOptions.res
 
 // ManagedPrometheusOptions are the `addons.managedPrometheus` section of drydock.yaml.
 type ManagedPrometheusOptions struct {
-	// WorkspaceArn is a workspace that you have. Default: a new one.
+	// WorkspaceArn is the ARN of a workspace of managed Prometheus that you have. Default: a new one.
 	WorkspaceArn string `yaml:"workspaceArn"`
-	// ScrapeConfiguration is the scraper's, in Prometheus's YAML. Default: AWS's, as it is at the first deploy.
+	// ScrapeConfiguration is the scraper's configuration, in Prometheus's YAML. Default: AWS's, as it is at the first deploy.
 	ScrapeConfiguration string `yaml:"scrapeConfiguration"`
 	// Protect makes a new workspace refuse destroy and replacement. Default: true; in drydock.yaml, the cluster's.
 	Protect *bool `yaml:"-"`

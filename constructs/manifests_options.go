@@ -17,11 +17,11 @@ import (
 type ManifestsOptions struct {
 	// Path is a file of Kubernetes objects, or a folder whose .yaml, .yml and .json files are read at any depth. No tokens. Required.
 	Path string `yaml:"path" read:"path"`
-	// Namespace holds the objects that name none, and must exist. Default: default.
+	// Namespace is the namespace of the objects that name none. It must exist. Default: default.
 	Namespace string `yaml:"namespace"`
 	// Wait makes the deploy wait until the objects' pods are ready. Default: true.
 	Wait *bool `yaml:"wait"`
-	// TimeoutSeconds bounds each wait. Default: 600.
+	// TimeoutSeconds is the longest that one wait may take. Default: 600.
 	TimeoutSeconds int `yaml:"timeoutSeconds"`
 }
 

@@ -29,11 +29,12 @@ type MountpointS3Options struct {
 	AddonOptions `yaml:",inline"`
 	// Buckets are the names of those that the driver may mount. With none it gets no role, and each volume must use its pod's.
 	Buckets []string `yaml:"buckets"`
-	// Access is read, write or delete, each of which includes those before it. Default: write.
+	// Access is what the driver may do in the buckets: read, write or delete. Writing includes reading, and deleting includes both. Default:
+	// write.
 	Access string `yaml:"access"`
 	// KmsKeyArns are your own keys that encrypt any of the buckets.
 	KmsKeyArns []string `yaml:"kmsKeyArns"`
-	// Binding is podIdentity or irsa. Default: podIdentity.
+	// Binding is how the pods get their IAM role: podIdentity or irsa. Default: podIdentity.
 	Binding Binding `yaml:"binding"`
 }
 

@@ -20,7 +20,7 @@ import (
 type NamespaceOptions struct {
 	// Labels are the namespace's Kubernetes labels.
 	Labels map[string]string `yaml:"labels"`
-	// Annotations are its annotations. An existing namespace takes none.
+	// Annotations are the namespace's annotations. An existing namespace takes none.
 	Annotations map[string]string `yaml:"annotations"`
 	// Existing says that something else creates and deletes the namespace, so that only
 	// its labels are set. Setting it later hands the namespace over. Default: true for those of Kubernetes itself.

@@ -36,7 +36,7 @@ type NetworkOptions struct {
 	// Zones lists up to six zones, all by name or all by id. Append new ones:
 	// a zone's position decides its subnets' ranges. No tokens. Required.
 	Zones []string `yaml:"zones"`
-	// Nat is single, perZone or none. Default: single.
+	// Nat is how many NAT gateways give the private subnets a way out: single, perZone or none. Default: single.
 	Nat Nat `yaml:"nat"`
 	// ControlPlaneSubnets gives each zone a /28 with no way out, for the EKS control plane. It moves no other subnet. Default: false.
 	ControlPlaneSubnets bool `yaml:"controlPlaneSubnets"`
@@ -50,9 +50,9 @@ type NetworkOptions struct {
 
 // FlowLogOptions are the `network.flowLogs` section of drydock.yaml.
 type FlowLogOptions struct {
-	// Traffic is all, accept or reject. Default: all.
+	// Traffic is which connections are logged: all, accept or reject. Default: all.
 	Traffic string `yaml:"traffic"`
-	// RetentionDays is how long the logs are kept. Default: 90.
+	// RetentionDays is how many days the logs are kept. Default: 90.
 	RetentionDays int `yaml:"retentionDays"`
 }
 

@@ -34,17 +34,17 @@ const (
 
 // InstanceFacts describe an instance type.
 type InstanceFacts struct {
-	// Architecture is x86_64 or arm64. Required.
+	// Architecture is that of the type's processor: x86_64 or arm64. Required.
 	Architecture Architecture `yaml:"architecture"`
-	// Accelerator is nvidia or neuron. Default: none.
+	// Accelerator is the kind of accelerator that the type has: nvidia or neuron. Default: none.
 	Accelerator Accelerator `yaml:"accelerator"`
-	// Accelerators counts the devices. Default: 1 if there is an Accelerator.
+	// Accelerators is how many accelerators the type has. Default: 1 if there is an Accelerator.
 	Accelerators int `yaml:"accelerators"`
-	// EfaInterfaces is how many adapters the type takes. Default: 0.
+	// EfaInterfaces is how many Elastic Fabric Adapters the type takes. Default: 0.
 	EfaInterfaces int `yaml:"efaInterfaces"`
-	// NetworkCards is how many cards it has. Default: one for each adapter.
+	// NetworkCards is how many network cards the type has. Default: one for each adapter.
 	NetworkCards int `yaml:"networkCards"`
-	// MaxPods is how many pods the VPC CNI can address on it. Default: unknown.
+	// MaxPods is how many pods the VPC CNI can address on a node of the type. Default: unknown.
 	MaxPods int `yaml:"maxPods"`
 }
 

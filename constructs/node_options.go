@@ -28,13 +28,13 @@ type NodeGroupOptions struct {
 	// GroupName is the exact name of the node group, or of a self-managed one's Auto Scaling group. An edit that
 	// replaces the group must then change it too. Default: a name with a suffix that Terraform adds.
 	GroupName string `yaml:"groupName"`
-	// GroupTags go on the group, its instances, disks and interfaces. Name names the instances.
+	// GroupTags are AWS tags for the group, its instances, disks and interfaces. The tag `Name` names the instances.
 	GroupTags map[string]string `yaml:"tags"`
 
 	// InstanceTypes lists up to 20 types that share an architecture and a kind
 	// of accelerator, most preferred first. No tokens. Required.
 	InstanceTypes []string `yaml:"instanceTypes"`
-	// InstanceFacts describe types that Drydock's table lacks.
+	// InstanceFacts describe instance types that Drydock does not know, each under its name.
 	InstanceFacts map[string]InstanceFacts `yaml:"instanceFacts"`
 	// Spot uses Spot Instances. Default: false.
 	Spot bool `yaml:"spot"`
@@ -42,8 +42,8 @@ type NodeGroupOptions struct {
 	OnDemandBase int `yaml:"onDemandBase"`
 	// OnDemandPercent is the share of on-demand nodes among the rest. Default: 0.
 	OnDemandPercent int `yaml:"onDemandPercent"`
-	// SpotAllocationStrategy is price-capacity-optimized, capacity-optimized, capacity-optimized-prioritized
-	// or lowest-price, for a self-managed group. Default: price-capacity-optimized.
+	// SpotAllocationStrategy is how a self-managed group chooses among Spot pools: price-capacity-optimized, capacity-optimized,
+	// capacity-optimized-prioritized or lowest-price. Default: price-capacity-optimized.
 	SpotAllocationStrategy string `yaml:"spotAllocationStrategy"`
 	// SpotPools is how many of the cheapest pools lowest-price uses, up to 20. Default: 2.
 	SpotPools int `yaml:"spotPools"`
@@ -59,9 +59,9 @@ type NodeGroupOptions struct {
 	// MaxUnavailable is how many nodes an update may take away at once. Default: 1.
 	MaxUnavailable int `yaml:"maxUnavailable"`
 
-	// Subnets is private or public. Default: private.
+	// Subnets is the kind of subnet that holds the nodes: private or public. Default: private.
 	Subnets SubnetKind `yaml:"subnets"`
-	// Zones hold the nodes. Default: all of the network's.
+	// Zones are the zones that the nodes run in. Default: all of the network's.
 	Zones []string `yaml:"zones"`
 	// SubnetIDs choose among the subnets of an existing VPC, and so decide the kind and the zones. Default: one in each zone.
 	SubnetIDs []string `yaml:"subnetIds"`
@@ -73,36 +73,36 @@ type NodeGroupOptions struct {
 	// TargetGroupArns are target groups with which a self-managed group registers its instances.
 	TargetGroupArns []string `yaml:"targetGroupArns"`
 
-	// LaunchTemplate is your own for a managed group, in place of all that Drydock would put in one.
+	// LaunchTemplate is a launch template of your own for a managed group. It replaces all that Drydock would put in one.
 	LaunchTemplate *OwnLaunchTemplate `yaml:"launchTemplate"`
 
-	// OS is al2023, bottlerocket or windows. Default: al2023.
+	// OS is the nodes' operating system: al2023, bottlerocket or windows. Default: al2023.
 	OS OS `yaml:"os"`
 	// WindowsRelease is the year of Windows Server: 2019, 2022 or 2025. Containers must be built for it. Default: 2022.
 	WindowsRelease int `yaml:"windowsRelease"`
-	// WindowsInstallation is core, or full for the one with a desktop. Default: core.
+	// WindowsInstallation is the installation of Windows Server: core or full. The full one has a desktop. Default: core.
 	WindowsInstallation string `yaml:"windowsInstallation"`
-	// ImageID is your own image of that OS. Default: AWS's for the instance types.
+	// ImageID is the id of an AMI of your own, which must run the system that `os` names. Default: AWS's for the instance types.
 	ImageID string `yaml:"imageId"`
-	// ImageRevision is any text. Changing it moves the group to AWS's current image.
+	// ImageRevision is a marker of your choice, such as a date. Changing it moves the group to AWS's current image.
 	ImageRevision string `yaml:"imageRevision"`
 	// DiskGiB is the size of the encrypted disk. Default: 50, or 100 with accelerators.
 	DiskGiB int `yaml:"diskGiB"`
-	// DiskType is gp3, gp2, io1 or io2. Default: gp3.
+	// DiskType is the disk's EBS volume type: gp3, gp2, io1 or io2. Default: gp3.
 	DiskType string `yaml:"diskType"`
-	// DiskIops are provisioned for the disk. io1 and io2 need them. Default: 3000 for gp3.
+	// DiskIops are the I/O operations a second to provision for the disk. io1 and io2 need them. Default: 3000 for gp3.
 	DiskIops int `yaml:"diskIops"`
-	// DiskThroughputMiBps is provisioned for a gp3 disk. Default: 125.
+	// DiskThroughputMiBps is the throughput to provision for a gp3 disk. Default: 125.
 	DiskThroughputMiBps int `yaml:"diskThroughputMiBps"`
-	// DiskKmsKeyArn encrypts the disks. Its policy must admit the role of Auto Scaling.
-	// Default: the platform's key, or else the account's default for EBS.
+	// DiskKmsKeyArn is the KMS key that encrypts the disks. Its policy must admit the role of Auto Scaling. Default: the platform's key, or else
+	// the account's default for EBS.
 	DiskKmsKeyArn string `yaml:"diskKmsKeyArn"`
 	// KeyName is an EC2 key pair. It opens no port: connect through SSM, or open port 22 in AllowFrom. Default: none.
 	KeyName string `yaml:"keyName"`
 	// PublicKey is an OpenSSH public key, of which Drydock makes the key pair. Default: none.
 	PublicKey string `yaml:"publicKey"`
-	// UserData is added to Drydock's own: a script, cloud-config or NodeConfig
-	// for AL2023, TOML settings for Bottlerocket, and PowerShell for Windows.
+	// UserData is user data to add to Drydock's own: a script, cloud-config or NodeConfig for AL2023, TOML settings for Bottlerocket, and
+	// PowerShell for Windows.
 	UserData string `yaml:"userData"`
 	// MaxPods overrides the image's limit of pods on a node.
 	MaxPods int `yaml:"maxPods"`
@@ -120,7 +120,8 @@ type NodeGroupOptions struct {
 
 	// Labels are Kubernetes labels of the nodes.
 	Labels map[string]string `yaml:"labels"`
-	// Taints are written key=value:Effect or key:Effect. No tokens. Default: none, but os=windows:NoSchedule for Windows.
+	// Taints are Kubernetes taints of the nodes, each written key=value:Effect or key:Effect. The effect is NoSchedule, PreferNoSchedule or
+	// NoExecute. No tokens. Default: none, but os=windows:NoSchedule for Windows.
 	Taints []string `yaml:"taints"`
 
 	// Efa attaches every Elastic Fabric Adapter that the type has. It needs one private zone.

@@ -9,11 +9,11 @@ import (
 type OwnLaunchTemplate struct {
 	// ID is the template's id. Required.
 	ID string `yaml:"id"`
-	// Version is the number of one of its versions. Changing it replaces the nodes. Required.
+	// Version is the number of the template's version to use. Changing it replaces the nodes. Required.
 	Version string `yaml:"version"`
-	// SetsInstanceType says that it names the instance type, which instanceTypes then only describes. Default: false.
+	// SetsInstanceType says that the template names the instance type, which the group's `instanceTypes` then only describes. Default: false.
 	SetsInstanceType bool `yaml:"setsInstanceType"`
-	// SetsImage says that it names an image, and has the user data that joins the cluster. Default: false.
+	// SetsImage says that the template names an image, and has the user data that joins the cluster. Default: false.
 	SetsImage bool `yaml:"setsImage"`
 }
 

@@ -22,46 +22,49 @@ const (
 
 // NodePoolOptions are an entry of `nodePools` in drydock.yaml.
 type NodePoolOptions struct {
-	// Provisioner is karpenter or autoMode, and cannot change later. Default: the only one that there is.
+	// Provisioner is what launches the pool's nodes: karpenter or autoMode. It cannot change later. Required if the cluster has both. Default: the
+	// one that the cluster has.
 	Provisioner Provisioner `yaml:"provisioner"`
 
-	// CapacityTypes are spot, onDemand or both, of which Spot is tried first. Default: onDemand.
+	// CapacityTypes lists the ways in which nodes may be bought: spot or onDemand. With both, Spot is tried first. Default: onDemand.
 	CapacityTypes []string `yaml:"capacityTypes"`
 	// InstanceTypes lists the types to choose from, which share a kind of accelerator. No tokens. Default: those of InstanceCategories.
 	InstanceTypes []string `yaml:"instanceTypes"`
 	// InstanceCategories are the letters that begin the names of Nitro types, such as c, g or inf. No tokens. Default: c, m and r.
 	InstanceCategories []string `yaml:"instanceCategories"`
-	// Architectures are x86_64, arm64 or both. Default: those of InstanceTypes, or else x86_64.
+	// Architectures lists the processors that nodes may have: x86_64 or arm64. Default: those of InstanceTypes, or else x86_64.
 	Architectures []Architecture `yaml:"architectures"`
 	// Limits are the most that the pool's nodes may have together.
 	Limits NodePoolLimits `yaml:"limits"`
-	// Weight, from 1 to 100, has this pool tried before those with less. Default: 0.
+	// Weight is the pool's priority, from 1 to 100. A pool with a higher one is tried first. Default: 0.
 	Weight int `yaml:"weight"`
 
-	// Subnets is private or public. Default: private.
+	// Subnets is the kind of subnet that holds the nodes: private or public. Default: private.
 	Subnets SubnetKind `yaml:"subnets"`
-	// Zones hold the nodes. Default: all of the network's.
+	// Zones are the zones that the nodes run in. Default: all of the network's.
 	Zones []string `yaml:"zones"`
 
-	// OS is al2023 or bottlerocket. Auto Mode has its own. Default: al2023.
+	// OS is the nodes' operating system: al2023 or bottlerocket. Auto Mode has its own. Default: al2023.
 	OS OS `yaml:"os"`
-	// ImageRevision is any text. Changing it moves one of Karpenter's pools to AWS's current image.
+	// ImageRevision is a marker of your choice, such as a date. Changing it moves one of Karpenter's pools to AWS's current image.
 	ImageRevision string `yaml:"imageRevision"`
 	// DiskGiB is the size of the encrypted disk. Default: 50, or 100 with accelerators.
 	DiskGiB int `yaml:"diskGiB"`
-	// UserData is added to Karpenter's own, as for a node group. Auto Mode takes none.
+	// UserData is user data to add to Karpenter's own, as for a node group. Auto Mode takes none.
 	UserData string `yaml:"userData"`
 	// MaxPods overrides Karpenter's limit of pods on a node. Auto Mode sets its own.
 	MaxPods int `yaml:"maxPods"`
 
 	// Labels are Kubernetes labels of the nodes.
 	Labels map[string]string `yaml:"labels"`
-	// Taints are written key=value:Effect or key:Effect. No tokens.
+	// Taints are Kubernetes taints of the nodes, each written key=value:Effect or key:Effect. The effect is NoSchedule, PreferNoSchedule or
+	// NoExecute. No tokens.
 	Taints []string `yaml:"taints"`
-	// PoolTags go on instances, disks and interfaces.
+	// PoolTags are AWS tags for instances, disks and interfaces.
 	PoolTags map[string]string `yaml:"tags"`
 
-	// Consolidate is underused, to move pods onto fewer or cheaper nodes; empty, to remove only idle ones; or never. Default: underused.
+	// Consolidate says which nodes are removed to save money: underused, empty or never. With underused, pods are moved onto fewer or cheaper
+	// nodes. Default: underused.
 	Consolidate string `yaml:"consolidate"`
 	// ConsolidateAfter is how long a node's pods must have stayed the same first, such as 30s or 1h. No tokens. Default: 5m.
 	ConsolidateAfter string `yaml:"consolidateAfter"`
@@ -73,9 +76,9 @@ type NodePoolOptions struct {
 
 // NodePoolLimits bound a pool, and so its bill.
 type NodePoolLimits struct {
-	// CPU counts vCPUs. Default: 1000.
+	// CPU is the most vCPUs. Default: 1000.
 	CPU int `yaml:"cpu"`
-	// MemoryGiB is memory. Default: no limit.
+	// MemoryGiB is the most memory. Default: no limit.
 	MemoryGiB int `yaml:"memoryGiB"`
 }
 

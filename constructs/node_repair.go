@@ -13,13 +13,13 @@ import (
 
 // RepairOverride is an item of a node group's `repairOverrides`.
 type RepairOverride struct {
-	// Condition is one that the node monitoring agent reports, such as NetworkingReady. Required.
+	// Condition is a condition that the node monitoring agent reports, such as NetworkingReady. Required.
 	Condition string `yaml:"condition"`
 	// Reason is the agent's reason for it, such as InterfaceNotUp. Required.
 	Reason string `yaml:"reason"`
 	// WaitMinutes is how long the node is left to recover. Required.
 	WaitMinutes int `yaml:"waitMinutes"`
-	// Action is replace, reboot or none. Required.
+	// Action is what EKS then does with the node: replace, reboot or none. Required.
 	Action string `yaml:"action"`
 }
 

@@ -27,7 +27,7 @@ func init() { installer.Register(nodeTerminationHandler, NodeTerminationHandlerO
 // NodeTerminationHandlerOptions are the `addons.nodeTerminationHandler` section of drydock.yaml.
 type NodeTerminationHandlerOptions struct {
 	ChartSource `yaml:",inline"`
-	// Values are laid over Drydock's.
+	// Values are Helm values, merged over those that Drydock sets.
 	Values Values `yaml:"values"`
 }
 

@@ -13,7 +13,7 @@ import (
 
 // NomadNamespaceOptions are an entry of `nomad.namespaces` in drydock.yaml.
 type NomadNamespaceOptions struct {
-	// Description is shown beside its name. No tokens.
+	// Description is text that Nomad shows beside the name. No tokens.
 	Description string `yaml:"description"`
 }
 
@@ -23,9 +23,9 @@ type NomadPolicyOptions struct {
 	Rules string `yaml:"rules"`
 	// File is the path of a file that holds the rules.
 	File string `yaml:"file" read:"path"`
-	// Description is shown beside its name. No tokens.
+	// Description is text that Nomad shows beside the name. No tokens.
 	Description string `yaml:"description"`
-	// Job, written namespace/job, gives the policy to that job's workload identity. Default: it is for tokens.
+	// Job is a job, written namespace/job, whose workload identity gets the policy. Default: none, and the policy is for tokens.
 	Job string `yaml:"job"`
 }
 

@@ -16,7 +16,7 @@ import (
 
 // NomadBackupsOptions are the `nomad.backups` section of drydock.yaml.
 type NomadBackupsOptions struct {
-	// RetentionDays is how long a snapshot is kept. Default: 30.
+	// RetentionDays is how many days a snapshot is kept. Default: 30.
 	RetentionDays *int `yaml:"retentionDays"`
 	// IntervalHours is the time between two snapshots, from 1 to 23. Default: 1.
 	IntervalHours *int `yaml:"intervalHours"`

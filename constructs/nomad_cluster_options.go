@@ -27,26 +27,25 @@ var nomadChecksums = map[string]map[Architecture]string{
 
 // NomadClusterOptions are the `nomad` section of drydock.yaml, less its storage.
 type NomadClusterOptions struct {
-	// Version is Nomad's. No tokens. Default: 1.11.3.
+	// Version is the version of Nomad. No tokens. Default: 1.11.3.
 	Version string `yaml:"version"`
-	// SHA256 maps x86_64 and arm64 to the checksums of that version's archives
-	// for Linux. Default: known for 1.11.3 and 2.0.4.
+	// SHA256 maps each architecture, x86_64 or arm64, to the checksum of that version's archive for Linux. Default: known for 1.11.3 and 2.0.4.
 	SHA256 map[string]string `yaml:"sha256"`
-	// ImageRevision is any text. Changing it, or Version, moves the machines to the current AL2023.
+	// ImageRevision is a marker of your choice, such as a date. Changing it, or Version, moves the machines to the current AL2023.
 	ImageRevision string `yaml:"imageRevision"`
 
-	// Servers hold the cluster's state, and place its jobs.
+	// Servers are the machines that hold the cluster's state, and place its jobs.
 	Servers NomadMachineOptions `yaml:"servers"`
-	// Clients run the jobs, as the pool named default.
+	// Clients are the machines that run the jobs, as the node pool named default.
 	Clients NomadMachineOptions `yaml:"clients"`
-	// NodePools are more clients, under the names that jobs give as node_pool. Each takes the keys of `clients`, and has a role of its own.
+	// NodePools are more clients, under the names that jobs give as node_pool. Each pool has a role of its own.
 	NodePools map[string]NomadMachineOptions `yaml:"nodePools"`
 	// Ingress is a load balancer, and Traefik reading Nomad's own services. Default: none.
 	Ingress *NomadIngressOptions `yaml:"ingress"`
 
-	// Namespaces are created. One that is taken off the list stays.
+	// Namespaces are Nomad namespaces to create, under their names. One that is taken off the list stays.
 	Namespaces map[string]NomadNamespaceOptions `yaml:"namespaces"`
-	// ACLPolicies are applied under their names. One that is taken off the list is deleted.
+	// ACLPolicies are Nomad's ACL policies, under their names. One that is taken off the list is deleted.
 	ACLPolicies map[string]NomadPolicyOptions `yaml:"aclPolicies"`
 
 	// Jobs are the paths of job files in HCL, which are read at synthesis. No tokens.
@@ -59,12 +58,12 @@ type NomadClusterOptions struct {
 
 // NomadMachineOptions are the `nomad.servers` or `nomad.clients` section, or an entry of `nomad.nodePools`.
 type NomadMachineOptions struct {
-	// Count is 1, 3 or 5 for servers, and any number for clients. Default: 3 servers, 2 clients.
+	// Count is the number of machines, which is 1, 3 or 5 for servers, and any number for clients. Default: 3 servers, 2 clients.
 	Count *int `yaml:"count"`
-	// InstanceType decides the architecture too. No tokens. Default: m7i.large.
+	// InstanceType is the EC2 instance type, which decides the architecture too. No tokens. Default: m7i.large.
 	InstanceType string `yaml:"instanceType"`
-	// Zones hold the machines, in private subnets. Default: all of the network's;
-	// for clients, those where the file system has a mount target.
+	// Zones are the zones in whose private subnets the machines run. Default: all of the network's; for clients, those where the file system has a
+	// mount target.
 	Zones []string `yaml:"zones"`
 	// DiskGiB is the size of the encrypted disk. Default: 50.
 	DiskGiB int `yaml:"diskGiB"`

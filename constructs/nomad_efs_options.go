@@ -24,14 +24,14 @@ const (
 type NomadEfsOptions struct {
 	// Zone keeps the files, and the clients, in that one zone. No tokens. Default: regional.
 	Zone string `yaml:"zone"`
-	// PerformanceMode is generalPurpose or maxIO. Default: generalPurpose.
+	// PerformanceMode is EFS's performance mode: generalPurpose or maxIO. Default: generalPurpose.
 	PerformanceMode string `yaml:"performanceMode"`
-	// ThroughputMode is elastic, bursting or provisioned. Default: provisioned
-	// with ThroughputMiBps, bursting with maxIO, and otherwise elastic.
+	// ThroughputMode is how EFS allots and bills throughput: elastic, bursting or provisioned. Default: provisioned with ThroughputMiBps, bursting
+	// with maxIO, and otherwise elastic.
 	ThroughputMode string `yaml:"throughputMode"`
 	// ThroughputMiBps is the provisioned throughput.
 	ThroughputMiBps int `yaml:"throughputMiBps"`
-	// KmsKeyArn encrypts the files. Default: the landing zone's key, or AWS's for EFS.
+	// KmsKeyArn is the KMS key that encrypts the files. Default: the platform's key, or AWS's for EFS.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
 	// Backup turns on EFS's daily backups. Default: true.
 	Backup *bool `yaml:"backup"`
@@ -47,13 +47,13 @@ type NomadEfsOptions struct {
 
 // EfsVolumeOptions are an entry of `nomad.efs.volumes`.
 type EfsVolumeOptions struct {
-	// UID owns the folder, and every task acts as it there. Default: 1000.
+	// UID is the id of the user who owns the folder, and as whom every task acts there. Default: 1000.
 	UID *int `yaml:"uid"`
-	// GID is the group of that user. Default: UID.
+	// GID is the id of that user's group. Default: `uid`.
 	GID *int `yaml:"gid"`
 	// Path is the folder in the file system. Default: /<id>.
 	Path string `yaml:"path"`
-	// Permissions are those of a new folder, in octal. Default: 750.
+	// Permissions are the mode of a new folder, in octal. Default: 750.
 	Permissions string `yaml:"permissions"`
 	// RenamedFrom is the key that the entry had when it was deployed. The volume keeps that id in Nomad, and its folder, for as long as this stays.
 	RenamedFrom string `yaml:"renamedFrom"`

@@ -74,7 +74,7 @@ func (v EfsVolumes) validate() fault.List {
 type EfsClients struct {
 	// RoleArn is the machines' role. Required.
 	RoleArn string `yaml:"roleArn"`
-	// SecurityGroupID is their group, which must let port 2049 out. Required.
+	// SecurityGroupID is the machines' security group, which must let port 2049 out. Required.
 	SecurityGroupID string `yaml:"securityGroupId"`
 
 	Provider  cdktf.TerraformProvider      `yaml:"-"`

@@ -23,15 +23,17 @@ const (
 
 // NomadIngressOptions are the `nomad.ingress` section of drydock.yaml.
 type NomadIngressOptions struct {
-	// Scheme is internal or public. Changing it gives the load balancer another address. Default: internal.
+	// Scheme says whether the load balancer faces the VPC or the internet: internal or public. Changing it gives the load balancer another
+	// address. Default: internal.
 	Scheme string `yaml:"scheme"`
-	// Cidrs may reach the load balancer. No tokens. Default: the VPC's range if it is internal; a public one must list them.
+	// Cidrs are the address ranges that may reach the load balancer. No tokens. Default: the VPC's range if it is internal; a public one must list
+	// them.
 	Cidrs []string `yaml:"cidrs"`
 	// CertificateArn is a certificate in ACM. With it the load balancer serves HTTPS, and sends HTTP there. Default: plain HTTP.
 	CertificateArn string `yaml:"certificateArn"`
-	// NodePool runs Traefik, on each of its clients. Default: default, which is `clients`.
+	// NodePool is the pool on each of whose clients Traefik runs. Default: default, which is `clients`.
 	NodePool string `yaml:"nodePool"`
-	// Image is Traefik's. No tokens. Default: the official one of v3.7.1, from ECR Public.
+	// Image is Traefik's container image. No tokens. Default: the official one of v3.7.1, from ECR Public.
 	Image string `yaml:"image"`
 }
 

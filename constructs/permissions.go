@@ -13,15 +13,15 @@ import (
 type Permissions struct {
 	// Policies are IAM policies to attach: ARNs, or names of AWS's own. No tokens.
 	Policies []string `yaml:"policies"`
-	// Allow holds the statements of an inline policy.
+	// Allow lists the statements of an inline IAM policy.
 	Allow []Grant `yaml:"allow"`
 }
 
 // Grant is an IAM statement that allows something.
 type Grant struct {
-	// Actions are like s3:GetObject. Required.
+	// Actions are the IAM actions to allow, such as s3:GetObject. Required.
 	Actions []string `yaml:"actions"`
-	// Resources are ARNs, or "*". A statement needs some, here or in ResourcesFrom.
+	// Resources are the ARNs on which the actions are allowed, or "*". A statement needs some, here or in ResourcesFrom.
 	Resources []string `yaml:"resources"`
 	// ResourcesFrom are outputs of stacks that are ARNs, with any suffix, such as reports.bucket_arn/*. Only an identity in drydock.yaml has them.
 	ResourcesFrom []string `yaml:"resourcesFrom"`

@@ -15,9 +15,10 @@ import (
 
 // RegistryOptions are an entry of `registries` in drydock.yaml.
 type RegistryOptions struct {
-	// URL is oci:// and a host, or the https:// address of a chart repository. ECR needs nothing more: whoever deploys signs in. No tokens. Required.
+	// URL is the registry's address: oci:// and a host, or the https:// address of a chart repository. ECR needs nothing more: whoever deploys
+	// signs in. No tokens. Required.
 	URL string `yaml:"url"`
-	// Username is whom to sign in as, anywhere but at ECR.
+	// Username is the user to sign in as. ECR takes none.
 	Username string `yaml:"username"`
 	// Password says where that user's password or token is kept.
 	Password *SecretOptions `yaml:"password"`

@@ -9,7 +9,7 @@ import (
 type IamOptions struct {
 	// PermissionsBoundary is a policy of the account, by its name, its path and name, or its ARN. Default: none.
 	PermissionsBoundary string `yaml:"permissionsBoundary"`
-	// Path is like /platform/, and also holds the instance profiles. It cannot change later. Default: /.
+	// Path is the IAM path of the roles and instance profiles, such as /platform/. It cannot change later. Default: /.
 	Path string `yaml:"path"`
 	// NamePrefix starts the name of every instance profile, and of every role without a roleName. It cannot change later. Default: none.
 	NamePrefix string `yaml:"namePrefix"`

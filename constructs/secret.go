@@ -22,7 +22,7 @@ type SecretOptions struct {
 	SecretFrom string `yaml:"secretFrom"`
 	// Parameter is the name or ARN of a parameter in SSM Parameter Store.
 	Parameter string `yaml:"parameter"`
-	// Key takes one key of a text that is a JSON object. No tokens. Default: the whole text.
+	// Key is the one key to take from a secret that is a JSON object. No tokens. Default: the whole text.
 	Key string `yaml:"key"`
 }
 

@@ -32,7 +32,7 @@ type Vpc struct {
 	ControlPlaneSubnets map[string]string `yaml:"controlPlaneSubnets"`
 	// MorePrivateSubnets maps zones to lists of further private subnets, which a node group's subnetIds can choose.
 	MorePrivateSubnets map[string][]string `yaml:"morePrivateSubnets"`
-	// MorePublicSubnets is the same for public subnets.
+	// MorePublicSubnets maps zones to lists of further public subnets, which a node group's subnetIds can choose.
 	MorePublicSubnets map[string][]string `yaml:"morePublicSubnets"`
 	// Zones lists the zones in the order that defaults follow. No tokens.
 	Zones []string `yaml:"-"`

@@ -16,17 +16,17 @@ import (
 
 // WorkloadIdentityOptions are an entry of `identities` in drydock.yaml.
 type WorkloadIdentityOptions struct {
-	// Namespace holds the service account. Default: default.
+	// Namespace is the service account's namespace. Default: default.
 	Namespace string `yaml:"namespace"`
 	// ServiceAccount is the account whose pods get the role. Default: the identity's name.
 	ServiceAccount string `yaml:"serviceAccount"`
 	// Existing says that something else, such as a chart, creates the service
 	// account. Default: true for the account named default.
 	Existing bool `yaml:"existing"`
-	// Binding is podIdentity or irsa. Default: podIdentity.
+	// Binding is how the pods get their IAM role: podIdentity or irsa. Default: podIdentity.
 	Binding     Binding `yaml:"binding"`
 	Permissions `yaml:",inline"`
-	// Labels go on the service account.
+	// Labels are Kubernetes labels of the service account.
 	Labels map[string]string `yaml:"labels"`
 
 	// RoleArn is a role that you have, used as it is. It must trust the binding. Default: a new role.
@@ -34,7 +34,7 @@ type WorkloadIdentityOptions struct {
 	// RoleName is the new role's exact name, which cannot change later.
 	// Default: a unique one that starts with the cluster's and the account's.
 	RoleName string `yaml:"roleName"`
-	// PermissionsBoundary is the new role's, by name or ARN. Default: the landing zone's.
+	// PermissionsBoundary is the new role's permissions boundary, by name or ARN. Default: that of `iam`.
 	PermissionsBoundary string `yaml:"permissionsBoundary"`
 	// TargetRoleArn is a role, in any account, that the pods get in place of their own, which assumes it. It needs Pod Identity.
 	// Default: none.

@@ -10,7 +10,7 @@ import (
 
 // Waiver accepts the findings of a rule.
 type Waiver struct {
-	// Rule is the id that the finding shows. Required.
+	// Rule is the id of the rule, as the finding shows it. Required.
 	Rule string `yaml:"rule" json:"rule"`
 	// Path limits the waiver to the construct, or the Terraform address, at this path and those inside it. Default: everywhere.
 	Path string `yaml:"path" json:"path,omitempty"`

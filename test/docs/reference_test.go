@@ -2,163 +2,128 @@ package docs_test
 
 import (
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"path"
-	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/test/golden"
-	"github.com/drydock/drydock/test/synth"
+	"github.com/drydock/drydock/test/manual"
 )
 
-const referenceFile = "docs/reference.md"
+const (
+	referenceFile         = "docs/reference.md"
+	referenceIntroduction = `# Configuration reference
+
+Every key of ~drydock.yaml~, generated from the code by ~make snapshots~. [configuration.md](configuration.md) says how the file is read.
+
+- ~NAME~ in a heading stands for a name of your choice, and ~[]~ for each item of a list.
+- A required key is required only if its section is there.
+- Where values are listed, the key takes no others. A list takes any of them, and some need another key to match.
+- The first example is a whole file. Each of the others takes the place of the same sections in [examples/01-eks.yaml](../examples/01-eks.yaml).
+`
+)
+
+// Keys that several places share are described at the first of them, unless one of these is a likelier place to look.
+var homes = []string{"addons.coredns", "addons.eks.NAME", "identities.NAME.allow[]"}
 
 // The options are documented once, on their structs. This page is made from those comments.
 func TestReference(t *testing.T) {
-	r := reference{t: t, comments: fieldComments(t), described: map[reflect.Type]string{}, text: &strings.Builder{}}
-	r.text.WriteString("# Configuration reference\n\nEvery key of `drydock.yaml`, generated from the option structs by `make snapshots`.\n" +
-		"[configuration.md](configuration.md) says how the file is read.\n")
-	r.section("", reflect.TypeFor[config.Platform]())
-	golden.File(t, referenceFile, r.text.String())
-}
-
-// fieldComments maps package.Type.Field to its comment.
-func fieldComments(t *testing.T) map[string]string {
-	comments := map[string]string{}
-	files, err := filepath.Glob("con[fs]*/*.go")
-	synth.Must(t, err)
-	for _, file := range append(files, "preflight/waiver.go") {
-		source, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ParseComments)
-		synth.Must(t, err)
-		for node := range ast.Preorder(source) {
-			if spec, ok := node.(*ast.TypeSpec); ok {
-				if structure, ok := spec.Type.(*ast.StructType); ok {
-					for _, field := range structure.Fields.List {
-						for _, name := range field.Names {
-							comments[source.Name.Name+"."+spec.Name.Name+"."+name.Name] = strings.Join(strings.Fields(field.Doc.Text()), " ")
-						}
-					}
-				}
-			}
+	top := topLevel(t)
+	r := reference{t: t, allowed: allowedValues(t), examples: readExamples(t), home: map[reflect.Type]string{}, text: &strings.Builder{}}
+	for _, k := range top.below() {
+		if k.section != nil && (r.home[k.section] == "" || slices.Contains(homes, k.sectionPath)) {
+			r.home[k.section] = k.sectionPath
 		}
 	}
-	return comments
+	r.text.WriteString(strings.ReplaceAll(referenceIntroduction, "~", "`"))
+	r.section("Top level", top)
+	golden.File(t, referenceFile, r.text.String())
 }
 
 type reference struct {
 	t        *testing.T
-	comments map[string]string
-	// described holds the heading under which each struct first appears.
-	described map[reflect.Type]string
-	text      *strings.Builder
+	allowed  choices
+	examples examples
+	// home holds the heading under which each struct is described.
+	home map[reflect.Type]string
+	text *strings.Builder
 }
 
-type option struct {
-	reflect.StructField
-	key, comment string
-}
-
-func (r *reference) options(structure reflect.Type) (options []option) {
-	for field := range structure.Fields() {
-		switch key := field.Tag.Get("yaml"); key {
-		case "", "-":
-		case ",inline":
-			options = append(options, r.options(field.Type)...)
-		default:
-			options = append(options, option{field, key, r.comments[path.Base(structure.PkgPath())+"."+structure.Name()+"."+field.Name]})
+func (r reference) section(title string, section key) {
+	fmt.Fprintf(r.text, "\n## %s\n\n", title)
+	r.table(section.keys)
+	r.example(section)
+	for _, k := range section.keys {
+		switch heading := "`" + k.sectionPath + "`"; {
+		case k.section == nil:
+		case r.home[k.section] == k.sectionPath:
+			r.section(heading, k)
+		case r.examples[exampleName(k.path)] != "":
+			fmt.Fprintf(r.text, "\n## %s\n\n%s\n", heading, r.sameKeys(k))
+			r.example(k)
 		}
 	}
-	return options
 }
 
-func (r *reference) section(heading string, structure reflect.Type) {
-	options := r.options(structure)
-	title := "`" + heading + "`"
-	if heading == "" {
-		title = "Top level"
+func (r reference) example(section key) {
+	if example := r.examples[exampleName(section.path)]; example != "" {
+		fmt.Fprintf(r.text, "\n```yaml\n%s```\n", example)
 	}
-	fmt.Fprintf(r.text, "\n## %s\n\n| key | type | required | default | meaning |\n|---|---|---|---|---|\n", title)
-	var below []func()
-	for _, o := range options {
-		kind, inner, suffix := describe(o.Type)
-		if o.comment == "" {
-			r.t.Errorf("%s.%s has no comment", structure, o.Name)
+}
+
+// table has a column for the allowed values only if some key needs it.
+func (r reference) table(keys []key) {
+	hasChoices := slices.ContainsFunc(keys, func(k key) bool { return r.allowed[k.id] != nil })
+	row := func(cells ...string) {
+		if !hasChoices {
+			cells = slices.Delete(cells, 2, 3)
 		}
-		meaning, required, byDefault := inColumns(o.key, inYAMLTerms(o, options))
-		if own := strings.TrimPrefix(heading+"."+o.key+suffix, "."); inner != nil {
-			if _, seen := r.described[inner]; !seen {
-				r.described[inner] = own
-				below = append(below, func() { r.section(own, inner) })
+		fmt.Fprintf(r.text, "| %s |\n", strings.NewReplacer("<", `\<`, "*", `\*`).Replace(strings.Join(cells, " | ")))
+	}
+	row("key", "type", "allowed values", "required", "default", "meaning")
+	row(slices.Repeat([]string{"---"}, 6)...)
+	for _, k := range keys {
+		d, kind := describe(r.t, k, keys, r.allowed[k.id]), typeName(k.Type)
+		if k.section != nil {
+			kind = fmt.Sprintf("[%s](#%s)", kind, manual.Slug(r.home[k.section]))
+			if r.home[k.section] != k.sectionPath {
+				d.meaning += " " + r.sameKeys(k)
 			}
-			anchor := notInAnchors.ReplaceAllString(strings.ToLower(r.described[inner]), "")
-			if kind = fmt.Sprintf("[%s](#%s)", kind, anchor); r.described[inner] != own {
-				meaning += fmt.Sprintf(" It takes the same keys as [`%s`](#%s).", r.described[inner], anchor)
-			}
 		}
-		fmt.Fprintf(r.text, "| `%s` | %s | %s | %s | %s |\n", o.key, kind, required, byDefault, meaning)
-	}
-	for _, write := range below {
-		write()
+		if slices.Contains(r.allowed[k.id], d.byDefault) {
+			d.byDefault = "`" + d.byDefault + "`"
+		}
+		row("`"+k.name+"`", kind, r.choicesOf(k), d.required, d.byDefault, d.meaning)
 	}
 }
 
-var (
-	notInAnchors    = regexp.MustCompile(`[^\w-]`)
-	requiredMention = regexp.MustCompile(` Required(?:[,:]? (.*?))?\.( |$)`)
-	defaultMention  = regexp.MustCompile(` Default: (.*?)\.( |$)`)
-)
-
-// inColumns takes out of a comment its key, whether that is required, and its default.
-func inColumns(key, comment string) (meaning, required, byDefault string) {
-	if match := requiredMention.FindStringSubmatch(comment); match != nil {
-		comment, required = strings.Replace(comment, match[0], match[2], 1), strings.TrimSuffix("yes, "+match[1], ", ")
+func (r reference) sameKeys(k key) string {
+	subject := "Each"
+	if k.sectionPath == k.path {
+		subject = "It"
 	}
-	if match := defaultMention.FindStringSubmatch(comment); match != nil {
-		comment, byDefault = strings.Replace(comment, match[0], match[2], 1), match[1]
-	}
-	meaning = regexp.MustCompile("^`"+key+"`,? (is |are )?").ReplaceAllString(comment, "")
-	// A value, such as `internal or public`, keeps its spelling.
-	if first, _, _ := strings.Cut(meaning, " "); !strings.HasPrefix(comment, "`"+key+"` is ") || slices.Contains(strings.Fields("a added an any how in its like one provisioned put the what where your"), first) {
-		meaning = strings.ToUpper(meaning[:min(1, len(meaning))]) + meaning[min(1, len(meaning)):]
-	}
-	return meaning, required, byDefault
+	return fmt.Sprintf("%s takes the keys of [`%s`](#%s).", subject, r.home[k.section], manual.Slug(r.home[k.section]))
 }
 
-// describe names a type, and returns the struct in it, if any, with the path that leads there.
-func describe(t reflect.Type) (kind string, inner reflect.Type, suffix string) {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return describe(t.Elem())
-	case reflect.Struct:
-		return "section", t, ""
-	case reflect.Map:
-		_, inner, _ = describe(t.Elem())
-		return "map", inner, ".NAME"
-	case reflect.Slice:
-		_, inner, _ = describe(t.Elem())
-		return "list", inner, "[]"
+func (r reference) choicesOf(k key) string {
+	switch listed := "`" + strings.Join(r.allowed[k.id], "`, `") + "`"; {
+	case r.allowed[k.id] == nil:
+		return ""
+	case k.id == waivedRule:
+		return "the ids in [rules.md](rules.md)"
+	case k.Type.Kind() == reflect.Map:
+		return "as keys: " + listed
 	default:
-		return map[reflect.Kind]string{reflect.String: "text", reflect.Int: "number", reflect.Bool: "true or false"}[t.Kind()], nil, ""
+		return listed
 	}
 }
 
-// inYAMLTerms puts keys in place of Go's field names, and drops what only Go callers need.
-func inYAMLTerms(o option, siblings []option) string {
-	comment := strings.NewReplacer(" No tokens.", "", "<", `\<`, "*", `\*`).Replace(o.comment)
-	if rest, found := strings.CutPrefix(comment, o.Name); found {
-		comment = "`" + o.key + "`" + rest
+func typeName(t reflect.Type) string {
+	if t.Kind() == reflect.Pointer {
+		return typeName(t.Elem())
 	}
-	for _, sibling := range siblings {
-		if sibling.Name != strings.ToUpper(sibling.Name) && sibling.Name != "HyperPod" && sibling.Name != "Lustre" && sibling.Name != "Istio" && sibling.Name != "Spot" && sibling.Name != "Nomad" {
-			comment = regexp.MustCompile(`([^.] )`+sibling.Name+`\b`).ReplaceAllString(comment, "$1`"+sibling.key+"`")
-		}
-	}
-	return comment
+	return map[reflect.Kind]string{
+		reflect.Struct: "section", reflect.Map: "map", reflect.Slice: "list", reflect.String: "text", reflect.Int: "number", reflect.Bool: "true or false",
+	}[t.Kind()]
 }

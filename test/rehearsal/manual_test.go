@@ -24,6 +24,7 @@ import (
 func TestDocumentedCommandsWithNoAccount(t *testing.T) {
 	t.Parallel()
 	r := newReader(t, withNoAccount(t))
+	r.prepare("drydock synth --config platform.yaml")
 	r.play(manual.InProject, "DRYDOCK_CONFIG=platform.yaml")
 	r.play(manual.InEmptyFolder)
 	r.play(manual.InCheckout, "GOBIN="+t.TempDir(), "CDKTF_OUTDIR="+t.TempDir())
@@ -32,7 +33,7 @@ func TestDocumentedCommandsWithNoAccount(t *testing.T) {
 func TestDocumentedRehearsals(t *testing.T) {
 	t.Parallel()
 	r := newReader(t, withNoAccount(t))
-	r.prepare("cp drydock.yaml deployed.yaml && drydock policy --out policies")
+	r.prepare("cp drydock.yaml deployed.yaml && mv their-app cdktf.out && drydock policy --out policies")
 	r.play(manual.Rehearsing)
 }
 
@@ -80,6 +81,7 @@ var terraformFolders = []string{"network", "cluster", "apps", "given", "prod", "
 func newReader(t *testing.T, env []string) *reader {
 	r := &reader{t: t, dir: filepath.Join(t.TempDir(), "demo"), trials: manual.Trials(t, manual.Lines(t, root))}
 	must(t, os.CopyFS(r.dir, os.DirFS("testdata/manual")))
+	must(t, os.CopyFS(filepath.Join(r.dir, "examples"), os.DirFS(filepath.Join(root, "examples"))))
 	for _, folder := range terraformFolders {
 		synth.Files{filepath.Join(folder, "main.tf"): string(answered(os.ReadFile("testdata/manual/main.tf")))}.Write(t, r.dir)
 	}
@@ -88,7 +90,7 @@ func newReader(t *testing.T, env []string) *reader {
 	must(t, os.Mkdir(filepath.Join(r.dir, "bin"), 0o700))
 	must(t, os.Symlink(binary, filepath.Join(r.dir, "bin", "drydock")))
 	r.env = append(slices.Clone(env), "DRYDOCK_BIN="+binary, "GIT_CONFIG_GLOBAL="+os.DevNull)
-	r.prepare("git init && git add . && git -c user.name=reader -c user.email=reader@example.com commit -m start && DRYDOCK_CONFIG=drydock.yaml drydock synth")
+	r.prepare("git init && git add . && git -c user.name=reader -c user.email=reader@example.com commit -m start")
 	return r
 }
 

@@ -32,16 +32,17 @@ func ID(prefix, kind string) Format {
 	return NewFormat(prefix+`-([0-9a-f]{8}|[0-9a-f]{17})`, "the id of "+kind, "write it like "+prefix+"-0123456789abcdef0")
 }
 
-var logRetentions = []int{1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653}
+// LogRetentions are the days for which CloudWatch Logs can keep a log.
+var LogRetentions = []int{1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653}
 
 // LogRetention reports a number of days that CloudWatch Logs does not offer.
 func LogRetention(faults *fault.List, path fault.Path, days int) {
-	above, found := slices.BinarySearch(logRetentions, days)
+	above, found := slices.BinarySearch(LogRetentions, days)
 	if found {
 		return
 	}
 	var nearest []string
-	for _, offered := range logRetentions[max(above-1, 0):min(above+1, len(logRetentions))] {
+	for _, offered := range LogRetentions[max(above-1, 0):min(above+1, len(LogRetentions))] {
 		nearest = append(nearest, strconv.Itoa(offered))
 	}
 	faults.Add(path, strconv.Itoa(days), "is not a retention that CloudWatch Logs offers", "use "+strings.Join(nearest, " or "))

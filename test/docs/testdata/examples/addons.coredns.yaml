@@ -1,0 +1,4 @@
+addons:
+  coredns:
+    version: latest
+    values: {replicaCount: 3}

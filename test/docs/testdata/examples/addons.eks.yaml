@@ -1,0 +1,3 @@
+addons:
+  eks:
+    eks-node-monitoring-agent: {}

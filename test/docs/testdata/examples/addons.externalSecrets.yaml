@@ -1,0 +1,4 @@
+addons:
+  externalSecrets:
+    secrets: ["demo/*"]
+    parameters: ["/demo/*"]

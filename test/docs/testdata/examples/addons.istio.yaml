@@ -1,0 +1,6 @@
+addons:
+  loadBalancerController: {}
+  istio:
+    mode: ambient
+    inject: [apps]
+    gateway: internal

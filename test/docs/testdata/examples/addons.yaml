@@ -1,0 +1,6 @@
+addons:
+  vpcCni: {prefixDelegation: true}
+  ebsCsi: {}
+  metricsServer: {}
+  clusterAutoscaler: {}
+  loadBalancerController: {}

@@ -1,0 +1,6 @@
+charts:
+  hello:
+    chart: ./charts/hello
+    secretValues:
+      auth.password: {secret: prod/hello, key: password}
+      licence: {parameter: /prod/licence}

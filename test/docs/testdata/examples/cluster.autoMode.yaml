@@ -1,0 +1,5 @@
+cluster:
+  version: "1.36"
+  autoMode:
+    builtInPools: [general-purpose, system]
+    ingressScheme: internet-facing

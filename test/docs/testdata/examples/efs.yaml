@@ -1,0 +1,3 @@
+efs:
+  throughputMode: provisioned
+  throughputMiBps: 128

@@ -1,0 +1,4 @@
+fargateProfiles:
+  jobs:
+    selectors:
+      - {namespace: apps, labels: {compute: fargate}}

@@ -1,0 +1,4 @@
+iam:
+  permissionsBoundary: workload-boundary
+  path: /platform/
+  namePrefix: plat-

@@ -1,0 +1,3 @@
+ignoreTags:
+  keys: [last-scanned]
+  prefixes: [org/]

@@ -1,0 +1,5 @@
+lustre:
+  repositories:
+    datasets: {bucket: acme-datasets, prefix: images}
+    results: {export: [NEW, CHANGED, DELETED]}
+  claims: [apps/datasets]

@@ -1,0 +1,4 @@
+lustre:
+  capacityGiB: 2400
+  throughputPerTiB: 500
+  claims: [apps/datasets]

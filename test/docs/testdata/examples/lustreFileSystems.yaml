@@ -1,0 +1,4 @@
+lustreFileSystems:
+  scratch:
+    deploymentType: SCRATCH_2
+    claims: [apps/scratch]

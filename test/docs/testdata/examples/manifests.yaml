@@ -1,0 +1,4 @@
+manifests:
+  quotas:
+    path: ./manifests
+    namespace: apps

@@ -1,0 +1,4 @@
+namespaces:
+  apps:
+    labels: {team: web}
+  monitoring: {}

@@ -1,0 +1,3 @@
+nodeProxy:
+  url: http://proxy.example.com:3128
+  noProxy: [.example.com]

@@ -1,0 +1,8 @@
+nomad:
+  aclPolicies:
+    readers:
+      description: Sees the jobs
+      rules: |
+        namespace "default" {
+          policy = "read"
+        }

@@ -1,0 +1,5 @@
+nomad:
+  efs:
+    volumes:
+      uploads: {}
+      cache: {uid: 999, gid: 999}
