@@ -5,10 +5,10 @@ import "github.com/drydock/drydock/constructs"
 // Addons is the `addons` section. An add-on whose field is a pointer is off unless it is named.
 type Addons struct {
 	constructs.ClusterAddonOptions `yaml:",inline"`
-	// Coredns tunes coredns, which every cluster with nodes has.
+	// Coredns tunes CoreDNS, which every cluster with nodes has.
 	Coredns constructs.AddonOptions `yaml:"coredns"`
 
-	// EbsCsi gives claims EBS volumes. Default: off.
+	// EbsCsi provisions EBS volumes for PersistentVolumeClaims. Default: off.
 	EbsCsi *constructs.EbsCsiOptions `yaml:"ebsCsi"`
 	// EfsCsi mounts EFS file systems. Default: on with `efs`.
 	EfsCsi *constructs.EksAddonOptions `yaml:"efsCsi"`
@@ -44,7 +44,7 @@ type Addons struct {
 	// ManagedPrometheus has AWS scrape the cluster's metrics into a workspace. Default: off.
 	ManagedPrometheus *constructs.ManagedPrometheusOptions `yaml:"managedPrometheus"`
 
-	// NodeTerminationHandler drains a self-managed Spot node on its notice. Default: on if there is such a group.
+	// NodeTerminationHandler drains a self-managed Spot node when EC2 is about to reclaim it. Default: on if there is a self-managed Spot group.
 	NodeTerminationHandler NodeTerminationHandler `yaml:"nodeTerminationHandler"`
 
 	// NvidiaDevicePlugin offers a node's GPUs to pods. Default: on if a node has any.

@@ -13,8 +13,8 @@ type Manifests struct {
 	constructs.ManifestsOptions `yaml:",inline"`
 	// ValuesFrom puts outputs of stacks into objects: by Kind/name, and then by path, as in data.host: reports.endpoint.
 	ValuesFrom map[string]map[string]string `yaml:"valuesFrom"`
-	// After names charts and manifests that must be ready first, or lustre for objects that mount one of its
-	// claims. Manifests follow the add-ons anyway, and every chart that itself waits for no manifests.
+	// After names charts and manifests that must be ready first, or lustre for objects that mount one of its claims. Manifests follow the add-ons
+	// anyway, and they follow every chart that does not itself wait for manifests.
 	After []string `yaml:"after"`
 }
 

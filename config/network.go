@@ -9,8 +9,8 @@ import (
 // Network is the `network` section.
 type Network struct {
 	constructs.NetworkOptions `yaml:",inline"`
-	// Existing uses a VPC that you have, and creates none. Beside it, cidr, ipv6 and
-	// nat describe that VPC so that the other sections can be checked.
+	// Existing uses a VPC that you have, and creates none. With it, `cidr`, `ipv6` and `nat` only describe that VPC, so that the other sections
+	// can be checked.
 	Existing *constructs.Vpc `yaml:"existing"`
 }
 

@@ -23,7 +23,7 @@ type Platform struct {
 	Account                string `yaml:"account"`
 	constructs.Credentials `yaml:",inline"`
 	LandingZone            `yaml:",inline"`
-	// Tags are AWS tags for every AWS resource that takes tags.
+	// Tags are AWS tags for every resource that takes them.
 	Tags map[string]string `yaml:"tags"`
 	// Protect refuses any deploy or destroy that would delete data or the control plane. A section's own `protect` overrides it. Default: true.
 	Protect *bool `yaml:"protect"`
@@ -40,7 +40,7 @@ type Platform struct {
 	// Imports is the path of the file that lists an adopted cluster's resources, which `drydock adopt` writes. Default: Drydock creates the
 	// cluster.
 	Imports string `yaml:"imports" read:"path"`
-	// Waivers accept findings of preflight, each with its reason.
+	// Waivers are the findings of `drydock check` that you accept, each with its reason.
 	Waivers []preflight.Waiver `yaml:"waivers"`
 
 	// Network is the VPC that Drydock builds, or one that you have. Required.
@@ -66,21 +66,21 @@ type Platform struct {
 	// Nomad is a Nomad cluster on EC2. Default: none.
 	Nomad *Nomad `yaml:"nomad"`
 
-	// LustreFileSystems are more FSx for Lustre file systems, under names of your choice. Each is in a stack of its own, lustre-<name>.
+	// LustreFileSystems are more FSx for Lustre file systems, under names of your choice. They are in stacks of their own, named lustre-<name>.
 	LustreFileSystems map[string]Lustre `yaml:"lustreFileSystems"`
-	// FargateProfiles run the pods that they select with no nodes, under names of your choice.
+	// FargateProfiles are profiles, under names of your choice, that select pods to run on Fargate and not on nodes.
 	FargateProfiles map[string]constructs.FargateProfileOptions `yaml:"fargateProfiles"`
 	// FargateLogs, if false, leaves Fargate's log router to you. Default: true, which sends the containers' output to CloudWatch Logs.
 	FargateLogs *bool `yaml:"fargateLogs"`
 	// Efs is a file system for the cluster, with the storage class efs. Default: none.
 	Efs *constructs.EfsOptions `yaml:"efs"`
-	// Registries hold the credentials for private charts, under names of your choice.
+	// Registries are the credentials for private charts, under names of your choice.
 	Registries map[string]constructs.RegistryOptions `yaml:"registries"`
 	// Manifests are plain Kubernetes files.
 	Manifests map[string]Manifests `yaml:"manifests"`
 	// Modules are your own Terraform. Each is a stack of that name.
 	Modules map[string]Module `yaml:"modules"`
-	// Overrides change arguments that have no key. They apply in the order of their names.
+	// Overrides are patches to the Terraform that Drydock writes, for arguments that have no key here. They apply in the order of their names.
 	Overrides map[string]constructs.OverrideOptions `yaml:"overrides"`
 
 	// Dir is the folder of the file. Load has made the paths in the options absolute.

@@ -16,8 +16,8 @@ type AutoModeOptions struct {
 	BuiltInPools []string `yaml:"builtInPools"`
 	// IngressScheme says who can reach the load balancers of the ingress class auto-alb: internal or internet-facing. Default: internal.
 	IngressScheme string `yaml:"ingressScheme"`
-	// ReclaimPolicy is what becomes of a volume of the storage class auto-ebs when its claim is deleted: Retain or Delete. Default: Retain; in
-	// drydock.yaml Delete, if the cluster has `protect: false`.
+	// ReclaimPolicy is what becomes of a volume of the storage class auto-ebs when its claim is deleted: Retain or Delete. Default: Retain, or
+	// Delete if drydock.yaml gives the cluster `protect: false`.
 	ReclaimPolicy string `yaml:"reclaimPolicy"`
 	// NodePolicies are more IAM policies for the role of your own pools' nodes: ARNs, or names of AWS's own. No tokens.
 	NodePolicies []string `yaml:"nodePolicies"`

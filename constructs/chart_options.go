@@ -14,7 +14,7 @@ type ChartOptions struct {
 	// Chart is a folder or archive that starts with ./, ../ or /, an oci://
 	// address, or a name in Repository. Required.
 	Chart string `yaml:"chart" read:"localPath"`
-	// Repository is an https:// or oci:// address.
+	// Repository is the https:// or oci:// address of the chart's repository.
 	Repository string `yaml:"repository"`
 	// Version is the chart's exact version. Required unless the chart is local.
 	Version string `yaml:"version"`

@@ -39,8 +39,8 @@ type EbsCsiOptions struct {
 	Binding Binding `yaml:"binding"`
 	// KmsKeyArn is the KMS key that encrypts new volumes. Default: the platform's key, or the account's default key for EBS.
 	KmsKeyArn string `yaml:"kmsKeyArn"`
-	// ReclaimPolicy is what becomes of a volume when its claim is deleted: Retain or Delete. One that is kept is still billed. Default: Retain; in
-	// drydock.yaml Delete, if the cluster has `protect: false`.
+	// ReclaimPolicy is what becomes of a volume when its claim is deleted: Retain or Delete. One that is kept is still billed. Default: Retain, or
+	// Delete if drydock.yaml gives the cluster `protect: false`.
 	ReclaimPolicy string `yaml:"reclaimPolicy"`
 }
 

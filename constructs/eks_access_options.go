@@ -45,7 +45,7 @@ const (
 
 // AccessScope is where one of an entry's policies applies.
 type AccessScope struct {
-	// Namespaces are the only ones in which the policy applies; a name may end in *. An empty list is refused. Default: the whole cluster.
+	// Namespaces are the only namespaces in which the policy applies; a name may end in *. An empty list is refused. Default: the whole cluster.
 	Namespaces []string `yaml:"namespaces"`
 }
 
@@ -58,7 +58,7 @@ type AccessOptions struct {
 	Type AccessType `yaml:"type"`
 	// Policy is the EKS access policy that the principal gets: clusterAdmin, admin, edit or view. Default: none, so RBAC decides.
 	Policy AccessPolicy `yaml:"policy"`
-	// Namespaces are the only ones in which Policy applies; a name may end in *. An empty list is refused. Default: the whole cluster.
+	// Namespaces are the only namespaces in which Policy applies; a name may end in *. An empty list is refused. Default: the whole cluster.
 	Namespaces []string `yaml:"namespaces"`
 	// Policies are more policies, each with a scope of its own.
 	// A key is a value of Policy, or EKS's name for any other, such as AmazonEKSAdminViewPolicy.

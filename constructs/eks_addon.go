@@ -51,7 +51,7 @@ type EksAddonOptions struct {
 	Permissions `yaml:",inline"`
 	// Binding is how the pods get their IAM role: podIdentity or irsa. Default: podIdentity.
 	Binding Binding `yaml:"binding"`
-	// Namespace is where the add-on puts ServiceAccount. Default: known for AWS's own add-ons.
+	// Namespace is the namespace in which the add-on puts ServiceAccount. Default: known for AWS's own add-ons.
 	Namespace string `yaml:"namespace"`
 	// ServiceAccount is the add-on's service account, which gets the role. Default: known for AWS's own add-ons.
 	ServiceAccount string `yaml:"serviceAccount"`

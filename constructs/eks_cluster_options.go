@@ -48,12 +48,12 @@ type EksClusterOptions struct {
 	// PrivateAccessCidrs are the address ranges that may reach the API's private endpoint. Nodes always can. No tokens. Default: the VPC's range;
 	// an empty list admits only nodes.
 	PrivateAccessCidrs []string `yaml:"privateAccessCidrs"`
-	// AllowFrom admits more to the private endpoint, such as a security group, by rules under names of your choice.
+	// AllowFrom holds rules, under names of your choice, that admit more sources to the private endpoint, such as a security group.
 	AllowFrom map[string]IngressRule `yaml:"allowFrom"`
 	// SecurityGroupIDs are up to four more security groups for the control plane's interfaces.
 	SecurityGroupIDs []string `yaml:"securityGroupIds"`
-	// EgressCidrs are the ranges beyond the VPC and S3 that nodes and pods may send to. No tokens.
-	// Default: 0.0.0.0/0; in drydock.yaml none, if it builds a network with no NAT and no public nodes.
+	// EgressCidrs are the ranges beyond the VPC and S3 that nodes and pods may send to. No tokens. Default: 0.0.0.0/0, or none if drydock.yaml
+	// builds a network with no NAT and no public nodes.
 	EgressCidrs []string `yaml:"egressCidrs"`
 	// ProxyURL is an http, https or socks5 proxy through which the kubeconfig
 	// and the providers reach the API. Default: none.

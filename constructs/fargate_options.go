@@ -13,7 +13,7 @@ import (
 
 // FargateProfileOptions are an entry of `fargateProfiles` in drydock.yaml.
 type FargateProfileOptions struct {
-	// Selectors choose the pods, and there are one to five. A pod that matches any runs on Fargate, and never on a node. Required.
+	// Selectors are one to five ways to select pods. A pod that matches any runs on Fargate, and never on a node. Required.
 	Selectors []FargateSelector `yaml:"selectors"`
 	// Zones are the zones that the pods run in, in the private subnets or in those of `network.podCidr`. Default: all of the network's.
 	Zones []string `yaml:"zones"`

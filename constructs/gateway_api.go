@@ -28,7 +28,7 @@ func init() { installer.Register(gatewayAPI, GatewayAPIOptions.resolve) }
 type GatewayAPIOptions struct {
 	// Repository is the git repository to fetch from. Default: that of kubernetes-sigs.
 	Repository string `yaml:"repository"`
-	// Commit is the full hash to fetch. Default: that of v1.6.1.
+	// Commit is the full hash of the commit to fetch. Default: that of v1.6.1.
 	Commit string `yaml:"commit"`
 }
 

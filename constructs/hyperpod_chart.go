@@ -22,10 +22,10 @@ type HyperPodChartOptions struct {
 	Path string `yaml:"path" read:"path"`
 	// Repository is the git repository to fetch from. Default: AWS's sagemaker-hyperpod-cli.
 	Repository string `yaml:"repository"`
-	// Commit is the full hash to fetch. Default: the one that Drydock pins.
+	// Commit is the full hash of the commit to fetch. Default: the one that Drydock pins.
 	Commit string `yaml:"commit"`
-	// ImageRegistry replaces the host of the public images that the chart lets us move.
-	// Default: their own, or `imageMirror` in drydock.yaml.
+	// ImageRegistry replaces the host of the public images that the chart allows to be moved. Default: their own, or `imageMirror` in
+	// drydock.yaml.
 	ImageRegistry string `yaml:"imageRegistry"`
 	// Values are Helm values, merged over those that Drydock sets.
 	Values Values `yaml:"values"`

@@ -13,9 +13,9 @@ import (
 
 // HyperPodTeamsOptions are the keys of the `hyperpod` section that share its nodes out.
 type HyperPodTeamsOptions struct {
-	// Teams switch task governance on. Each gets a quota, and the namespace hyperpod-ns-<name>.
+	// Teams are the teams that share the cluster, which switch task governance on. Each gets a quota, and the namespace hyperpod-ns-<name>.
 	Teams map[string]TeamOptions `yaml:"teams"`
-	// PriorityClasses give up to ten names a weight from 0 to 100. A job names one as <name>-priority. Default: none.
+	// PriorityClasses maps up to ten names to weights from 0 to 100. A job names one as <name>-priority. Default: none.
 	PriorityClasses map[string]int `yaml:"priorityClasses"`
 	// TaskGovernance tunes the add-on that runs the teams' queues.
 	TaskGovernance AddonOptions `yaml:"taskGovernance"`

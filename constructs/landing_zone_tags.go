@@ -17,7 +17,7 @@ import (
 type IgnoreTagsOptions struct {
 	// Keys are the tags to ignore, each by its whole key.
 	Keys []string `yaml:"keys"`
-	// Prefixes are the beginnings of tag keys, without a *.
+	// Prefixes are the tags to ignore, each by the beginning of its key, without a *.
 	Prefixes []string `yaml:"prefixes"`
 }
 

@@ -52,7 +52,7 @@ type HyperPodStorageOptions struct {
 
 	// Existing uses a file system that you have, and creates none. Then CapacityGiB and Efa only describe it.
 	Existing *LustreFileSystem `yaml:"existing"`
-	// Repositories link up to eight folders to S3, under names of your choice.
+	// Repositories are up to eight links between a folder and S3, under names of your choice.
 	Repositories map[string]RepositoryOptions `yaml:"repositories"`
 	// Protect makes the file system and its buckets refuse destroy and replacement. Default: true.
 	Protect *bool `yaml:"protect"`

@@ -27,7 +27,7 @@ func init() { installer.Register(mountpointS3, MountpointS3Options.resolve) }
 // MountpointS3Options are the `addons.mountpointS3` section of drydock.yaml.
 type MountpointS3Options struct {
 	AddonOptions `yaml:",inline"`
-	// Buckets are the names of those that the driver may mount. With none it gets no role, and each volume must use its pod's.
+	// Buckets are the names of the buckets that the driver may mount. With none it gets no role, and each volume must use its pod's role.
 	Buckets []string `yaml:"buckets"`
 	// Access is what the driver may do in the buckets: read, write or delete. Writing includes reading, and deleting includes both. Default:
 	// write.

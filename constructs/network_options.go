@@ -40,7 +40,7 @@ type NetworkOptions struct {
 	Nat Nat `yaml:"nat"`
 	// ControlPlaneSubnets gives each zone a /28 with no way out, for the EKS control plane. It moves no other subnet. Default: false.
 	ControlPlaneSubnets bool `yaml:"controlPlaneSubnets"`
-	// SubnetCidrs give subnets ranges of your choice. Changing one replaces its subnet. Default: laid out by the zone's position.
+	// SubnetCidrs are ranges of your choice for the subnets. Changing one replaces its subnet. Default: laid out by the zone's position.
 	SubnetCidrs SubnetCidrs `yaml:"subnetCidrs"`
 	// Endpoints lists more services to reach through interface endpoints, such as secretsmanager.
 	Endpoints []string `yaml:"endpoints"`

@@ -34,7 +34,7 @@ const (
 
 // InstanceFacts describe an instance type.
 type InstanceFacts struct {
-	// Architecture is that of the type's processor: x86_64 or arm64. Required.
+	// Architecture is the architecture of the type's processor: x86_64 or arm64. Required.
 	Architecture Architecture `yaml:"architecture"`
 	// Accelerator is the kind of accelerator that the type has: nvidia or neuron. Default: none.
 	Accelerator Accelerator `yaml:"accelerator"`

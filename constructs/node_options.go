@@ -34,13 +34,13 @@ type NodeGroupOptions struct {
 	// InstanceTypes lists up to 20 types that share an architecture and a kind
 	// of accelerator, most preferred first. No tokens. Required.
 	InstanceTypes []string `yaml:"instanceTypes"`
-	// InstanceFacts describe instance types that Drydock does not know, each under its name.
+	// InstanceFacts are descriptions of instance types that Drydock does not know, each under its name.
 	InstanceFacts map[string]InstanceFacts `yaml:"instanceFacts"`
 	// Spot uses Spot Instances. Default: false.
 	Spot bool `yaml:"spot"`
 	// OnDemandBase is how many of a self-managed Spot group's first nodes are on-demand. Default: 0.
 	OnDemandBase int `yaml:"onDemandBase"`
-	// OnDemandPercent is the share of on-demand nodes among the rest. Default: 0.
+	// OnDemandPercent is the percentage of on-demand nodes among those beyond OnDemandBase. Default: 0.
 	OnDemandPercent int `yaml:"onDemandPercent"`
 	// SpotAllocationStrategy is how a self-managed group chooses among Spot pools: price-capacity-optimized, capacity-optimized,
 	// capacity-optimized-prioritized or lowest-price. Default: price-capacity-optimized.
@@ -54,7 +54,7 @@ type NodeGroupOptions struct {
 	Min int `yaml:"min"`
 	// Max is the most nodes, at least 1. Default: Min.
 	Max int `yaml:"max"`
-	// Desired is the number of nodes. Default: Min.
+	// Desired is the number of nodes to run, from Min to Max. Default: Min.
 	Desired *int `yaml:"desired"`
 	// MaxUnavailable is how many nodes an update may take away at once. Default: 1.
 	MaxUnavailable int `yaml:"maxUnavailable"`
@@ -63,7 +63,7 @@ type NodeGroupOptions struct {
 	Subnets SubnetKind `yaml:"subnets"`
 	// Zones are the zones that the nodes run in. Default: all of the network's.
 	Zones []string `yaml:"zones"`
-	// SubnetIDs choose among the subnets of an existing VPC, and so decide the kind and the zones. Default: one in each zone.
+	// SubnetIDs are the subnets of an existing VPC that the nodes run in. They decide Subnets and Zones. Default: one in each zone.
 	SubnetIDs []string `yaml:"subnetIds"`
 	// SecurityGroupIDs are more security groups for the nodes, beside Drydock's own.
 	SecurityGroupIDs []string `yaml:"securityGroupIds"`
@@ -115,7 +115,7 @@ type NodeGroupOptions struct {
 	RepairMaxUnhealthy string `yaml:"repairMaxUnhealthy"`
 	// RepairMaxParallel is the number or share of unhealthy nodes that are repaired at once. No tokens. Default: EKS's.
 	RepairMaxParallel string `yaml:"repairMaxParallel"`
-	// RepairOverrides change what EKS does about particular faults.
+	// RepairOverrides are changes to what EKS does about particular faults.
 	RepairOverrides []RepairOverride `yaml:"repairOverrides"`
 
 	// Labels are Kubernetes labels of the nodes.

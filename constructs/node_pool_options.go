@@ -66,7 +66,7 @@ type NodePoolOptions struct {
 	// Consolidate says which nodes are removed to save money: underused, empty or never. With underused, pods are moved onto fewer or cheaper
 	// nodes. Default: underused.
 	Consolidate string `yaml:"consolidate"`
-	// ConsolidateAfter is how long a node's pods must have stayed the same first, such as 30s or 1h. No tokens. Default: 5m.
+	// ConsolidateAfter is how long a node's pods must have stayed the same before it is consolidated, such as 30s or 1h. No tokens. Default: 5m.
 	ConsolidateAfter string `yaml:"consolidateAfter"`
 	// ExpireAfter is the age at which a node is replaced, such as 168h, or Never. No tokens. Default: 720h, or 336h in Auto Mode.
 	ExpireAfter string `yaml:"expireAfter"`

@@ -38,7 +38,7 @@ type NomadClusterOptions struct {
 	Servers NomadMachineOptions `yaml:"servers"`
 	// Clients are the machines that run the jobs, as the node pool named default.
 	Clients NomadMachineOptions `yaml:"clients"`
-	// NodePools are more clients, under the names that jobs give as node_pool. Each pool has a role of its own.
+	// NodePools are more clients, under the names that jobs give as node_pool. A pool has a role of its own.
 	NodePools map[string]NomadMachineOptions `yaml:"nodePools"`
 	// Ingress is a load balancer, and Traefik reading Nomad's own services. Default: none.
 	Ingress *NomadIngressOptions `yaml:"ingress"`
@@ -50,7 +50,7 @@ type NomadClusterOptions struct {
 
 	// Jobs are the paths of job files in HCL, which are read at synthesis. No tokens.
 	Jobs []string `yaml:"jobs" read:"path"`
-	// JobVariables give values to the variables of those jobs, under each job's name. No tokens.
+	// JobVariables are values for the variables of those jobs, under each job's name. No tokens.
 	JobVariables map[string]Values `yaml:"jobVariables"`
 	// Sample runs one Redis with /data on the volume whose id sorts first. Default: false.
 	Sample bool `yaml:"sample"`

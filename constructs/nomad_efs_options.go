@@ -39,7 +39,7 @@ type NomadEfsOptions struct {
 	Protect *bool `yaml:"protect"`
 	// PluginImage is the EFS CSI driver's image. Default: AWS's v3.4.1.
 	PluginImage string `yaml:"pluginImage"`
-	// PluginMemoryMiB is the most that the driver may use on a client, where 512 are set aside for it. Default: 2048.
+	// PluginMemoryMiB is the most memory that the driver may use on a client, where 512 MiB are set aside for it. Default: 2048.
 	PluginMemoryMiB int `yaml:"pluginMemoryMiB"`
 	// Volumes maps the ids of Nomad volumes to their folders. No tokens. Required.
 	Volumes map[string]EfsVolumeOptions `yaml:"volumes"`

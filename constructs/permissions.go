@@ -25,7 +25,7 @@ type Grant struct {
 	Resources []string `yaml:"resources"`
 	// ResourcesFrom are outputs of stacks that are ARNs, with any suffix, such as reports.bucket_arn/*. Only an identity in drydock.yaml has them.
 	ResourcesFrom []string `yaml:"resourcesFrom"`
-	// Conditions map an operator, such as StringEquals, to keys and their values.
+	// Conditions maps an IAM condition operator, such as StringEquals, to keys and their values.
 	Conditions map[string]map[string][]string `yaml:"conditions"`
 }
 

@@ -7,7 +7,7 @@ import (
 
 // IamOptions are the `iam` section of drydock.yaml.
 type IamOptions struct {
-	// PermissionsBoundary is a policy of the account, by its name, its path and name, or its ARN. Default: none.
+	// PermissionsBoundary is the policy of the account that bounds every role, by its name, its path and name, or its ARN. Default: none.
 	PermissionsBoundary string `yaml:"permissionsBoundary"`
 	// Path is the IAM path of the roles and instance profiles, such as /platform/. It cannot change later. Default: /.
 	Path string `yaml:"path"`

@@ -73,14 +73,15 @@ var catalogued = func() choices {
 		rules = append(rules, rule.ID)
 	}
 	return choices{
-		"constructs.EksClusterOptions.LogRetentionDays": numerals(check.LogRetentions),
-		"constructs.FlowLogOptions.RetentionDays":       numerals(check.LogRetentions),
-		lustreOptions + "DeploymentType":                slices.Sorted(maps.Keys(lustre.Kinds)),
-		lustreOptions + "StorageType":                   distinct(storageTypes),
-		lustreOptions + "Version":                       distinct(versions),
-		lustreOptions + "ThroughputPerTiB":              numerals(throughputs),
-		lustreOptions + "MetadataIops":                  numerals(metadataIops),
-		waivedRule:                                      distinct(rules),
+		"constructs.EksClusterOptions.LogRetentionDays":  numerals(check.LogRetentions),
+		"constructs.FlowLogOptions.RetentionDays":        numerals(check.LogRetentions),
+		lustreOptions + "DeploymentType":                 slices.Sorted(maps.Keys(lustre.Kinds)),
+		lustreOptions + "StorageType":                    distinct(storageTypes),
+		lustreOptions + "Version":                        distinct(versions),
+		lustreOptions + "ThroughputPerTiB":               numerals(throughputs),
+		lustreOptions + "MetadataIops":                   numerals(metadataIops),
+		"constructs.InstanceGroupOptions.ThreadsPerCore": numerals([]int{1, 2}), // which it checks as a range
+		waivedRule: distinct(rules),
 	}
 }()
 

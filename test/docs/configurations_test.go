@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
@@ -15,20 +16,39 @@ import (
 )
 
 func TestConfigurationsLoad(t *testing.T) {
-	eachConfiguration(t, func(t *testing.T, file string) {
-		_, faults := config.Load(file)
+	eachConfiguration(t, func(t *testing.T, c configuration) {
+		_, faults := config.Load(c.file)
 		synth.Must(t, faults.Err())
 	})
+}
+
+type configuration struct {
+	file string
+	// finding is how preflight's error begins, for a block that shows a mistake.
+	finding string
+}
+
+// promisedError reads that from the block after the first, or else from a comment in the first that says "# an error".
+func promisedError(blocks []manual.Block) string {
+	const prefix = "error "
+	if len(blocks) > 1 && strings.HasPrefix(blocks[1].Text, prefix) {
+		firstLine, _, _ := strings.Cut(blocks[1].Text, "\n")
+		return firstLine
+	}
+	if strings.Contains(blocks[0].Text, "# an error") {
+		return prefix
+	}
+	return ""
 }
 
 // eachConfiguration makes a project of each block of drydock.yaml in the pages.
 //
 // A block marked yaml is a whole file, or stands in for the same sections of example 01. One marked yml is either some other
 // program's, and need only be YAML, or leaves out required keys, which completion.yaml has.
-func eachConfiguration(t *testing.T, try func(t *testing.T, file string)) {
+func eachConfiguration(t *testing.T, try func(*testing.T, configuration)) {
 	keys, blocks := topLevel(t).keys, 0
 	for _, page := range manual.Pages(t, ".") {
-		for _, block := range page.Blocks {
+		for i, block := range page.Blocks {
 			if block.Language != "yaml" && block.Language != "yml" {
 				continue
 			}
@@ -40,7 +60,7 @@ func eachConfiguration(t *testing.T, try func(t *testing.T, file string)) {
 					return
 				}
 				blocks++
-				try(t, projectOf(t, text))
+				try(t, configuration{projectOf(t, text), promisedError(page.Blocks[i:])})
 			})
 		}
 	}

@@ -3,6 +3,7 @@
 package docs_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/drydock/drydock/config"
@@ -12,10 +13,14 @@ import (
 
 func TestConfigurationsSynthesizeAndPassPreflight(t *testing.T) {
 	t.Setenv("DRYDOCK_PREFLIGHT", "error")
-	eachConfiguration(t, func(t *testing.T, file string) {
-		platform, faults := config.Load(file)
+	eachConfiguration(t, func(t *testing.T, c configuration) {
+		platform, faults := config.Load(c.file)
 		synth.Must(t, faults.Err())
 		_, err := app.Synth(platform, app.Places{Warnings: t.Output()})
-		synth.Must(t, err)
+		if c.finding == "" {
+			synth.Must(t, err)
+		} else if err == nil || !strings.HasPrefix(err.Error(), c.finding) {
+			t.Errorf("the page promises %q, and preflight says: %v", c.finding, err)
+		}
 	})
 }
