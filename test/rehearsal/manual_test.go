@@ -15,6 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
 	"github.com/drydock/drydock/internal/sys/tools"
 	"github.com/drydock/drydock/test/manual"
 	"github.com/drydock/drydock/test/synth"
@@ -33,7 +35,7 @@ func TestDocumentedCommandsWithNoAccount(t *testing.T) {
 func TestDocumentedRehearsals(t *testing.T) {
 	t.Parallel()
 	r := newReader(t, withNoAccount(t))
-	r.prepare("cp drydock.yaml deployed.yaml && mv their-app cdktf.out && drydock policy --out policies")
+	r.prepare("cp drydock.yaml deployed.yaml && mv their-app cdktf.out && mkdir saved-charts && drydock policy --out policies")
 	r.play(manual.Rehearsing)
 }
 
@@ -44,10 +46,18 @@ func TestDocumentedCommandsOnAnAccount(t *testing.T) {
 	r.prepare("terraform init")
 	r.play(manual.BeforeDeploy)
 	empty := a.added()
-	for scene := manual.Deploying; scene < manual.NotRun; scene++ {
+	r.play(manual.Deploying)
+	contains(t, strings.Join(a.added(), "\n"), "cluster demo")
+	for scene := manual.Deployed; scene <= manual.Destroying; scene++ {
 		r.play(scene)
 	}
 	same(t, "left by the documented destroy", nil, a.added().Since(empty))
+
+	left := answered(a.AWS.EC2.CreateVpc(t.Context(), &ec2.CreateVpcInput{CidrBlock: new("10.9.0.0/16")}))
+	for i := range r.trials {
+		r.trials[i].Text = strings.ReplaceAll(r.trials[i].Text, "vpc-0123456789abcdef0", *left.Vpc.VpcId)
+	}
+	r.play(manual.Destroyed)
 }
 
 // withNoAccount returns an environment that has the tools, no credentials, and no way to another host.
