@@ -16,10 +16,10 @@ func TestEveryCommandIsRunOrExcused(t *testing.T) {
 	run := 0
 	trials := manual.Trials(t, manual.Lines(t, "."))
 	for _, trial := range trials {
-		if trial.Scene == manual.NotRun {
-			t.Logf("%s: %s: %s", trial.Place, trial.Text, trial.Excuse)
-		} else {
+		if trial.Scene != manual.NotRun {
 			run++
+		} else if testing.Verbose() {
+			t.Logf("%s: %s: %s", trial.Place, trial.Text, trial.Excuse)
 		}
 	}
 	if t.Logf("%d are run, and %d excused", run, len(trials)-run); run == 0 {

@@ -1,7 +1,6 @@
 package docs_test
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,14 +52,16 @@ func eachConfiguration(t *testing.T, try func(*testing.T, configuration)) {
 				continue
 			}
 			t.Run(block.Place, func(t *testing.T) {
-				given, text := sections(t, block.Text), "extends: completion.yaml\n"+block.Text
+				given, text := parseYAML(t, block.Text), "extends: [completion.yaml, block.yaml]"
 				if block.Language == "yaml" {
 					text = withExample01(t, block.Text)
-				} else if !slices.ContainsFunc(keys, func(k key) bool { return given.has(k.name) }) {
+				} else if !slices.ContainsFunc(keys, func(k key) bool { return lookUp(given, k.name) != nil }) {
 					return
 				}
 				blocks++
-				try(t, configuration{projectOf(t, text), promisedError(page.Blocks[i:])})
+				file := projectOf(t, text)
+				synth.Files{"block.yaml": block.Text}.Write(t, filepath.Dir(file))
+				try(t, configuration{file, promisedError(page.Blocks[i:])})
 			})
 		}
 	}
@@ -69,25 +70,18 @@ func eachConfiguration(t *testing.T, try func(*testing.T, configuration)) {
 	}
 }
 
-type topSections map[string]yaml.Node
-
-func (s topSections) has(name string) bool { return s[name].Kind != 0 }
-
-func sections(t *testing.T, text string) (all topSections) {
-	t.Helper()
-	synth.Must(t, yaml.Unmarshal([]byte(text), &all))
-	return all
-}
-
 func withExample01(t *testing.T, text string) string {
-	whole, part := sections(t, synth.ExampleText(t, "01-eks")), sections(t, text)
-	if part.has("name") && part.has("region") && part.has("network") {
+	whole, part := parseYAML(t, synth.ExampleText(t, "01-eks")), parseYAML(t, text)
+	if lookUp(part, "name") != nil && lookUp(part, "region") != nil && lookUp(part, "network") != nil {
 		return text
 	}
-	maps.Copy(whole, part)
-	merged, err := yaml.Marshal(whole)
-	synth.Must(t, err)
-	return string(merged)
+	// The block comes last and keeps its order, so that its anchors stay above their aliases.
+	for pair := range slices.Chunk(whole.Content, 2) {
+		if lookUp(part, pair[0].Value) == nil {
+			text = printYAML(t, &yaml.Node{Kind: yaml.MappingNode, Content: pair}) + text
+		}
+	}
+	return text
 }
 
 // projectOf returns the path of a configuration that has beside it the files which the pages name.

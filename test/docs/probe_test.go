@@ -55,7 +55,7 @@ func newProbe(t *testing.T) probe { return probe{t, readExamples(t), projectOf(t
 
 // configuration gives a key a value in its section's example, and says where that is. A map gets it as the key of an entry.
 func (p probe) configuration(k key, value string, c company) (string, fault.Path) {
-	whole := p.parse(withExample01(p.T, p.examples.nearest(k)))
+	whole := parseYAML(p.T, withExample01(p.T, p.examples.nearest(k)))
 	parent, path := whole, fault.Path{}
 	steps := strings.Split(strings.ReplaceAll(k.path, "[]", ".[]"), ".")
 	for _, step := range steps[:len(steps)-1] {
@@ -67,10 +67,8 @@ func (p probe) configuration(k key, value string, c company) (string, fault.Path
 	if k.Type.Kind() == reflect.Map {
 		value = "{" + value + ": " + strings.Repeat("a", 64) + "}" // as long as a checksum
 	}
-	*entry(parent, k.name) = *p.parse(value)
-	text, err := yaml.Marshal(whole)
-	synth.Must(p.T, err)
-	return string(text), append(path, k.name)
+	*entry(parent, k.name) = *parseYAML(p.T, value)
+	return printYAML(p.T, whole), append(path, k.name)
 }
 
 // mistakes returns those that the loader finds at the key, or none if some company makes it take the value.
@@ -90,15 +88,9 @@ func (p probe) mistakes(k key, value string) (found fault.List) {
 }
 
 func (p probe) add(mapping *yaml.Node, entries string) {
-	for pair := range slices.Chunk(p.parse(cmp.Or(entries, "{}")).Content, 2) {
+	for pair := range slices.Chunk(parseYAML(p.T, cmp.Or(entries, "{}")).Content, 2) {
 		*entry(mapping, pair[0].Value) = *pair[1]
 	}
-}
-
-func (p probe) parse(text string) *yaml.Node {
-	var document yaml.Node
-	synth.Must(p.T, yaml.Unmarshal([]byte(text), &document))
-	return document.Content[0]
 }
 
 // descend takes one step of a key's path, and returns it as a fault would name it. NAME and [] lead to the first that there is.
@@ -115,16 +107,4 @@ func descend(node *yaml.Node, step string) (*yaml.Node, string) {
 		step = "probe"
 	}
 	return entry(node, step), step
-}
-
-// entry returns a map's value for a name, which is an empty map if it had none.
-func entry(mapping *yaml.Node, name string) *yaml.Node {
-	for pair := range slices.Chunk(mapping.Content, 2) {
-		if pair[0].Value == name {
-			return pair[1]
-		}
-	}
-	value := &yaml.Node{Kind: yaml.MappingNode}
-	mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: name}, value)
-	return value
 }

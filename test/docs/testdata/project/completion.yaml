@@ -7,3 +7,6 @@ charts:
   app: {chart: ./charts/billing}
 manifests:
   settings: {path: ./settings}
+hyperpod:
+  instanceGroups:
+    training: {instanceType: ml.g5.8xlarge}
