@@ -13,9 +13,9 @@ import (
 
 // HyperPodTeamsOptions are the keys of the `hyperpod` section that share its nodes out.
 type HyperPodTeamsOptions struct {
-	// Teams switch task governance on. Each gets a quota, and the namespace hyperpod-ns-<name>.
+	// Teams are the teams that share the cluster, which switch task governance on. Each gets a quota, and the namespace hyperpod-ns-<name>.
 	Teams map[string]TeamOptions `yaml:"teams"`
-	// PriorityClasses give up to ten names a weight from 0 to 100. A job names one as <name>-priority. Default: none.
+	// PriorityClasses maps up to ten names to weights from 0 to 100. A job names one as <name>-priority. Default: none.
 	PriorityClasses map[string]int `yaml:"priorityClasses"`
 	// TaskGovernance tunes the add-on that runs the teams' queues.
 	TaskGovernance AddonOptions `yaml:"taskGovernance"`
@@ -35,11 +35,11 @@ const (
 type TeamOptions struct {
 	// Quota is the team's number of machines of each type, as in ml.p5.48xlarge: 2. Required.
 	Quota map[string]int `yaml:"quota"`
-	// Sharing is lendAndBorrow, lend or dontLend. Default: lendAndBorrow.
+	// Sharing says whether the team lends its idle machines, and borrows those of others: lendAndBorrow, lend or dontLend. Default: lendAndBorrow.
 	Sharing Sharing `yaml:"sharing"`
 	// BorrowLimit is how much the team may borrow, as 1 to 500 per cent of its quota. Default: 50.
 	BorrowLimit *int `yaml:"borrowLimit"`
-	// Weight, from 0 to 100, decides the team's share of idle machines. Default: 0.
+	// Weight decides the team's share of idle machines, and is from 0 to 100. Default: 0.
 	Weight int `yaml:"weight"`
 	// Preempt lets a job stop the team's own jobs of a lower priority. Default: true.
 	Preempt *bool `yaml:"preempt"`
