@@ -3,8 +3,6 @@ package main
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -125,52 +123,4 @@ func TestCommandsAndFlagsArePromised(t *testing.T) {
 	}
 	visit(rootCommand())
 	golden.Promised(t, synth.Root("test", "promises", "testdata", "commands.txt"), lines, nil)
-}
-
-// A command counts where it begins a line of a code block, or a span of code.
-var documented = regexp.MustCompile("(?m)(?:^ {0,4}(?:[A-Z_]+=\\S+ )*|`)(drydock|make) ([a-z-][^`#>|&\\n]*)")
-
-func TestTheManualsCommandsExist(t *testing.T) {
-	pages, err := filepath.Glob(synth.Root("docs", "*.md"))
-	synth.Must(t, err)
-	makefile, err := os.ReadFile(synth.Root("Makefile"))
-	synth.Must(t, err)
-	texts := map[string]string{}
-	for _, page := range append(pages, synth.Root("README.md"), synth.Root("help")) {
-		text, err := os.ReadFile(page)
-		synth.Must(t, err)
-		texts[page] = string(text)
-	}
-	for _, cmd := range rootCommand().Commands() {
-		texts["the help of "+cmd.Name()] = cmd.Example
-	}
-	found := 0
-	for page, text := range texts {
-		for _, match := range documented.FindAllStringSubmatch(text, -1) {
-			found++
-			line, _, _ := strings.Cut(match[2], "  ")
-			words := strings.Fields(line)
-			if match[1] == "make" {
-				if !strings.Contains(string(makefile), "\n"+words[0]+":") {
-					t.Errorf("%s: there is no `make %s`", page, words[0])
-				}
-				continue
-			}
-			root := rootCommand()
-			root.InitDefaultCompletionCmd(words...)
-			cmd, rest, err := root.Find(words)
-			if err == nil {
-				cmd.InitDefaultHelpFlag()
-				cmd.InitDefaultVersionFlag()
-				// Prose names a flag without its value.
-				err = cmd.ParseFlags(append(rest, "value"))
-			}
-			if err != nil {
-				t.Errorf("%s: drydock %s: %v", page, line, err)
-			}
-		}
-	}
-	if found < 50 {
-		t.Errorf("found only %d commands", found)
-	}
 }

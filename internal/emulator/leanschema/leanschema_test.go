@@ -54,7 +54,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func start(t *testing.T) (*leanschema.Proxy, func(method string, request []byte) ([]byte, error)) {
+func startWith(t *testing.T, provider grpc.StreamHandler) (*leanschema.Proxy, func(method string, request []byte) ([]byte, error)) {
 	dir, err := os.MkdirTemp("", "t") // short, since it holds sockets
 	must(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
@@ -79,7 +79,7 @@ func start(t *testing.T) (*leanschema.Proxy, func(method string, request []byte)
 }
 
 func TestTheSchemaHoldsTheTypesThatAnyStackHasNamed(t *testing.T) {
-	proxy, call := start(t)
+	proxy, call := startWith(t, provider)
 	for _, step := range []struct {
 		stack string
 		want  []byte
@@ -95,7 +95,7 @@ func TestTheSchemaHoldsTheTypesThatAnyStackHasNamed(t *testing.T) {
 }
 
 func TestOtherCallsAndTheirErrorsPassUnchanged(t *testing.T) {
-	_, call := start(t)
+	_, call := startWith(t, provider)
 	large := slices.Concat(whole, field(4, make([]byte, 5<<20))) // above gRPC's default limit
 	if got, err := call("PlanResourceChange", large); err != nil || !bytes.Equal(got, large) {
 		t.Errorf("got %d bytes of %d, %v", len(got), len(large), err)

@@ -17,7 +17,7 @@ import (
 
 // Interface is a part of kubernetes.Interface, so client-go's fake has it too.
 type Interface interface {
-	Discovery() discovery.DiscoveryInterface
+	Discovery() discovery.DiscoveryInterfaces
 	AdmissionregistrationV1() admissionregistrationv1.AdmissionregistrationV1Interface
 	AppsV1() appsv1.AppsV1Interface
 	CoreV1() corev1.CoreV1Interface
@@ -28,7 +28,7 @@ type Interface interface {
 }
 
 type clients struct {
-	server                discovery.DiscoveryInterface
+	server                discovery.DiscoveryInterfaces
 	admissionregistration admissionregistrationv1.AdmissionregistrationV1Interface
 	apps                  appsv1.AppsV1Interface
 	core                  corev1.CoreV1Interface
@@ -59,7 +59,7 @@ func New(config *rest.Config) (Interface, error) {
 	return c, cmp.Or(errs[:]...)
 }
 
-func (c clients) Discovery() discovery.DiscoveryInterface { return c.server }
+func (c clients) Discovery() discovery.DiscoveryInterfaces { return c.server }
 
 func (c clients) AdmissionregistrationV1() admissionregistrationv1.AdmissionregistrationV1Interface {
 	return c.admissionregistration
