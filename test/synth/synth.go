@@ -11,11 +11,12 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/synth/app"
+	"github.com/drydock/drydock/internal/synth/jsiinode"
 )
 
 // Main is the TestMain of a package that synthesizes. jsii takes no lock, so its tests must not run in parallel.
 func Main(m *testing.M) {
-	app.PrepareNode()
+	jsiinode.Start()
 	code := m.Run()
 	app.Close()
 	removeExamples()

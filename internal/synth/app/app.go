@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync"
 
 	"github.com/aws/jsii-runtime-go"
 
@@ -81,21 +80,6 @@ func SynthForCLI(configFile string, stderr io.Writer, prepare func() error) erro
 	}
 	return noteProgram(CLIOutDir(), cli)
 }
-
-// PrepareNode drops jsii's banners about Node's version, which would bury our own messages.
-var PrepareNode = sync.OnceFunc(func() {
-	for name, value := range map[string]string{
-		"JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION": "20",
-		"JSII_SILENCE_WARNING_UNTESTED_NODE_VERSION":    "1",
-	} {
-		if _, set := os.LookupEnv(name); !set {
-			_ = os.Setenv(name, value) // fails only for a malformed name
-		}
-	}
-	// jsii fixed Node's environment and path when the program started. Closing
-	// it, before it has run, makes it read them again.
-	jsii.Close()
-})
 
 // Close stops Node, if it was started. A later synthesis starts it again.
 func Close() { jsii.Close() }

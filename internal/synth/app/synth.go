@@ -14,6 +14,7 @@ import (
 
 	"github.com/drydock/drydock/config"
 	"github.com/drydock/drydock/internal/synth/jsiierr"
+	"github.com/drydock/drydock/internal/synth/jsiinode"
 	"github.com/drydock/drydock/stacks"
 )
 
@@ -94,7 +95,7 @@ func synthIf(p *config.Platform, places Places, compose composer, accept func(di
 
 func synthInto(dir string, p *config.Platform, compose composer, places stacks.Places) (_ []Stack, err error) {
 	defer jsiierr.Recover(&err)
-	PrepareNode()
+	jsiinode.Start()
 	app := cdktf.NewApp(&cdktf.AppConfig{Outdir: &dir, StackTraces: new(false)})
 	if *app.HclOutput() {
 		return nil, errors.New("cdktf's HCL output corrupts scripts and quoted text; leave out --hcl, as Terraform reads the JSON directly")
