@@ -80,9 +80,9 @@ test-full: test
 	$(TEST) -tags engine,rehearsal -count 1 -timeout 60m -run SameFindings ./test/terraform
 
 bench: build
-	$(TEST) -run '^$$' -bench App -benchtime 5x ./test/bench
+	go test -run '^$$' -bench Release -benchtime 5x -timeout 90m -v ./test/bench
+	$(TEST) -run '^$$' -bench App -benchtime 15x ./test/bench
 	$(TEST) -tags engine -run '^$$' -bench Check -benchtime 5x ./test/terraform
-	$(TEST) -run '^$$' -bench ColdBuild -benchtime 1x -timeout 30m ./test/bench
 	$(TEST) -tags rehearsal -run '^$$' -bench Deploy -benchtime 1x -timeout 60m ./test/rehearsal
 
 snapshots:

@@ -40,22 +40,10 @@ func TestWithoutACheckout(t *testing.T) {
 		})
 	}
 
-	bin := t.TempDir()
-	published.forget(t)
-	run(t, bin, slices.Concat(published.fromZip, []string{"GOBIN=" + bin, "GOFLAGS="}), "go", "install", modulePath+"/cmd/drydock@"+published.version)
-	drydock := filepath.Join(bin, "drydock")
-	newProject := func(t *testing.T) string {
-		dir := t.TempDir()
-		run(t, dir, nil, drydock, "init", "--name", "first", "--region", "us-east-1")
-		return dir
-	}
-	t.Run("init, check and rehearse", func(t *testing.T) {
-		dir := newProject(t)
-		contains(t, run(t, dir, nil, drydock, "--version"), published.version)
-		contains(t, run(t, dir, nil, drydock, "check"), "is a placeholder", "Errors: 0. Warnings: 1.")
-		contains(t, run(t, dir, nil, drydock, "rehearse"), "nothing is left")
+	t.Run("doctor, cdktf and cdktn", func(t *testing.T) {
+		drydock := published.buildInCheckout(t)
+		deployWithBothCLIs(t, newProject(t, drydock, nil), drydock)
 	})
-	t.Run("doctor, cdktf and cdktn", func(t *testing.T) { deployWithBothCLIs(t, newProject(t), drydock) })
 }
 
 // deployWithBothCLIs has cdktf deploy half of a new project, and cdktn all of it.

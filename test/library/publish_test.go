@@ -1,6 +1,6 @@
 //go:build rehearsal
 
-// Package library_test uses Drydock as someone without a checkout would: by `go get` and `go install`.
+// Package library_test uses Drydock as a newcomer would: by `go get`, `go install`, an archive and a new checkout.
 package library_test
 
 import (
@@ -26,6 +26,8 @@ const modulePath = "github.com/drydock/drydock"
 // release is the working tree, published on this machine as a module zip and as a git repository.
 type release struct {
 	version string
+	// checkout is the repository, at the version's tag.
+	checkout string
 	// fromZip and fromGit are settings with which the go command finds it. Other modules come from the local cache.
 	fromZip, fromGit []string
 	cache            string
@@ -49,10 +51,12 @@ func publish(t *testing.T) release {
 		if name == "" || errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		synth.Must(t, errors.Join(err, os.MkdirAll(filepath.Dir(filepath.Join(source, name)), 0o755), os.WriteFile(filepath.Join(source, name), content, 0o644)))
+		info, statErr := os.Stat(synth.Root(name))
+		synth.Must(t, errors.Join(err, statErr))
+		synth.Must(t, errors.Join(os.MkdirAll(filepath.Dir(filepath.Join(source, name)), 0o755), os.WriteFile(filepath.Join(source, name), content, info.Mode())))
 		digest.Write(content)
 	}
-	r := release{version: fmt.Sprintf("v0.0.1-test.x%x", digest.Sum(nil)[:6]), cache: strings.TrimSpace(run(t, source, nil, "go", "env", "GOMODCACHE"))}
+	r := release{checkout: source, version: fmt.Sprintf("v0.0.1-test.x%x", digest.Sum(nil)[:6]), cache: strings.TrimSpace(run(t, source, nil, "go", "env", "GOMODCACHE"))}
 	t.Cleanup(func() { r.forget(t) })
 
 	versions := filepath.Join(proxy, modulePath, "@v")

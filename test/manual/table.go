@@ -6,10 +6,10 @@ const preparesTheShell = "it only prepares the shell, and each scene has its own
 var table = []row{
 	excuse(preparesTheShell, `cd`),
 	excuse("the reader fills in a part of it", `.*`+Placeholder+`\S*`),
-	excuse("it is these tests, or a part of them", `make (test|test-full|lint|bench)|go (test|vet)`),
+	excuse("it is these tests, or a part of them", `make (test|test-full|lint|cross|bench)|go (test|vet)`),
 	excuse("it rewrites files of the repository", `make (snapshots|scans|mistakes|arguments|bindings|instances|facts)`),
 	excuse("it needs the internet", `make tools|drydock (tools install|fetch)|drydock .*--(live|fetch-charts)|git clone|curl|gh|helm .*--repo|go (get|mod)|go (install|run) \S+@\S+`),
-	excuse("it needs Docker", `docker`),
+	excuse("it needs Docker", `docker|id -u`),
 	excuse("it builds a release for every system, or needs one", `make release|tar|sha256sum|shasum|install|sudo`),
 	excuse("it needs Nomad's machines on AWS", `nomad|aws ssm|drydock output nomad`),
 	excuse("it needs pods that really run", `kubectl (.* )?(logs|exec|port-forward)`),

@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/drydock/drydock/internal/rehearsal/readback"
+	"github.com/drydock/drydock/test/synth"
 )
 
 // project is a team's folder, as `drydock init` lays it out, and its account.
@@ -141,16 +142,13 @@ func (p *project) volume(namespace string) *core.PersistentVolume {
 	return answered(api.PersistentVolumes().Get(p.t.Context(), bound.Spec.VolumeName, metav1.GetOptions{}))
 }
 
-// releasedCommit wrote version 1 of the formats.
-const releasedCommit = "3aa8ac6"
-
-// released builds the drydock of that commit from this repository's history.
+// released builds the drydock of the released commit from this repository's history.
 var released = sync.OnceValues(func() (string, error) {
-	dir := filepath.Join(filepath.Dir(binary), releasedCommit)
-	build := exec.Command("sh", "-ec", `mkdir "$2"; git archive "$1" | tar -x -C "$2"; cd "$2"; go build -o drydock ./cmd/drydock`, "sh", releasedCommit, dir)
+	dir := filepath.Join(filepath.Dir(binary), synth.ReleasedCommit)
+	build := exec.Command("sh", "-ec", `mkdir "$2"; git archive "$1" | tar -x -C "$2"; cd "$2"; go build -o drydock ./cmd/drydock`, "sh", synth.ReleasedCommit, dir)
 	build.Dir = root
 	if out, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("cannot build %s, which a shallow clone lacks: %w\n%s", releasedCommit, err, out)
+		return "", fmt.Errorf("cannot build %s, which a shallow clone lacks: %w\n%s", synth.ReleasedCommit, err, out)
 	}
 	return filepath.Join(dir, "drydock"), nil
 })

@@ -23,6 +23,9 @@ func Main(m *testing.M) {
 	os.Exit(code)
 }
 
+// ReleasedCommit wrote version 1 of the formats.
+const ReleasedCommit = "3aa8ac6"
+
 // Root returns a path in the repository.
 func Root(elements ...string) string {
 	_, file, _, _ := runtime.Caller(0)
