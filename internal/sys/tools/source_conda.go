@@ -49,7 +49,8 @@ func (c condaForge) install(ctx context.Context, in installation) error {
 		args = append(args, "--no-deps")
 	}
 	cmd := exec.Command(conda, append(args, c.packages...)...)
-	cmd.Env = append(os.Environ(), "CONDA_PKGS_DIRS="+filepath.Join(in.box.root, condaPackages))
+	// Python compiles what it imports, which is a small part of these packages.
+	cmd.Env = append(os.Environ(), "CONDA_PKGS_DIRS="+filepath.Join(in.box.root, condaPackages), "MAMBA_COMPILE_PYC=false")
 	if err := errors.Join(in.run(ctx, cmd), c.prune(in)); err != nil {
 		return err
 	}
