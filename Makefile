@@ -6,9 +6,8 @@ export DISABLE_VERSION_CHECK := true
 # The linter's cache holds absolute paths, so one shared with another checkout reports that checkout's files.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 
-# Inlining the generated clients and bindings, and describing them for a debugger, is half of a first build.
-GENERATED := github.com/aws/aws-sdk-go-v2 k8s.io google.golang.org github.com/drydock/drydock/internal/providers
-export GOFLAGS += -ldflags=-s -gcflags=all=-dwarf=false $(foreach code,$(GENERATED),'-gcflags=$(code)/...=-dwarf=false -l')
+# Inlining, and describing the code for a debugger, is half of a first build. Only the standard library gains much by inlining.
+export GOFLAGS += -ldflags=-s '-gcflags=all=-dwarf=false -l' -gcflags=std=-dwarf=false
 export CGO_ENABLED := 0
 # The compiler spends a fifth of its time collecting garbage.
 COMPILING := GOGC=400 GOMEMLIMIT=3GiB
@@ -48,9 +47,12 @@ synth: build
 check: build
 	@$(DRYDOCK) check --config "$(CONFIG)" $(FLAGS)
 
-# The first time, the tools are installed while drydock compiles.
+# The first time, the modules are downloaded and the tools installed while drydock compiles.
 rehearse:
-	@if [ ! -e $(DRYDOCK) ]; then $(COMPILING) go build -o bin/ahead ./internal/sys/tools/ahead && { bin/ahead & }; fi; $(BUILD) && wait
+	@if [ ! -e $(DRYDOCK) ]; then \
+	  go list -deps ./cmd/drydock >/dev/null 2>&1 & \
+	  $(COMPILING) go build -o bin/ahead ./internal/sys/tools/ahead && { bin/ahead & }; \
+	fi; $(BUILD) && wait
 	@$(DRYDOCK) rehearse --config "$(CONFIG)" $(FLAGS)
 
 plan: build

@@ -143,9 +143,9 @@ func (s *Stage) start(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	s.LeanEnv = append(slices.Clone(s.Env), reattachTo(lean))
+	s.LeanEnv, err = reusingTokens(append(slices.Clone(s.Env), reattachTo(lean)), s.path("tokens"), s.Tools.Path("aws"))
 	s.Env = append(s.Env, reattachTo(direct))
-	return nil
+	return err
 }
 
 // Close ends every service and waits until it is gone. The files stay.
