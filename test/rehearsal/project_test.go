@@ -3,6 +3,7 @@
 package rehearsal_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -17,6 +18,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/drydock/drydock/internal/rehearsal/readback"
+	"github.com/drydock/drydock/internal/sys/tools"
 	"github.com/drydock/drydock/test/synth"
 )
 
@@ -142,11 +144,17 @@ func (p *project) volume(namespace string) *core.PersistentVolume {
 	return answered(api.PersistentVolumes().Get(p.t.Context(), bound.Spec.VolumeName, metav1.GetOptions{}))
 }
 
-// released builds the drydock of the released commit from this repository's history.
+// released builds the drydock of the released commit from this repository's history. It has tools of its own,
+// which it installs now, since a stage lets nothing reach the network.
 var released = sync.OnceValues(func() (string, error) {
 	dir := filepath.Join(filepath.Dir(binary), synth.ReleasedCommit)
-	build := exec.Command("sh", "-ec", `mkdir "$2"; git archive "$1" | tar -x -C "$2"; cd "$2"; go build -o drydock ./cmd/drydock`, "sh", synth.ReleasedCommit, dir)
-	build.Dir = root
+	box, err := tools.Ensure(context.Background())
+	if err != nil {
+		return "", err
+	}
+	const script = `mkdir "$2"; git archive "$1" | tar -x -C "$2"; cd "$2"; go build -o drydock ./cmd/drydock; ./drydock tools install deploy`
+	build := exec.Command("sh", "-ec", script, "sh", synth.ReleasedCommit, dir)
+	build.Dir, build.Env = root, append(os.Environ(), "DRYDOCK_TOOLS="+box.Root())
 	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("cannot build %s, which a shallow clone lacks: %w\n%s", synth.ReleasedCommit, err, out)
 	}
