@@ -133,7 +133,7 @@ func driftIsReported(p *project) {
 
 	report := string(answered(os.ReadFile(filepath.Join(p.dir, "drydock-verify.json"))))
 	contains(t, report, `"passed": false`, "is 9, not 3", "EKS DescribeAddon: ResourceNotFoundException")
-	if leak := regexp.MustCompile(`\d{12}|team|general|payroll|uploader|arn:|\d+\.\d+\.\d+\.\d+`).FindString(report); leak != "" {
+	if leak := regexp.MustCompile(p.Place.Account + `|team|general|payroll|uploader|arn:|\d+\.\d+\.\d+\.\d+`).FindString(report); leak != "" {
 		t.Errorf("the report holds %s:\n%s", leak, report)
 	}
 	contains(t, p.exits(0, "deploy", "--auto-approve"), "undoes a change made by hand")
