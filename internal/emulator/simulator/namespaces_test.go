@@ -7,25 +7,12 @@ import (
 	core "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/kubernetes/fake"
 	metadatafake "k8s.io/client-go/metadata/fake"
 	clienttesting "k8s.io/client-go/testing"
+
+	"github.com/drydock/drydock/test/fakekube"
 )
-
-// discoverable is a cluster that has ConfigMaps and Secrets. client-go's fake prefers no resources.
-type discoverable struct{ *fake.Clientset }
-
-type preferred struct{ discovery.DiscoveryInterfaces }
-
-func (d discoverable) Discovery() discovery.DiscoveryInterfaces {
-	return preferred{d.Clientset.Discovery()}
-}
-
-func (preferred) ServerPreferredNamespacedResources() ([]*metav1.APIResourceList, error) {
-	verbs := metav1.Verbs{"list", "delete"}
-	return []*metav1.APIResourceList{{GroupVersion: "v1", APIResources: []metav1.APIResource{{Name: "configmaps", Verbs: verbs}, {Name: "secrets", Verbs: verbs}}}}, nil
-}
 
 func TestOnlyAnEmptyNamespaceGoesAtOnce(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -54,7 +41,8 @@ func TestOnlyAnEmptyNamespaceGoesAtOnce(t *testing.T) {
 				TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: c.kind},
 				ObjectMeta: metav1.ObjectMeta{Namespace: "a", Name: "one", Finalizers: c.objectFinalizers},
 			})
-			if err := (&Simulator{Kubernetes: discoverable{api}, Metadata: objects}).syncNamespaces(t.Context()); err != nil {
+			cluster := fakekube.Discoverable{Clientset: api, Kinds: map[string]string{"configmaps": "ConfigMap", "secrets": "Secret"}}
+			if err := (&Simulator{Kubernetes: cluster, Metadata: objects}).syncNamespaces(t.Context()); err != nil {
 				t.Fatal(err)
 			}
 			gone := slices.ContainsFunc(api.Actions(), func(action clienttesting.Action) bool { return action.GetSubresource() == "finalize" })

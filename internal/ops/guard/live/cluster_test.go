@@ -11,29 +11,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/kubernetes/fake"
 	metadatafake "k8s.io/client-go/metadata/fake"
+
+	"github.com/drydock/drydock/test/fakekube"
 )
 
-// discoverable has the discovery that client-go's fake leaves out.
-type discoverable struct{ *fake.Clientset }
-
-type preferring struct{ discovery.DiscoveryInterfaces }
-
-func (d discoverable) Discovery() discovery.DiscoveryInterfaces {
-	return preferring{d.Clientset.Discovery()}
-}
-
-func (preferring) ServerPreferredNamespacedResources() ([]*metav1.APIResourceList, error) {
-	list := &metav1.APIResourceList{GroupVersion: "v1"}
-	for name, kind := range map[string]string{
-		"configmaps": "ConfigMap", "secrets": "Secret", "serviceaccounts": "ServiceAccount", "pods": "Pod", "events": "Event",
-		"persistentvolumeclaims": "PersistentVolumeClaim", "databases": "Database",
-	} {
-		list.APIResources = append(list.APIResources, metav1.APIResource{Name: name, Kind: kind, Verbs: []string{"list", "delete"}})
-	}
-	return []*metav1.APIResourceList{list}, nil
+var kinds = map[string]string{
+	"configmaps": "ConfigMap", "secrets": "Secret", "serviceaccounts": "ServiceAccount", "pods": "Pod", "events": "Event",
+	"persistentvolumeclaims": "PersistentVolumeClaim", "databases": "Database",
 }
 
 func newCluster(t *testing.T, typed []runtime.Object, others ...object) *cluster {
@@ -45,7 +31,7 @@ func newCluster(t *testing.T, typed []runtime.Object, others ...object) *cluster
 	for _, o := range others {
 		partial = append(partial, &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: o.kind}, ObjectMeta: o.ObjectMeta})
 	}
-	return &cluster{api: discoverable{fake.NewSimpleClientset(typed...)}, metadata: metadatafake.NewSimpleMetadataClient(scheme, partial...)}
+	return &cluster{api: fakekube.Discoverable{Clientset: fake.NewSimpleClientset(typed...), Kinds: kinds}, metadata: metadatafake.NewSimpleMetadataClient(scheme, partial...)}
 }
 
 func named(name string) metav1.ObjectMeta {
