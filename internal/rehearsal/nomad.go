@@ -35,14 +35,8 @@ func (r *Session) startNomad(ctx context.Context) (stop func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	var searchPath string
-	for _, entry := range r.Stage.Env {
-		if value, found := strings.CutPrefix(entry, "PATH="); found {
-			searchPath = value
-		}
-	}
 	site, err := nomadhost.NewSite(nomadhost.Options{
-		AWS: aws.ToString(r.Stage.AWS.EC2.Options().BaseEndpoint), Path: searchPath,
+		AWS: aws.ToString(r.Stage.AWS.EC2.Options().BaseEndpoint), Path: tools.PathIn(r.Stage.Env),
 		Proxy: r.Stage.Proxy.URL, LogDir: filepath.Dir(log.Name()),
 	})
 	if err != nil {

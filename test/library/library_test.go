@@ -5,7 +5,6 @@ package library_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -55,12 +54,7 @@ func deployWithBothCLIs(t *testing.T, dir, drydock string) {
 	session, _, err := rehearsal.Open(t.Context(), platform, rehearsal.Options{Tools: box, Binary: drydock})
 	synth.Must(t, err)
 	defer session.Close()
-	env := slices.Clone(session.Stage.Env)
-	for i, entry := range env {
-		if path, isPath := strings.CutPrefix(entry, "PATH="); isPath {
-			env[i] = "PATH=" + filepath.Dir(drydock) + ":" + path
-		}
-	}
+	env := tools.FirstOnPath(session.Stage.Env, filepath.Dir(drydock))
 	contains(t, run(t, dir, env, drydock, "doctor"), "ok       deploy tools: installed", "ok       zone use1-az4", "ok       nodeGroups.general")
 	contains(t, run(t, dir, env, box.Path("cdktf"), "deploy", "network", "cluster", "--auto-approve", "--no-color"), "Apply complete!")
 	contains(t, run(t, dir, env, box.Path("cdktn"), "deploy", "*", "--auto-approve", "--no-color", "--skip-provider-lock"), "No changes.", "aws_eks_addon.ebs-csi", "Apply complete!")

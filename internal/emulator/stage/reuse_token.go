@@ -5,8 +5,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
+
+	"github.com/drydock/drydock/internal/sys/tools"
 )
 
 //go:embed reuse_token.sh
@@ -16,13 +16,7 @@ var reuseToken []byte
 // to start. Each provider of each plan and apply asks for a token, and a token lasts fifteen minutes.
 func reusingTokens(env []string, dir, cli string) ([]string, error) {
 	bin := filepath.Join(dir, "bin")
-	env = slices.Clone(env)
-	for i, entry := range env {
-		if path, isPath := strings.CutPrefix(entry, "PATH="); isPath {
-			env[i] = "PATH=" + bin + string(filepath.ListSeparator) + path
-		}
-	}
-	return env, errors.Join(
+	return tools.FirstOnPath(env, bin), errors.Join(
 		os.MkdirAll(bin, 0o700),
 		os.WriteFile(filepath.Join(bin, "aws"), reuseToken, 0o700),
 		os.WriteFile(filepath.Join(dir, "cli"), []byte(cli+"\n"), 0o600),

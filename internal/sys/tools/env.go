@@ -14,6 +14,27 @@ func (t *Toolbox) searchPath(path string) string {
 	return strings.Join(slices.Concat(t.exposed, filepath.SplitList(path)), string(filepath.ListSeparator))
 }
 
+// PathIn returns an environment's PATH.
+func PathIn(env []string) (path string) {
+	for _, entry := range env {
+		if value, found := strings.CutPrefix(entry, "PATH="); found {
+			path = value
+		}
+	}
+	return path
+}
+
+// FirstOnPath returns a copy of an environment whose PATH begins with dir.
+func FirstOnPath(env []string, dir string) []string {
+	env = slices.Clone(env)
+	for i, entry := range env {
+		if path, found := strings.CutPrefix(entry, "PATH="); found {
+			env[i] = "PATH=" + dir + string(filepath.ListSeparator) + path
+		}
+	}
+	return env
+}
+
 // redirectsEngine finds the variables with which the engine would work on other files, or with other flags, than it is given.
 func redirectsEngine(name string) bool {
 	return name == "TF_DATA_DIR" || strings.HasPrefix(name, "TF_CLI_ARGS")
@@ -56,13 +77,7 @@ func (t *Toolbox) UserEnv() []string {
 // EnvFrom returns base with the tools first on PATH, the engines held to
 // the provider mirror, and telemetry off.
 func (t *Toolbox) EnvFrom(base []string) []string {
-	var path string
-	for _, entry := range base {
-		if value, found := strings.CutPrefix(entry, "PATH="); found {
-			path = value
-		}
-	}
-	ours := []string{"PATH=" + t.searchPath(path), rootVariable + "=" + t.root, "CHECKPOINT_DISABLE=1", "DISABLE_VERSION_CHECK=true"}
+	ours := []string{"PATH=" + t.searchPath(PathIn(base)), rootVariable + "=" + t.root, "CHECKPOINT_DISABLE=1", "DISABLE_VERSION_CHECK=true"}
 	if len(t.mirrors) > 0 {
 		ours = append(ours,
 			"TF_CLI_CONFIG_FILE="+t.Mirror(),
